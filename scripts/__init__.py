@@ -1,0 +1,1 @@
+"""The commands of `otk`, one module each: parse options, call the library, print."""

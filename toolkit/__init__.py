@@ -1,0 +1,8 @@
+"""Optimality Theory and Harmonic Grammar: read, learn, solve and draw grammars."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi and load on first use, so that commands start fast.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,41 @@
+"""Writing files so that a failure or an interruption never leaves half of one."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from otk.errors import OtkError
+
+AnyPath = str | PathLike[str]
+
+
+def check_writable(path: AnyPath, *inputs: AnyPath | None) -> None:
+    """Refuse, before any work is done, an output that cannot be saved or is one of `inputs`."""
+    target = Path(path)
+    if target.exists() and not target.is_file():
+        raise OtkError("is a folder or device; name a file to write.", path)
+    if not target.resolve().parent.is_dir():
+        raise OtkError("its folder does not exist; create it first.", path)
+    if target.exists() and any(p and Path(p).exists() and target.samefile(p) for p in inputs):
+        raise OtkError("is an input of this command; choose another name for the output.", path)
+
+
+@contextmanager
+def replacing(path: AnyPath) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which replaces `path` if the block succeeds."""
+    check_writable(path)
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{secrets.token_hex(6)}{Path(path).suffix}")
+    try:
+        yield scratch
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        raise OtkError(f"cannot be written: {error.strerror}.", path) from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()

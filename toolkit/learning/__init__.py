@@ -1,0 +1,1 @@
+"""Learning a grammar from data, one datum at a time."""

@@ -1,0 +1,1 @@
+"""Grammars, data, and what a grammar makes of them. Immutable, and ignorant of files."""

@@ -1,0 +1,149 @@
+"""Data matched against a grammar: each word with the candidates that are its parses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from unicodedata import normalize
+
+from otk.errors import OtkError, nearest
+from otk.model.data import Data, Datum
+from otk.model.grammar import Grammar, Tableau
+
+Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
+
+
+@dataclass(frozen=True)
+class Word:
+    """An attested form. Its input is hidden if its `parses` lie in several `tableaux`."""
+
+    input: str | None
+    output: str
+    weight: float
+    parses: tuple[int, ...]
+    tableaux: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Language:
+    """The distinct attested `words`, and each row of the data as a (word, weight) in `tokens`."""
+
+    words: tuple[Word, ...]
+    tokens: tuple[tuple[int, float], ...]
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether some input has several attested outputs, which leaves success undefined."""
+        known = Counter(word.tableaux for word in self.words if len(word.tableaux) == 1)
+        return any(count > 1 for count in known.values())
+
+
+def match(grammar: Grammar, data: Data | Grammar | None = None) -> Language:
+    """Find the parses of every attested datum. Without `data`, use the grammar's own.
+
+    A datum's parses are the candidates that equal its output; failing that, whose overt form
+    does; failing that, which contain it (Praat's rule). Rows with the same parses are one word.
+    """
+    data = data_for(grammar, data)
+    index = _index(grammar.tableaux)
+    words: list[Word] = []
+    places: dict[tuple[Parse, ...], int] = {}
+    tokens = []
+    for datum in data:
+        if datum.weight == 0:
+            continue
+        try:
+            parses = tuple(index.parses(datum))
+        except OtkError as error:
+            raise OtkError(error.cause, data.source, datum.line) from None
+        place = places.setdefault(parses, len(words))
+        if place == len(words):
+            tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
+            input = grammar.tableaux[tableaux[0]].input if len(tableaux) == 1 else datum.input
+            words.append(Word(input, datum.output, 0.0, tuple(c for _, c in parses), tableaux))
+        words[place] = replace(words[place], weight=words[place].weight + datum.weight)
+        tokens.append((place, datum.weight))
+    if not words:
+        raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
+    return Language(tuple(words), tuple(tokens))
+
+
+def data_for(grammar: Grammar, data: Data | Grammar | None) -> Data:
+    """Return the data that go with `grammar`, refusing arguments that are swapped or missing."""
+    if not isinstance(grammar, Grammar):
+        cause = "the first argument must be a grammar, and the second its data."
+        raise OtkError(cause, getattr(grammar, "source", None))
+    holder = grammar if data is None else data
+    if isinstance(holder, Data):
+        return holder
+    if not isinstance(holder, Grammar):
+        raise OtkError("the data must come from otk.read or otk.Data.")
+    if holder.data is None:
+        raise OtkError("there are tableaux but no data; name a data file too.", holder.source)
+    return holder.data
+
+
+def _key(text: str) -> str:
+    return normalize("NFC", text)  # an accented letter is the same however it was typed
+
+
+class _Index:
+    """A grammar's candidates by string and by overt form, in one tableau or (None) in all."""
+
+    def __init__(self, tableaux: Sequence[Tableau]) -> None:
+        self.tableaux = tableaux
+        self.inputs: dict[str, list[int]] = defaultdict(list)
+        self.starts = [0]
+        for t, tableau in enumerate(tableaux):
+            self.inputs[_key(tableau.input)].append(t)
+            self.starts.append(self.starts[-1] + len(tableau.candidates))
+        self.forms: dict[int | None, tuple[dict[str, list[Parse]], dict[str, list[Parse]]]] = {}
+
+    def parses(self, datum: Datum) -> list[Parse]:
+        places = self._places(datum)
+        found = [parses for t in places if (parses := self._search(t, _key(datum.output)))]
+        if not found:
+            where = "" if datum.input is None else f' of "{datum.input}"'
+            forms = nearest(datum.output, self._forms(places[0])[1])
+            raise OtkError(
+                f'"{datum.output}" matches no candidate{where}; the nearest are {forms}.'
+            )
+        if len({self.tableaux[parses[0][0]] for parses in found}) > 1:
+            raise OtkError(
+                f'"{datum.output}" is a candidate in {len(found)} different tableaux with the '
+                f'input "{datum.input}"; give each tableau its own input.'
+            )
+        return found[0]
+
+    def _places(self, datum: Datum) -> Sequence[int | None]:
+        if datum.input is None:
+            return [None]
+        places = self.inputs.get(_key(datum.input))
+        if not places:
+            inputs = nearest(datum.input, self.inputs)
+            raise OtkError(f'no tableau has the input "{datum.input}"; the nearest are {inputs}.')
+        return [datum.tableau] if datum.tableau in places else places
+
+    def _search(self, place: int | None, output: str) -> list[Parse]:
+        whole, overt = self._forms(place)
+        return (
+            whole.get(output)
+            or overt.get(output)
+            or sorted(p for form, same in whole.items() if output and output in form for p in same)
+        )
+
+    def _forms(self, place: int | None) -> tuple[dict[str, list[Parse]], dict[str, list[Parse]]]:
+        if place not in self.forms:
+            whole: dict[str, list[Parse]] = {}
+            overt: dict[str, list[Parse]] = {}
+            for t in range(len(self.tableaux)) if place is None else [place]:
+                forms = zip(self.tableaux[t].candidates, self.tableaux[t].overt_forms, strict=True)
+                for c, (candidate, form) in enumerate(forms, self.starts[t]):
+                    whole.setdefault(_key(candidate), []).append((t, c))
+                    overt.setdefault(_key(form), []).append((t, c))
+            self.forms[place] = whole, overt
+        return self.forms[place]
+
+
+# An experiment matches thousands of languages against one set of tableaux.
+_index = lru_cache(maxsize=2)(_Index)
