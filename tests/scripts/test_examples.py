@@ -1,0 +1,36 @@
+import otk
+from otk import grammars
+from otk.model.language import match
+
+WITH_DATA = ["nocoda", "polish", "pater2008", "lang55", "lang3"]
+
+
+def test_lists_without_writing(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    listed = cli("examples")
+    assert all(name in listed.out for name in [*WITH_DATA, "metrical-trochaic"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_writes_grammars_with_data_that_match(cli, tmp_path):
+    assert cli("examples", "--write", tmp_path / "new").status == 0
+    assert len(list((tmp_path / "new").iterdir())) == 12
+    for name in WITH_DATA:
+        grammar, data = (otk.read(tmp_path / f"new/{name}.{k}.txt") for k in ("grammar", "data"))
+        assert len(match(grammar, data).words) == len(grammar.tableaux)
+    assert otk.read(tmp_path / "new/metrical.grammar.txt") == grammars.metrical()
+
+
+def test_never_overwrites_a_file_that_differs(cli, tmp_path):
+    assert cli("examples", "nocoda", "--write", tmp_path).status == 0
+    assert cli("examples", "nocoda", "--write", tmp_path).status == 0
+    (tmp_path / "nocoda.data.txt").write_text("mine")
+    refused = cli("examples", "polish", "nocoda", "--write", tmp_path)
+    assert refused.status == 2 and "nocoda.data.txt" in refused.err
+    assert (tmp_path / "nocoda.data.txt").read_text() == "mine"
+    assert not (tmp_path / "polish.grammar.txt").exists()
+
+
+def test_unknown_name(cli):
+    refused = cli("examples", "finnish")
+    assert refused.status == 2 and "polish" in refused.err
