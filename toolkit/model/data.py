@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NoReturn
 
 from otk.display import Displayable
 from otk.errors import OtkError
@@ -25,27 +27,112 @@ class Datum:
 
 @dataclass(frozen=True, init=False)
 class Data(Displayable):
-    """Data in the order given. A bare string is an overt form, and a tuple is a `Datum`."""
+    """Data in the order given. A bare string is an overt form, and a tuple is a `Datum`.
+
+    The rest is what a file said, kept so that it can be saved as it was: the `name` of the object
+    and the `label` of its column, and whether the forms were just `listed`, with no frequencies.
+    `signed` data may hold negative frequencies, as Praat's may, but then cannot be iterated over.
+    """
 
     rows: tuple[Datum, ...]
     source: str = field(compare=False)
+    name: str = field(compare=False)
+    label: str = field(compare=False)
+    listed: bool = field(compare=False)
+    signed: bool = field(compare=False)
 
     def __init__(
         self,
         rows: Iterable[Datum | str | tuple[str, str] | tuple[str, str, float]],
         source: str = "",
+        *,
+        name: str = "",
+        label: str = "",
+        listed: bool = False,
+        signed: bool = False,
     ) -> None:
-        vars(self).update(rows=tuple(map(_datum, rows)), source=source)
+        vars(self).update(rows=tuple(map(_datum, rows)), source=source, name=name, label=label)
+        vars(self).update(listed=listed, signed=signed)
+        self._check(-math.inf if signed else 0)
+
+    def _check(self, least: float) -> None:
         for row in self.rows:
-            if not 0 <= row.weight < math.inf:
+            if not (math.isfinite(row.weight) and row.weight >= least):
                 cause = f'"{row.output}" has frequency {row.weight:g}; it must be 0 or more.'
-                raise OtkError(cause, source, row.line)
+                raise OtkError(cause, self.source, row.line)
 
     def __iter__(self) -> Iterator[Datum]:
+        if self.signed:
+            self._check(0)
         return iter(self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Data: {len(self)} rows>"
+
+    @property
+    def columns(self) -> "tuple[Data, ...]":
+        """The sets of frequencies to choose from: just this one, unless a file held several."""
+        return (self,)
+
+    def column(self, which: str | int) -> "Data":
+        """Return the column with this label or name; failing that, this number, from 1."""
+        found = [data for data in self.columns if which in (data.label, data.name)]
+        if len(found) != 1:
+            found = [data for n, data in enumerate(self.columns, 1) if str(n) == str(which)]
+        if not found:
+            raise OtkError(f'no single column is "{which}"; choose {self._menu()}.', self.source)
+        return found[0]
+
+    def _menu(self) -> str:
+        titles = (data.label or data.name for data in self.columns[:20])
+        menu = (f'{n} ("{title}")' if title else str(n) for n, title in enumerate(titles, 1))
+        return ", ".join(menu) + (", ..." if len(self.columns) > 20 else "")
+
+
+class DataSets(Data):
+    """Several `parts` in one file: the columns of one table if `aligned`, else separate objects.
+
+    They can be described and saved together, but have no rows until one is chosen.
+    """
+
+    parts: tuple[Data, ...]
+    aligned: bool
+
+    def __init__(self, parts: Iterable[Data], aligned: bool) -> None:
+        parts = tuple(parts)
+        super().__init__((), parts[0].source, name=parts[0].name)
+        vars(self).update(parts=parts, aligned=aligned)
+
+    def _check(self, least: float) -> None:
+        """The parts have checked themselves."""
+
+    @property
+    def rows(self) -> NoReturn:  # type: ignore[override]
+        raise OtkError(
+            f"holds {len(self.columns)} columns of data, and it is unclear which is meant: "
+            f"{self._menu()}. Save one with `otk convert FILE NEW --column 1`, or in Python "
+            "use otk.read(FILE, column=1).",
+            self.source,
+        )
+
+    @cached_property
+    def columns(self) -> tuple[Data, ...]:
+        return tuple(column for part in self.parts for column in part.columns)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DataSets) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return f"<Data: {len(self.columns)} columns>"
 
 
 def _datum(row: Datum | str | tuple[str, str] | tuple[str, str, float]) -> Datum:

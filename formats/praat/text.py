@@ -1,0 +1,236 @@
+"""Reading Praat's text files.
+
+Praat trusts each count and ignores what is left over, so a count that is too low silently drops
+data. Here a count must agree with what is listed.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.formats.praat import objects
+from otk.formats.praat.scanner import Scanner
+from otk.formats.source import Reading, Source
+from otk.model.data import Data, Datum
+from otk.model.framework import Framework
+from otk.model.grammar import Constraint, Grammar, Tableau
+
+_HEADER = re.compile(
+    r"""(?: ^.{0,40}?ooTextFile (?:.*\n (?:\s*!.*\n)* \s* | .*?(?=Object|"[A-Z]))
+            (?:[A-Za-z ]*=\s*)? "? (?P<title>[A-Za-z]\w*(?:[ ]+[0-9]+(?="|[ \t]*$))?) "? (?!\S)
+        | ^(?P<old>OTGrammar|OTCase|PairDistribution|Distributions|Strings)TextFile.* )""",
+    re.VERBOSE | re.MULTILINE,
+)
+# A candidate as nearly every file has it. Any other goes through the scanner, token by token.
+_PLAIN_ROW = re.compile(
+    r'\s*+(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"([ \t][0-9 \t]*+)(?:![^\n]*+)?\n'
+    r'(?=\s*+(?:candidate\s++\[[0-9]++\]:\s++)?")'
+)
+
+
+def read(source: Source) -> Reading | None:
+    header = _HEADER.search(source.text[:2000])
+    if header is None:
+        if re.search(r"^.{0,40}ooText2?File", source.text[:2000], re.MULTILINE):
+            cause = (
+                'the header names no class; follow it with a line like Object class = "Strings".'
+            )
+            raise source.error(cause, 2)
+        return None
+    scanner = Scanner(source, source.text, header.end())
+    line = source.text.count("\n", 0, header.end()) + 1
+    name = _class(scanner, header["title"] or header["old"], line)
+    return Reading(f"Praat {name}", read_object(scanner, name))
+
+
+def read_object(scanner: Scanner, name: str) -> Grammar | Data:
+    """Read the rest of the text as one object of this class."""
+    content = _collection(scanner) if name == "Collection" else _BODIES[name](scanner, True)
+    if scanner.kind != "end":
+        raise scanner.error(
+            f"{scanner.token[:60]} comes after the end of the {name}; "
+            "delete it, or put ! before it to make it a comment."
+        )
+    return content
+
+
+def _class(scanner: Scanner, title: str, line: int) -> str:
+    try:
+        return objects.parse_class(title)[0]
+    except OtkError as error:
+        raise scanner.error(error.cause, line) from None
+
+
+def _each(scanner: Scanner, what: str, closed: bool, least: int = 0) -> Iterator[int]:
+    """Read a count, and yield the line of each item, which begins with a string.
+
+    A list is `closed` if no string may follow it.
+    """
+    line = scanner.line
+    count = scanner.count(what, least)
+    scanner.source.check_size(count, line=line)
+    for done in range(count):
+        if scanner.kind == "end":
+            raise scanner.error(
+                f"says there are {count} {what}, but lists {done}; correct it.", line
+            )
+        yield scanner.line
+    if closed and scanner.kind == "string":
+        raise scanner.error(
+            f"says there are {count} {what}, but more follow from line {scanner.line}, which Praat "
+            "would ignore; correct the number, or delete them.",
+            line,
+        )
+
+
+def _collection(scanner: Scanner) -> Grammar | Data:
+    items = []
+    for line in _each(scanner, "objects", True):
+        kind = _class(scanner, scanner.string("the class of an object"), line)
+        if kind == "Collection":
+            raise scanner.error(objects.NESTED, line)
+        items.append((scanner.string("the name of an object"), _BODIES[kind](scanner, False)))
+    return objects.collection(items)
+
+
+def _pairs(scanner: Scanner, last: bool) -> Data:
+    rows = []
+    for line in _each(scanner, "pairs", last):
+        input, output = scanner.string("an input"), scanner.string("an output")
+        (weight,) = _frequencies(scanner, output, 1, line)
+        rows.append(Datum(input, output, weight, line=line))
+    return Data(rows, scanner.source.name, signed=True)
+
+
+def _distributions(scanner: Scanner, last: bool) -> Data:
+    labels = [scanner.string("a column label") for _ in _each(scanner, "columns", True, 1)]
+    rows = []
+    for line in _each(scanner, "rows", last):
+        form = scanner.string("a form")
+        rows.append((form, _frequencies(scanner, form, len(labels), line), line))
+        scanner.source.check_size(len(rows) * len(labels), line=line)
+    return objects.distributions(scanner.source, labels, rows)
+
+
+def _frequencies(scanner: Scanner, form: str, count: int, line: int) -> list[float]:
+    weights = scanner.numbers(f'the frequency of "{form}"', count)
+    if len(weights) < count:
+        raise scanner.error(f'"{form}" lacks a frequency; put a number after it.', line)
+    if scanner.kind == "number" and scanner.line == line:
+        raise scanner.error(f'"{form}" has a number too many, {scanner.token[:60]}; remove it.')
+    return weights
+
+
+def _strings(scanner: Scanner, last: bool) -> Data:
+    lines = _each(scanner, "strings", last)
+    rows = [Datum(None, scanner.string("a form"), line=line) for line in lines]
+    return Data(rows, scanner.source.name, listed=True)
+
+
+def _grammar(scanner: Scanner, last: bool) -> Grammar:
+    """Read an OTGrammar. Its body shows its version more surely than a hand-edited header."""
+    framework, leak, values = Framework.OT, 0.0, ["ranking", "disharmony"]
+    if scanner.kind == "name":
+        framework = _framework(scanner)
+        before = scanner.start
+        first = scanner.number("the leak")
+        if scanner.kind == "number":
+            leak = first
+            values.append("plasticity")
+        else:
+            scanner.seek(before)
+    constraints = [
+        _constraint(scanner, values, line) for line in _each(scanner, "constraints", True, 1)
+    ]
+    fixed = [
+        (_position(scanner, len(constraints)), _position(scanner, len(constraints)))
+        for _ in range(scanner.count("fixed rankings"))
+    ]
+    tableaux: list[Tableau] = []
+    total = 0
+    for line in _each(scanner, "tableaux", last, 1):
+        input = scanner.string("an input")
+        count = scanner.count(f'candidates of "{input}"', 1)
+        total += count
+        scanner.source.check_size(total, len(constraints), line)
+        tableaux.append(_tableau(scanner, input, count, len(constraints), line))
+    return Grammar(constraints, tableaux, framework, leak, fixed, source=scanner.source.name)
+
+
+def _framework(scanner: Scanner) -> Framework:
+    try:
+        framework = Framework.named(scanner.token)
+    except OtkError:
+        known = ", ".join(f"<{framework.praat}>" for framework in Framework)
+        cause = f"unknown decision strategy {scanner.token[:60]}; choose from {known}."
+        raise scanner.error(cause) from None
+    scanner.seek(scanner.end)
+    return framework
+
+
+def _constraint(scanner: Scanner, values: list[str], line: int) -> Constraint:
+    if scanner.kind == "number":
+        cause = "expected a constraint's name in double quotes, but found a number; check the "
+        raise scanner.error(cause + "number of constraints, and the values of the one before.")
+    name = scanner.string("a constraint's name")
+    ranking, *rest = (scanner.number(f'the {value} of "{name}"') for value in values)
+    return Constraint(name, ranking, *rest)  # type: ignore[arg-type]
+
+
+def _position(scanner: Scanner, constraints: int) -> int:
+    line = scanner.line
+    number = scanner.number("a constraint's number in a fixed ranking")
+    if not 1 <= number <= constraints or number != int(number):
+        cause = (
+            f"a fixed ranking names constraint {number:g}; they are numbered 1 to {constraints}."
+        )
+        raise scanner.error(cause, line)
+    return int(number) - 1
+
+
+def _tableau(scanner: Scanner, input: str, count: int, width: int, line: int) -> Tableau:
+    names, rows = [], []
+    while len(names) < count:
+        if scanner.kind == "end" or _labelled(scanner, "input"):
+            cause = f'says "{input}" has {count} candidates, but lists {len(names)}; correct it.'
+            raise scanner.error(cause, line)
+        name, marks = _candidate(scanner, input, width)
+        names.append(name)
+        rows.append(marks)
+    if scanner.kind == "string" and _labelled(scanner, "candidate"):
+        raise scanner.error(
+            f'says "{input}" has {count} candidates, but more follow from line {scanner.line}; '
+            "correct the number.",
+            line,
+        )
+    return Tableau(input, names, np.array(rows))
+
+
+def _labelled(scanner: Scanner, word: str) -> bool:
+    return bool(re.search(rf"\n\s*{word}\s*\[\w*\]:?\s*\Z", scanner.label[-200:]))
+
+
+def _candidate(scanner: Scanner, input: str, width: int) -> tuple[str, list[float]]:
+    line = scanner.line
+    name = scanner.string(f'a candidate of "{input}"')
+    marks = scanner.numbers(f'a violation count of "{name}"', width)
+    if len(marks) < width or (scanner.kind == "number" and scanner.line == line):
+        raise scanner.error(
+            f'candidate "{name}" of "{input}" has '
+            f"{len(marks) if len(marks) < width else f'more than {width}'} violation counts, but "
+            f"there are {width} constraints; give one number for each.",
+            line,
+        )
+    if fractions := [mark for mark in marks if mark != int(mark)]:
+        scanner.note_difference(f"kept the fraction in {fractions[0]:g} violations", line)
+    return name, marks
+
+
+_BODIES = {
+    "OTGrammar": _grammar,
+    "PairDistribution": _pairs,
+    "Distributions": _distributions,
+    "Strings": _strings,
+}

@@ -1,0 +1,69 @@
+"""What every format module is handed, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.model.data import Data
+from otk.model.grammar import Grammar
+
+MAX_BYTES = 100_000_000
+MAX_ROWS = 2_000_000  # candidates, or rows of data
+MAX_MARKS = 30_000_000  # candidates times constraints
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file being read."""
+
+    name: str
+    raw: bytes
+
+    @classmethod
+    def open(cls, path: AnyPath) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                raw = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise OtkError(f"cannot be read: {error.strerror}.", path) from None
+        if len(raw) > MAX_BYTES:
+            raise OtkError(f"is larger than the limit of {MAX_BYTES // 10**6} MB.", path)
+        return cls(str(path), raw)
+
+    @cached_property
+    def text(self) -> str:
+        """The content with no byte order mark, and every line end a line feed."""
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(self.raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if match is None:
+            raise self.error("is not a text file that otk knows; save it as UTF-8 text.")
+        return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+    def error(self, cause: str, line: int | None = None) -> OtkError:
+        return OtkError(cause, self.name, line)
+
+    def check_size(self, rows: int, constraints: int = 0, line: int | None = None) -> None:
+        """Refuse, before it is built, a table past the limits."""
+        if rows > MAX_ROWS:
+            raise self.error(f"has more than the limit of {MAX_ROWS:,} rows.", line)
+        if rows * constraints > MAX_MARKS:
+            raise self.error(f"has more than the limit of {MAX_MARKS:,} violation counts.", line)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a file holds, and its `format` in words. Tableaux carry their frequencies in `.data`."""
+
+    format: str
+    content: Grammar | Data
+
+
+# A reader returns None for a file that is not of its format, and raises if it is but is broken.
+Reader = Callable[[Source], Reading | None]
+# A writer returns a whole file, or raises OtkError(cause) if its format cannot hold the content.
+Writer = Callable[[Grammar | Data], bytes]

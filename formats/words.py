@@ -1,0 +1,40 @@
+"""Plain lists of overt forms, one a line: what Praat calls a raw text file."""
+
+import re
+
+from otk.errors import OtkError
+from otk.formats.praat.text_writer import encoded
+from otk.formats.source import Reading, Source
+from otk.model.data import Data, Datum
+from otk.model.grammar import Grammar
+
+
+def read(source: Source) -> Reading:
+    """Read any text as a list. Empty lines and the space around a form are not data."""
+    rows = []
+    source.check_size(source.text.count("\n"))
+    for line, text in enumerate(source.text.split("\n"), 1):
+        form = text.strip()
+        if "\t" in form:
+            cause = (
+                "has several columns, but is no table that otk knows; a list has one form a line."
+            )
+            raise source.error(cause, line)
+        if re.search(r"[\0-\x08\x0e-\x1f]", form):
+            raise source.error("is not a text file that otk knows; save it as UTF-8 text.")
+        if form:
+            rows.append(Datum(None, form, line=line))
+    if not rows:
+        raise source.error("is empty.")
+    return Reading("list of forms", Data(rows, source.name, listed=True))
+
+
+def write(content: Grammar | Data) -> bytes:
+    if isinstance(content, Grammar) or not content.rows:
+        raise OtkError("a list holds only forms, and at least one; choose another format.")
+    for row in content.rows:
+        if row.input is not None or row.weight != 1:
+            raise OtkError("a list cannot hold inputs or frequencies; choose another format.")
+        if not re.fullmatch(r"\S([^\t\n]*\S)?", row.output):
+            raise OtkError(f'a list would not keep the form "{row.output}"; choose another format.')
+    return encoded(row.output for row in content.rows)
