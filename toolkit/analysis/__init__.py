@@ -1,0 +1,1 @@
+"""Exact answers about grammars and data: what is possible, and why."""
