@@ -1,5 +1,6 @@
 """One `read` and one `write` for every format. A file is recognised by its content."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,49 +9,56 @@ from typing import Any, overload
 from otk.errors import OtkError
 from otk.files import AnyPath, replacing
 from otk.formats import words
-from otk.formats.praat import binary, text, text_writer
-from otk.formats.source import Reader, Reading, Source, Writer
+from otk.formats.praat import binary, objects, suite, text_writer
+from otk.formats.source import Reading, Source, Writer
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
+try:
+    from otk.formats import tables
 
-def _tables(source):  # type: ignore[no-untyped-def]
-    try:
-        from otk.formats.tables import read
-    except ImportError:
-        return None
-    return read(source)
+    tables.read
+except (ImportError, AttributeError):
+    from types import SimpleNamespace
 
+    tables = SimpleNamespace(read=lambda source: None, WRITERS={})
 
-def _writers() -> dict[str, Writer]:
-    try:
-        from otk.formats.tables import WRITERS
-    except ImportError:
-        WRITERS = {}
-    return {
-        "praat": text_writer.write,
-        "praat-short": partial(text_writer.write, short=True),
-        "praat-binary": binary.write,
-        "list": words.write,
-        **WRITERS,
-    }
+Column = str | int | None
+
+WRITERS: dict[str, Writer] = {
+    "praat": text_writer.write,
+    "praat-short": partial(text_writer.write, short=True),
+    "praat-binary": binary.write,
+    "suite": suite.write,
+    "list": words.write,
+    **tables.WRITERS,
+}
+TWO_FILES = ("praat", "praat-short", "praat-binary", "suite")  # usually keep their data apart
+_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx"}
 
 
 @overload
-def read(path: AnyPath, kind: type[Grammar], *, column: str | int | None = None) -> Grammar: ...
-@overload
-def read(path: AnyPath, kind: type[Data], *, column: str | int | None = None) -> Data: ...
-@overload
-def read(path: AnyPath, kind: None = None, *, column: str | int | None = None) -> Any: ...
 def read(
-    path: AnyPath, kind: type[Grammar | Data] | None = None, *, column: str | int | None = None
+    path: AnyPath, kind: type[Grammar], *, column: Column = None, apriori: AnyPath | None = None
+) -> Grammar: ...
+@overload
+def read(path: AnyPath, kind: type[Data], *, column: Column = None) -> Data: ...
+@overload
+def read(path: AnyPath, *, column: Column = None, apriori: AnyPath | None = None) -> Any: ...
+def read(
+    path: AnyPath,
+    kind: type[Grammar | Data] | None = None,
+    *,
+    column: Column = None,
+    apriori: AnyPath | None = None,
 ) -> Grammar | Data:
     """Read a grammar or data. A file with both gives a grammar whose `.data` are the data.
 
     `kind`, if given, is what the file must hold. `column` picks, by label or by number from 1, one
-    of several columns of a Distributions, or one of several sets of data in a Collection.
+    of several columns of a Distributions, or of several sets of data in a Collection. `apriori`
+    names an OTSoft file of a priori rankings, which become fixed rankings.
     """
-    reading = recognise(path, column)
+    reading = recognise(path, column, apriori)
     content = reading.content
     if kind is Grammar and not isinstance(content, Grammar):
         cause = f"holds data ({reading.format}), not a grammar. Are the files swapped? "
@@ -63,22 +71,28 @@ def read(
     return content
 
 
-def recognise(path: AnyPath, column: str | int | None = None) -> Reading:
-    """Read a file, and say what its format is."""
+def recognise(path: AnyPath, column: Column = None, apriori: AnyPath | None = None) -> Reading:
+    """Read a file as `read` does, and name its format too."""
     source = Source.open(path)
-    readers: tuple[Reader, ...] = (binary.read, text.read, _tables)
-    if source.raw.startswith(b"PK\3\4"):
-        readers = (_tables,)
     try:
-        reading = next(filter(None, (reader(source) for reader in readers)), None)
-        reading = reading or words.read(source)
-        return reading if column is None else replace(reading, content=_pick(reading, column))
+        reading = _reading(source)
+        content = reading.content if column is None else _choose(reading.content, column)
+        if apriori is not None:
+            if not isinstance(content, Grammar):
+                raise OtkError("holds data, but a priori rankings need a grammar.")
+            content = tables.with_apriori(content, Source.open(apriori))
     except OtkError as error:
-        raise OtkError(error.cause, error.file or source.name, error.line) from None
+        raise OtkError(error.cause, error.file or path, error.line) from None
+    return Reading(reading.format, content)
 
 
-def _pick(reading: Reading, column: str | int) -> Grammar | Data:
-    content = reading.content
+def _reading(source: Source) -> Reading:
+    workbook = source.raw.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+    praat = None if workbook else binary.read(source) or suite.read(source)
+    return praat or tables.read(source) or words.read(source)
+
+
+def _choose(content: Grammar | Data, column: str | int) -> Grammar | Data:
     if isinstance(content, Data):
         return content.column(column)
     if content.data is None:
@@ -86,18 +100,60 @@ def _pick(reading: Reading, column: str | int) -> Grammar | Data:
     return replace(content, data=content.data.column(column))
 
 
-def write(content: Grammar | Data, path: AnyPath, to: str | None = None) -> None:
-    """Save a grammar or data in the format `to`: by default csv or xlsx by suffix, else Praat's."""
+def write(
+    content: Grammar | Data,
+    path: AnyPath,
+    to: str | None = None,
+    *,
+    data_path: AnyPath | None = None,
+) -> None:
+    """Save a grammar or data in the format `to`: by default Praat text, or .csv or .xlsx by name.
+
+    A grammar's data go to `data_path` if that is given, and otherwise into the same file, which
+    for Praat is then a Collection. Nothing is written unless all of it can be.
+    """
+    to = format_for(path, to)
     try:
-        encoded = encode(
-            content, to or {".csv": "csv", ".xlsx": "xlsx"}.get(Path(path).suffix.lower(), "praat")
+        files = (
+            [(path, encode(content, to))]
+            if data_path is None
+            else _pair(content, path, to, data_path)
         )
     except OtkError as error:
         raise OtkError(error.cause, error.file or path, error.line) from None
-    with replacing(path) as scratch:
-        scratch.write_bytes(encoded)
+    with ExitStack() as stack:
+        for target, encoded in files:
+            stack.enter_context(replacing(target)).write_bytes(encoded)
+
+
+def _pair(
+    content: Grammar | Data, path: AnyPath, to: str, data_path: AnyPath
+) -> list[tuple[AnyPath, bytes]]:
+    if Path(path).resolve() == Path(data_path).resolve():
+        raise OtkError("is named for both the grammar and the data; give each its own file.")
+    grammar, data = split(content, to)
+    return [(path, encode(grammar, to)), (data_path, data)]
+
+
+def split(content: Grammar | Data, to: str) -> tuple[Grammar, bytes]:
+    """Return a grammar without its data, and the file of data that goes with it in format `to`."""
+    if not isinstance(content, Grammar) or content.data is None:
+        raise OtkError("a second file needs both a grammar and data, but there is only one.")
+    objects.check_pairs(content)
+    data = suite.overt_data(content) if to == "suite" else content.data
+    return replace(content, data=None), encode(data, to if to in TWO_FILES else "praat")
+
+
+def format_for(path: AnyPath, to: str | None = None) -> str:
+    """Return the format in which `write` would save this file."""
+    name = (to or _BY_SUFFIX.get(Path(path).suffix.lower(), "praat")).lower()
+    if name not in WRITERS:
+        raise OtkError(f'unknown format "{to}"; choose from {", ".join(WRITERS)}.')
+    return name
 
 
 def encode(content: Grammar | Data, to: str = "praat") -> bytes:
     """Return the bytes of a file in the format `to`."""
-    return _writers()[to](content)
+    if not isinstance(content, Grammar | Data):
+        raise OtkError("only a grammar or data can be saved; for a result, pass its .grammar.")
+    return WRITERS[format_for("", to)](content)

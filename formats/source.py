@@ -1,5 +1,6 @@
 """What every format module is handed, and what it hands back."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from otk.model.grammar import Grammar
 MAX_BYTES = 100_000_000
 MAX_ROWS = 2_000_000  # candidates, or rows of data
 MAX_MARKS = 30_000_000  # candidates times constraints
+NOT_TEXT = "is not a text file that otk knows; save it as UTF-8 text."
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,18 @@ class Source:
         """The content with no byte order mark, and every line end a line feed."""
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self.raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # Its guessing takes some IPA in UTF-8 for Windows text. Given one character to judge by,
+        # it returns the first of these encodings that decodes the whole file.
+        match = from_bytes(
+            self.raw,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            preemptive_behaviour=False,
+        ).best()
         if match is None:
-            raise self.error("is not a text file that otk knows; save it as UTF-8 text.")
+            raise self.error(NOT_TEXT)
         return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
     def error(self, cause: str, line: int | None = None) -> OtkError:

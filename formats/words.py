@@ -4,13 +4,15 @@ import re
 
 from otk.errors import OtkError
 from otk.formats.praat.text_writer import encoded
-from otk.formats.source import Reading, Source
+from otk.formats.source import NOT_TEXT, Reading, Source
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar
 
 
 def read(source: Source) -> Reading:
     """Read any text as a list. Empty lines and the space around a form are not data."""
+    if re.search(r"[\0-\x08\x0e-\x19\x1c-\x1f]", source.text):
+        raise source.error(NOT_TEXT)
     rows = []
     source.check_size(source.text.count("\n"))
     for line, text in enumerate(source.text.split("\n"), 1):
@@ -20,8 +22,6 @@ def read(source: Source) -> Reading:
                 "has several columns, but is no table that otk knows; a list has one form a line."
             )
             raise source.error(cause, line)
-        if re.search(r"[\0-\x08\x0e-\x1f]", form):
-            raise source.error("is not a text file that otk knows; save it as UTF-8 text.")
         if form:
             rows.append(Datum(None, form, line=line))
     if not rows:

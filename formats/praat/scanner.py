@@ -130,7 +130,7 @@ class Scanner:
             cause = f"the number of {what} is {value:g}; it must be a whole number from {least} up."
             raise self.error(cause, line)
         if value > len(self.text):
-            cause = f"says there are {value:,.0f} {what}, more than the file can hold; correct it."
+            cause = f"the number of {what} is given as {value:.0f}, far more than are listed."
             raise self.error(cause, line)
         return int(value)
 

@@ -5,7 +5,9 @@ data. Here a count must agree with what is listed.
 """
 
 import re
+from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from otk.formats.praat.scanner import Scanner
 from otk.formats.source import Reading, Source
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
-from otk.model.grammar import Constraint, Grammar, Tableau
+from otk.model.grammar import Constraint, Floats, Grammar, Tableau
 
 _HEADER = re.compile(
     r"""(?: ^.{0,40}?ooTextFile (?:.*\n (?:\s*!.*\n)* \s* | .*?(?=Object|"[A-Z]))
@@ -23,21 +25,20 @@ _HEADER = re.compile(
         | ^(?P<old>OTGrammar|OTCase|PairDistribution|Distributions|Strings)TextFile.* )""",
     re.VERBOSE | re.MULTILINE,
 )
-# A candidate as nearly every file has it. Any other goes through the scanner, token by token.
-_PLAIN_ROW = re.compile(
-    r'\s*+(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"([ \t][0-9 \t]*+)(?:![^\n]*+)?\n'
-    r'(?=\s*+(?:candidate\s++\[[0-9]++\]:\s++)?")'
-)
 
 
 def read(source: Source) -> Reading | None:
-    header = _HEADER.search(source.text[:2000])
+    head = source.text[:2000]
+    header = _HEADER.search(head)
     if header is None:
-        if re.search(r"^.{0,40}ooText2?File", source.text[:2000], re.MULTILINE):
-            cause = (
-                'the header names no class; follow it with a line like Object class = "Strings".'
-            )
+        if re.search(r"^.{0,40}ooText2?File", head, re.MULTILINE):
+            cause = 'the header names no class; add a line such as Object class = "OTGrammar 2".'
             raise source.error(cause, 2)
+        if head.startswith("CONSTRAINTS\t") and "\nrankings\t" in source.text:
+            raise source.error(
+                "is Praat's headerless spreadsheet, which leaves out part of a grammar; "
+                'in Praat, use "Save as text file" instead.'
+            )
         return None
     scanner = Scanner(source, source.text, header.end())
     line = source.text.count("\n", 0, header.end()) + 1
@@ -73,22 +74,33 @@ def _each(scanner: Scanner, what: str, closed: bool, least: int = 0) -> Iterator
     scanner.source.check_size(count, line=line)
     for done in range(count):
         if scanner.kind == "end":
-            raise scanner.error(
-                f"says there are {count} {what}, but lists {done}; correct it.", line
-            )
+            raise _too_high(scanner, what, count, done, line)
         yield scanner.line
     if closed and scanner.kind == "string":
-        raise scanner.error(
-            f"says there are {count} {what}, but more follow from line {scanner.line}, which Praat "
-            "would ignore; correct the number, or delete them.",
-            line,
-        )
+        raise _too_low(scanner, what, count, line)
+
+
+def _too_high(scanner: Scanner, what: str, count: int, listed: int, line: int) -> OtkError:
+    cause = f"the number of {what} is given as {count}, but the list has {listed}; correct it."
+    return scanner.error(cause, line)
+
+
+def _too_low(scanner: Scanner, what: str, count: int, line: int) -> OtkError:
+    return scanner.error(
+        f"the number of {what} is given as {count}, but more follow from line {scanner.line}; "
+        "raise the number, or delete them.",
+        line,
+    )
 
 
 def _collection(scanner: Scanner) -> Grammar | Data:
-    items = []
+    items: list[tuple[str, Grammar | Data]] = []
     for line in _each(scanner, "objects", True):
-        kind = _class(scanner, scanner.string("the class of an object"), line)
+        title = scanner.string("the class of an object")
+        if items and not re.fullmatch(r"[A-Z]\w+( [0-9]+)?", title):
+            cause = f'found "{title[:60]}" in place of the next object; check the counts above it.'
+            raise scanner.error(cause, line)
+        kind = _class(scanner, title, line)
         if kind == "Collection":
             raise scanner.error(objects.NESTED, line)
         items.append((scanner.string("the name of an object"), _BODIES[kind](scanner, False)))
@@ -141,9 +153,13 @@ def _grammar(scanner: Scanner, last: bool) -> Grammar:
             values.append("plasticity")
         else:
             scanner.seek(before)
-    constraints = [
-        _constraint(scanner, values, line) for line in _each(scanner, "constraints", True, 1)
-    ]
+    constraints: dict[str, Constraint] = {}
+    for line in _each(scanner, "constraints", True, 1):
+        constraint = _constraint(scanner, values)
+        if constraints.setdefault(constraint.name, constraint) is not constraint:
+            cause = f'two constraints are called "{constraint.name}"; give each its own name.'
+            raise scanner.error(cause, line)
+    fixed_line = scanner.line
     fixed = [
         (_position(scanner, len(constraints)), _position(scanner, len(constraints)))
         for _ in range(scanner.count("fixed rankings"))
@@ -156,7 +172,11 @@ def _grammar(scanner: Scanner, last: bool) -> Grammar:
         total += count
         scanner.source.check_size(total, len(constraints), line)
         tableaux.append(_tableau(scanner, input, count, len(constraints), line))
-    return Grammar(constraints, tableaux, framework, leak, fixed, source=scanner.source.name)
+    try:
+        file = scanner.source.name
+        return Grammar(constraints.values(), tableaux, framework, leak, fixed, source=file)
+    except OtkError as error:  # all else is checked, so the fixed rankings form a cycle
+        raise scanner.error(error.cause, fixed_line) from None
 
 
 def _framework(scanner: Scanner) -> Framework:
@@ -170,13 +190,12 @@ def _framework(scanner: Scanner) -> Framework:
     return framework
 
 
-def _constraint(scanner: Scanner, values: list[str], line: int) -> Constraint:
+def _constraint(scanner: Scanner, values: list[str]) -> Constraint:
     if scanner.kind == "number":
         cause = "expected a constraint's name in double quotes, but found a number; check the "
         raise scanner.error(cause + "number of constraints, and the values of the one before.")
     name = scanner.string("a constraint's name")
-    ranking, *rest = (scanner.number(f'the {value} of "{name}"') for value in values)
-    return Constraint(name, ranking, *rest)  # type: ignore[arg-type]
+    return Constraint(name, *(scanner.number(f'the {value} of "{name}"') for value in values))  # type: ignore[arg-type]
 
 
 def _position(scanner: Scanner, constraints: int) -> int:
@@ -191,21 +210,40 @@ def _position(scanner: Scanner, constraints: int) -> int:
 
 
 def _tableau(scanner: Scanner, input: str, count: int, width: int, line: int) -> Tableau:
-    names, rows = [], []
+    what = f'candidates of "{input}"'
+    names, plain = _plain_candidates(scanner, count, width)
+    marks = array("d", plain.tobytes())
     while len(names) < count:
         if scanner.kind == "end" or _labelled(scanner, "input"):
-            cause = f'says "{input}" has {count} candidates, but lists {len(names)}; correct it.'
-            raise scanner.error(cause, line)
-        name, marks = _candidate(scanner, input, width)
+            raise _too_high(scanner, what, count, len(names), line)
+        name, row = _candidate(scanner, input, width)
         names.append(name)
-        rows.append(marks)
+        marks.extend(row)
     if scanner.kind == "string" and _labelled(scanner, "candidate"):
-        raise scanner.error(
-            f'says "{input}" has {count} candidates, but more follow from line {scanner.line}; '
-            "correct the number.",
-            line,
-        )
-    return Tableau(input, names, np.array(rows))
+        raise _too_low(scanner, what, count, line)
+    return Tableau(input, names, np.frombuffer(marks).reshape(count, width))
+
+
+def _plain_candidates(scanner: Scanner, count: int, width: int) -> tuple[list[str], Floats]:
+    """Read candidates a line at a time for as long as they are laid out as usual, which is fast."""
+    match, text, position = _plain_row(width).match, scanner.text, scanner.previous
+    names, rows = [], []
+    for _ in range(count):
+        if not (row := match(text, position)):
+            break
+        names.append(row[1])
+        rows.append(row[2])
+        position = row.end()
+    scanner.seek(position)
+    return names, np.fromstring("".join(rows), np.int32, sep=" ").astype(np.float64)
+
+
+@lru_cache
+def _plain_row(width: int) -> re.Pattern[str]:
+    return re.compile(
+        r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"'
+        rf"((?:[ \t]++-?[0-9]{{1,9}}+){{{width}}})(?:[ \t]*+(?:![^\n]*+)?)(?=\n|\Z)"
+    )
 
 
 def _labelled(scanner: Scanner, word: str) -> bool:

@@ -1,0 +1,163 @@
+"""The Hidden Structure Suite's pair of files (Jarosz), and others that only look like Praat's.
+
+The Suite goes line by line and needs no header. Each line that it knows is rewritten here as Praat
+would have it, and any other is emptied, so one reader checks both and line numbers stay true.
+"""
+
+import logging
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from otk.errors import OtkError
+from otk.formats.praat import text, text_writer
+from otk.formats.praat.scanner import Scanner
+from otk.formats.praat.text_writer import quoted, real
+from otk.formats.source import Reading, Source
+from otk.model.data import Data, Datum
+from otk.model.grammar import Grammar, Tableau
+from otk.model.language import match
+
+_NUMBERS = r"(?:[ \t]++[-+−.0-9][^\s!]*+)"
+_COUNT = re.compile(
+    r"^[ \t]*+(-?[0-9]++)[ \t]++(constraint|fixed|tableau|pair)", re.MULTILINE | re.IGNORECASE
+)
+_ITEM = re.compile(
+    r'^[ \t]*+(constraint|input|candidate)[ \t]*+\[[ 0-9]*+\][ \t]*+:?[ \t]*+(".*?"(?!\S)|\S++)'
+    rf"({_NUMBERS}*)(.*)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_PAIR = re.compile(
+    r'^[ \t]*+"[^"\n]*+"[ \t]++("[^"\n]*+")[ \t]++(\S++)[ \t]++([0-9][0-9,]*+)[ \t]++([^\s!]++)[ \t]*$',
+    re.MULTILINE,
+)
+_FIXED_PAIR = re.compile(r"\s*+[0-9]++\s++[0-9]++\s*+(?:!.*)?")
+_log = logging.getLogger("otk")
+
+
+def read(source: Source) -> Reading | None:
+    """Read a text file as Praat does, or failing that as the Suite does."""
+    try:
+        if reading := text.read(source):
+            return reading
+    except OtkError:
+        if not (_is_dialect(source.text) and (reading := _read_dialect(source))):
+            raise
+        return reading
+    return _read_dialect(source)
+
+
+def _is_dialect(content: str) -> bool:
+    """Whether a file with Praat's header departs from Praat by design, and not by a slip."""
+    constraints = [item for item in _ITEM.finditer(content) if item[1].lower() == "constraint"]
+    if not constraints:
+        return bool(_PAIR.search(content))
+    return (
+        not any(count[2].lower() == "fixed" for count in _COUNT.finditer(content))
+        or all(len(item[3].split()) < 2 for item in constraints)
+        or all(item[4].strip() for item in _ITEM.finditer(content) if item[1] == "candidate")
+    )
+
+
+def _read_dialect(source: Source) -> Reading | None:
+    count = _COUNT.search(source.text[:5000])
+    if count and count[2].lower() == "constraint" and _ITEM.search(source.text):
+        kind, what, rewrite = "OTGrammar", "grammar", _grammar_lines
+    elif count and count[2].lower() == "pair" and '"' in source.text[count.end() :][:200]:
+        kind, what, rewrite = "PairDistribution", "distribution", _pair_lines
+    else:
+        return None
+    source.check_size(source.text.count("\n"))
+    head, body = source.text[: count.start()], source.text[count.start() :]
+    scanner = Scanner(source, "\n" * head.count("\n") + rewrite(head, body))
+    return Reading(f"Hidden Structure Suite {what}", text.read_object(scanner, kind))
+
+
+def _grammar_lines(head: str, body: str) -> str:
+    strategy = re.search(r"^[ \t]*(<\w+>)\s*?(?:\s([-+.0-9]\S*)|$)", head, re.MULTILINE)
+    settings = f"{strategy[1]} {strategy[2] or 0} " if strategy else "<OptimalityTheory> 0 "
+    lines, section = [], ""
+    for line in body.split("\n"):
+        if count := _COUNT.match(line):
+            no_fixed = section == "constraint" and count[2].lower() == "tableau"
+            lines.append(f"0 {count[1]}" if no_fixed else count[1])
+            section = count[2].lower()
+        elif item := _ITEM.match(line):
+            lines.append(_item(item[1].lower(), item[2], item[3].split()))
+        else:
+            lines.append(line if section == "fixed" and _FIXED_PAIR.fullmatch(line) else "")
+    return settings + "\n".join(lines)
+
+
+def _item(label: str, name: str, numbers: list[str]) -> str:
+    if label == "constraint":
+        ranking = numbers[0] if numbers else "100"
+        numbers = numbers[:3] + [ranking, ranking, "1"][len(numbers) :]
+    return " ".join([label, "[]:", name if name[0] in '"“' else quoted(name), *numbers])
+
+
+def _pair_lines(head: str, body: str) -> str:
+    """Put each row's real input, which is its last field, first."""
+    if any("," in row[3] for row in _PAIR.finditer(body)):
+        _log.info("The morphemes are ignored: otk does not learn underlying forms.")
+    return _PAIR.sub(lambda row: f"{quoted(row[4])} {row[1]} {row[2]}", body)
+
+
+def write(content: Grammar | Data) -> bytes:
+    if isinstance(content, Data):
+        return _write_data(content)
+    if content.data is not None:
+        raise OtkError("the Suite keeps data in a file of their own; name one as data_path.")
+    inputs = {tableau.input for tableau in content.tableaux}
+    if len({_field(input) for input in inputs}) < len(content.tableaux):
+        raise OtkError("the Suite knows a tableau by its input; give each tableau its own.")
+    _check_names(*content.names, *inputs, *(f for t in content.tableaux for f in t.overt_forms))
+    if any(_field(input) != input for input in inputs):
+        _log.info("Spaces in inputs became hyphens, since the Suite allows none.")
+    if any(tableau.overt_forms != tableau.candidates for tableau in content.tableaux):
+        _log.info("Each parse is now named by its overt form alone, as the Suite requires.")
+    tableaux = tuple(Tableau(_field(t.input), t.overt_forms, t.marks) for t in content.tableaux)
+    return text_writer.write(replace(content, tableaux=tableaux))
+
+
+def overt_data(grammar: Grammar) -> Data:
+    """Restate a grammar's data as the Suite needs them: each an input and an overt form."""
+    rows = []
+    language = match(grammar)
+    for place, weight in language.tokens:
+        word = language.words[place]
+        tableau, start = grammar.tableaux[word.tableaux[0]], grammar.starts[word.tableaux[0]]
+        form = tableau.overt_forms[word.parses[0] - start]
+        if word.parses != tuple(c for c, f in enumerate(tableau.overt_forms, start) if f == form):
+            raise OtkError(
+                f'"{word.output}" is not the overt form of one input, and the Suite holds no other '
+                "data; choose another format."
+            )
+        rows.append(Datum(tableau.input, form, weight))
+    return Data(rows)
+
+
+def _write_data(data: Data) -> bytes:
+    lines = ['"ooTextFile"', "PairDistribution", f"{len(data)} pairs"]
+    numbers: dict[str, int] = defaultdict(lambda: len(numbers) + 1)
+    for row in data:
+        if row.input is None:
+            raise OtkError(
+                "the Suite needs each form's input; convert the data with their grammar."
+            )
+        input = _field(row.input)
+        _check_names(input, row.output)
+        lines.append(f'"{input}"\t"{row.output}"\t{real(row.weight)}\t{numbers[input]}\t{input}')
+    return text_writer.encoded(lines)
+
+
+def _field(input: str) -> str:
+    if not input or "!" in input:
+        raise OtkError(f'the Suite cannot hold the input "{input}"; rename it.')
+    return re.sub(r"\s", "-", input)
+
+
+def _check_names(*names: str) -> None:
+    for name in names:
+        if '"' in name or "\n" in name:
+            raise OtkError(f"the Suite cannot hold the quote or line break in {name!r}; rename it.")

@@ -1,0 +1,90 @@
+"""otk convert"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import otk
+from otk.errors import OtkError
+from otk.files import check_writable
+from otk.scripts.console import note, show
+
+FORMATS = (
+    "praat, praat-short, praat-binary, suite, list, otsoft, otsoft-apriori, othelp, maxent-tool, "
+    "csv, xlsx, hgr, prickett, softstress, spot"
+)
+
+
+def convert(
+    input: Annotated[Path, typer.Argument(metavar="IN", help="A grammar or data, in any format.")],
+    output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help=f"One of {FORMATS}. By default praat, unless OUT ends in .csv or .xlsx.",
+        ),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A second input: the data for the grammar in IN."),
+    ] = None,
+    data_output: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A second output, for the data. By default one beside OUT, if it is needed.",
+        ),
+    ] = None,
+    column: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL", help="Keep just this column of data, by label or number."),
+    ] = None,
+    apriori: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="OTSoft's a priori rankings, to add as fixed rankings."),
+    ] = None,
+) -> None:
+    """Save a grammar or data in another format. One file may become two, and two one."""
+    from otk import formats
+    from otk.model.language import match
+
+    to = formats.format_for(output, to)
+    for target in filter(None, (output, data_output)):
+        check_writable(target, input, data, apriori)
+    if data:
+        grammar = otk.read(input, otk.Grammar, apriori=apriori)
+        if grammar.data is not None:
+            note(f"The data in {data} replace those in {input}.")
+        attested = otk.read(data, otk.Data, column=column)
+        for one in attested.columns:
+            match(grammar, one)
+        content: otk.Grammar | otk.Data = replace(grammar, data=attested)
+        together = True
+    else:
+        reading = formats.recognise(input, column, apriori)
+        content, together = reading.content, "Collection" in reading.format
+    together = to != "suite" and (together or output.suffix.lower() == ".collection")
+    has_both = isinstance(content, otk.Grammar) and content.data is not None
+    if has_both and to in formats.TWO_FILES and not together and not data_output:
+        try:
+            data_output = _beside(output, formats.split(content, to)[1])
+        except OtkError as error:
+            raise OtkError(error.cause, error.file or output, error.line) from None
+    formats.write(content, output, to, data_path=data_output)
+    show(f"Wrote {output}" + (f", and its data to {data_output}" if data_output else ""))
+
+
+def _beside(output: Path, data: bytes) -> Path:
+    """Name a file for the data, next to `output`, that is new or already holds just these."""
+    stem = output.stem.removesuffix(".grammar")
+    suffix = ".PairDistribution" if output.suffix == ".OTGrammar" else f".data{output.suffix}"
+    path, number = output.with_name(stem + suffix), 1
+    while path.is_symlink() or (
+        path.exists() and not (path.is_file() and path.read_bytes() == data)
+    ):
+        number += 1
+        path = output.with_name(f"{stem}-{number}{suffix}")
+    return path
