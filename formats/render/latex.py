@@ -1,0 +1,125 @@
+"""Tableaux as a LaTeX document for any engine. Each tableau can be pasted into a paper alone."""
+
+import logging
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from otk.formats.render import tipa
+from otk.formats.render.notation import Span, spans
+from otk.formats.render.table import (
+    LONGEST_FORM,
+    LONGEST_TITLE,
+    Cell,
+    Column,
+    Rule,
+    Table,
+    ems,
+    pages,
+)
+
+_ROWS_ON_A_PAGE = 30
+_RULES = {Rule.NONE: "@{~}", Rule.DASHED: ":", Rule.SOLID: "|", Rule.DOUBLE: "||"}
+_PACKAGES = r"""\documentclass{article}
+\usepackage[margin=1in]{geometry}
+\usepackage{lmodern}
+
+% To use these tableaux in a paper, copy this block to its preamble.
+\usepackage{graphicx,pifont,xcolor,colortbl}
+\usepackage[safe,tone]{tipa}
+\usepackage{arydshln} % after every other package for tables
+\DeclareFontFamilySubstitution{T3}{lmr}{cmr}
+"""
+# pdflatex prints a code in place of a character that it lacks; the other engines try a font.
+_FALLBACK = r"""\usepackage{iftex}
+\newcommand\otkchar[2]{[U+#1]}
+\iftutex
+  \usepackage{fontspec}
+  \IfFontExistsTF{DejaVuSans.ttf}{\newfontface\otkfont{DejaVuSans.ttf}}{\let\otkfont\relax}
+  \renewcommand\otkchar[2]{{\iffontchar\font"#1 \else\otkfont\fi
+    \iffontchar\font"#1 #2\else[U+#1]\fi}}
+\fi
+"""
+
+
+def encode(tables: Sequence[Table]) -> bytes:
+    body = "\n\n".join(block for panel in pages(tables) for block in _blocks(panel))
+    if unknown := tipa.unknown(body):
+        logging.getLogger("otk").info(
+            f"LaTeX has no command for {' '.join(unknown[:10])}. They are printed as codes, "
+            "unless you compile with xelatex or lualatex and a font that has them."
+        )
+    preamble = _PACKAGES + _FALLBACK * bool(unknown)
+    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n".encode()
+
+
+def _blocks(panel: Table) -> Iterator[str]:
+    """Yield a panel in pieces no longer than a page, since a tabular cannot break."""
+    rows = panel.rows
+    head, body = rows[: panel.weighted], rows[panel.weighted :]
+    lines = math.ceil(max(ems(row[1].text) for row in body) / LONGEST_FORM)
+    step = max(1, _ROWS_ON_A_PAGE // max(1, lines))
+    for start in range(0, len(body), step):
+        notes = panel.notes if start + step >= len(body) else ()
+        yield "\n".join(_block(panel, head, body[start : start + step], notes))
+
+
+def _block(
+    table: Table,
+    head: Sequence[Sequence[Cell]],
+    body: Sequence[Sequence[Cell]],
+    notes: Sequence[str],
+) -> Iterator[str]:
+    yield r"\begin{flushleft}\small\frenchspacing"
+    yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.2}"
+    yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}"
+    yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+    yield rf"\begin{{tabular}}{{|{''.join(map(_specification, table.columns))}}} \hline"
+    yield _row(_title(table, column) for column in table.columns)
+    for row in head:
+        yield _row(map(_cell, row))
+    yield r"\hline"
+    for row in body:
+        yield _row(map(_cell, row))
+    yield r"\end{tabular}}"
+    for place, note in enumerate(notes):
+        yield (r"\\*[.5ex]" if place == 0 else r"\\*") + f"{{{_escaped([Span(note)])}}}"
+    yield r"\end{flushleft}"
+
+
+def _specification(column: Column) -> str:
+    longest = max(map(ems, (column.title, *(cell.text for cell in column.cells))))
+    wraps = column.align == "left" and longest > LONGEST_FORM
+    kind = rf">{{\raggedright}}p{{{LONGEST_FORM:g}em}}" if wraps else column.align[0]
+    return kind + _RULES[column.rule]
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\ \hline"
+
+
+def _title(table: Table, column: Column) -> str:
+    latex = _cell(Cell(column.title))
+    if table.turns(column) and ems(column.title) > LONGEST_TITLE:
+        latex = rf"\parbox[b]{{{LONGEST_TITLE:g}em}}{{\raggedright {latex}}}"
+    elif ems(column.title) > LONGEST_FORM and column.align == "center":
+        latex = rf"\parbox[b]{{{LONGEST_FORM:g}em}}{{\centering {latex}}}"
+    return rf"\rotatebox{{90}}{{{latex}\,}}" if table.turns(column) else latex
+
+
+@lru_cache(maxsize=4096)
+def _cell(cell: Cell) -> str:
+    latex = _escaped(spans(cell.text))
+    return r"\cellcolor{black!15}" * cell.shaded + (rf"\textbf{{{latex}}}" if cell.bold else latex)
+
+
+def _escaped(text: Sequence[Span]) -> str:
+    parts = []
+    unbroken = 0
+    for span in text:
+        latex = ""
+        for command in tipa.commands(span.text):
+            unbroken = 0 if command == " " else unbroken + 1
+            latex += command + r"\allowbreak{}" * (unbroken >= 20 and unbroken % 5 == 0)
+        parts.append(rf"\scalebox{{.8}}{{{latex}}}" if span.small else latex)
+    return "".join(parts)

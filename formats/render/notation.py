@@ -1,0 +1,57 @@
+r"""Praat's notation for symbols, as Unicode.
+
+Only what begins with a backslash is notation: trigraphs such as `\sw`, and `\s{...}` for small
+type. Praat also reads % # ^ and _ as style marks, but in tableaux they are far more often word
+boundaries and contexts (`*C#`, `V__V`), and a swallowed character would change what a name says.
+"""
+
+import re
+from functools import lru_cache
+from importlib.resources import files
+from itertools import groupby
+from typing import NamedTuple
+from unicodedata import normalize
+
+# Each entry of the file is the two characters after the backslash, then what they stand for.
+_ENTRIES = files(__package__).joinpath("trigraphs.txt").read_text("utf-8").split()
+TRIGRAPHS = {f"\\{e[:2]}": e[2:] for e in _ENTRIES} | {f"\\{c} ": c for c in '%#^_"'}
+
+# A LaTeX command such as \input{x} is matched whole, or it would be read as \in and put{x}.
+_TOKENS = re.compile(
+    r"\\s\{|\\[A-Za-z]{3,}\{|" + "|".join(map(re.escape, TRIGRAPHS)) + r"|[^\\{}]+|.", re.DOTALL
+)
+_BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+class Span(NamedTuple):
+    text: str
+    small: bool = False
+
+
+@lru_cache(maxsize=4096)
+def spans(text: str) -> tuple[Span, ...]:
+    """Return `text` as stretches of normal and small type, on one line and safe to print."""
+    pieces = []
+    braces: list[bool] = []  # for each open brace, whether it began small type
+    for token in _TOKENS.findall(text):
+        if token == "\\s{":
+            braces.append(True)
+        elif not (token == "}" and braces and braces.pop()):
+            pieces.append(Span(TRIGRAPHS.get(token, token), any(braces)))
+            if token.endswith("{"):
+                braces.append(False)
+    return tuple(
+        Span(_printable("".join(piece.text for piece in run)), small)
+        for small, run in groupby(pieces, lambda piece: piece.small)
+    )
+
+
+def symbols(text: str) -> str:
+    r"""Return `text` as plain Unicode: `P\s{ARSE}(\sw)` becomes `PARSE(ə)`."""
+    return "".join(span.text for span in spans(text))
+
+
+def _printable(text: str) -> str:
+    line = _BREAKS.sub(" ", text)
+    return normalize("NFC", _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line))

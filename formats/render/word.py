@@ -1,0 +1,129 @@
+"""Tableaux as editable Word tables.
+
+Cells are built as XML, which is many times faster than python-docx's own way to each cell.
+"""
+
+import io
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml.ns import nsmap, qn
+from docx.shared import Inches, Pt
+from lxml import etree
+
+from otk.formats.render.notation import Span, spans
+from otk.formats.render.table import (
+    LONGEST_TITLE,
+    PADDING,
+    Cell,
+    Column,
+    Rule,
+    Table,
+    ems,
+    pages,
+    widths,
+)
+
+_POINTS = 10
+_LINE_POINTS = 450  # fits between the margins of A4 and of US Letter
+_BORDERS = {Rule.NONE: "nil", Rule.DASHED: "dashed", Rule.SOLID: "single", Rule.DOUBLE: "double"}
+
+
+def encode(tables: Sequence[Table]) -> bytes:
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    section = document.sections[0]
+    section.left_margin = section.right_margin = Inches(1)
+    # A style of its own keeps the look when a tableau is pasted into a paper.
+    style: Any = document.styles.add_style("Tableau", WD_STYLE_TYPE.PARAGRAPH)
+    style.font.name, style.font.size = "Times New Roman", Pt(_POINTS)
+    style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(1)
+    style.paragraph_format.line_spacing = 1
+    end = document.element.body[-1]
+    for panel in pages(tables):
+        end.addprevious(_table(panel))
+        for note in panel.notes:
+            end.addprevious(_paragraph([Span(note)]))
+        end.addprevious(_paragraph([], keep=False))
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _w(tag: str, *children: etree._Element, **attributes: object) -> etree._Element:
+    named = {qn(f"w:{name}"): str(value) for name, value in attributes.items()}
+    element = etree.Element(qn(f"w:{tag}"), named, {"w": nsmap["w"]})
+    element.extend(children)
+    return element
+
+
+def _table(table: Table) -> etree._Element:
+    points = min(_POINTS, math.floor(2 * _LINE_POINTS / sum(widths(table))) / 2)
+    em = 20 * points  # Word measures in twentieths of a point
+    sizes = [round(width * em) for width in widths(table)]
+    margins = [_w(side, w=round(PADDING * em / 3), type="dxa") for side in ("left", "right")]
+    element = _w(
+        "tbl",
+        _w(
+            "tblPr",
+            _w("tblW", w=sum(sizes), type="dxa"),
+            _w("tblBorders", *map(_border, ("top", "left", "bottom", "insideH"))),
+            _w("tblLayout", type="fixed"),
+            _w("tblCellMar", *margins),
+        ),
+        _w("tblGrid", *(_w("gridCol", w=size) for size in sizes)),
+    )
+    for place, row in enumerate([[Cell(column.title) for column in table.columns], *table.rows]):
+        properties = _w("trPr", _w("cantSplit"))
+        if place == 0 and table.turned:
+            longest = max((ems(c.title) for c in table.columns if table.turns(c)), default=0)
+            properties.append(_w("trHeight", val=round((min(longest, LONGEST_TITLE) + 1) * em)))
+        if place <= table.weighted:
+            properties.append(_w("tblHeader"))
+        cells = [
+            _cell(cell, column, size, points, turned=place == 0 and table.turns(column))
+            for cell, column, size in zip(row, table.columns, sizes, strict=True)
+        ]
+        element.append(_w("tr", properties, *cells))
+    for borders in element.findall(qn("w:tr"))[table.weighted].iter(qn("w:tcBorders")):
+        borders.insert(0, _border("bottom", Rule.DOUBLE))
+    return element
+
+
+def _cell(cell: Cell, column: Column, size: int, points: float, turned: bool) -> etree._Element:
+    borders = _w("tcBorders", _border("right", column.rule))
+    properties = _w("tcPr", _w("tcW", w=size, type="dxa"), borders)
+    if cell.shaded:
+        properties.append(_w("shd", val="clear", color="auto", fill="D9D9D9"))
+    if turned:
+        properties.append(_w("textDirection", val="btLr"))
+    properties.append(_w("vAlign", val="center" if turned else "bottom"))
+    align = "left" if turned else column.align
+    return _w("tc", properties, _paragraph(spans(cell.text), align, cell.bold, points))
+
+
+def _border(side: str, rule: Rule = Rule.SOLID) -> etree._Element:
+    return _w(side, val=_BORDERS[rule], sz=4, color="auto")
+
+
+def _paragraph(
+    text: Sequence[Span],
+    align: str = "left",
+    bold: bool = False,
+    points: float = _POINTS,
+    keep: bool = True,
+) -> etree._Element:
+    """`keep` holds it on one page with what follows."""
+    properties = _w("pStyle", val="Tableau"), _w("keepNext", val=int(keep)), _w("jc", val=align)
+    element = _w("p", _w("pPr", *properties))
+    for span in text:
+        look = [_w("b")] if bold else []
+        look.append(_w("sz", val=round(2 * points * (0.8 if span.small else 1))))
+        letters = _w("t")
+        letters.text = span.text
+        letters.set(qn("xml:space"), "preserve")
+        element.append(_w("r", _w("rPr", *look), letters))
+    return element
