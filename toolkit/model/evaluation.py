@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Word
 
-MAX_EXPONENT = 600.0  # exp() of much more than this, times the marks, overflows
+MAX_EXPONENT = 600.0  # higher values are all shifted down together, or exp() would overflow
 
 
 def strata(values: Floats) -> list[Ints]:
@@ -20,12 +19,7 @@ def weights(values: Floats, framework: Framework) -> Floats:
     """Return the weights that a weighted framework makes of the constraints' values."""
     if not framework.is_exponential:
         return np.maximum(values, framework.floor)
-    if values.max() > MAX_EXPONENT:
-        raise OtkError(
-            f"a value of {values.max():g} is too large for {framework}, whose weights are "
-            "exp(value); start lower with --initial, or lower the plasticity."
-        )
-    return np.asarray(np.exp(values))
+    return np.asarray(np.exp(values - max(values.max() - MAX_EXPONENT, 0)))
 
 
 def penalties(marks: Floats, values: Floats, framework: Framework) -> Floats:

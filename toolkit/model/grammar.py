@@ -112,6 +112,7 @@ class Grammar(Displayable):
     fixed_rankings: tuple[tuple[int, int], ...]
     data: Data | None
     source: str = field(compare=False)
+    name: str = field(compare=False)  # in a Praat Collection
 
     def __init__(
         self,
@@ -122,6 +123,7 @@ class Grammar(Displayable):
         fixed_rankings: Iterable[tuple[int, int]] = (),
         data: Data | None = None,
         source: str = "",
+        name: str = "",
     ) -> None:
         vars(self).update(
             constraints=tuple(Constraint(c) if isinstance(c, str) else c for c in constraints),
@@ -131,6 +133,7 @@ class Grammar(Displayable):
             fixed_rankings=tuple((int(high), int(low)) for high, low in fixed_rankings),
             data=data,
             source=source,
+            name=name,
         )
         if problem := self._problem():
             raise OtkError(problem, source)

@@ -15,13 +15,17 @@ Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole
 
 @dataclass(frozen=True)
 class Word:
-    """An attested form. Its input is hidden if its `parses` lie in several `tableaux`."""
+    """An attested form. Its input is hidden if its `parses` lie in several `tableaux`.
+
+    It is `partial` if it came without its input or has several parses.
+    """
 
     input: str | None
     output: str
     weight: float
     parses: tuple[int, ...]
     tableaux: tuple[int, ...]
+    partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,9 @@ def match(grammar: Grammar, data: Data | Grammar | None = None) -> Language:
         if place == len(words):
             tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
             input = grammar.tableaux[tableaux[0]].input if len(tableaux) == 1 else datum.input
-            words.append(Word(input, datum.output, 0.0, tuple(c for _, c in parses), tableaux))
+            candidates = tuple(candidate for _, candidate in parses)
+            partial = datum.input is None or len(parses) > 1
+            words.append(Word(input, datum.output, 0.0, candidates, tableaux, partial))
         words[place] = replace(words[place], weight=words[place].weight + datum.weight)
         tokens.append((place, datum.weight))
     if not words:

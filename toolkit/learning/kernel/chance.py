@@ -1,0 +1,76 @@
+"""Random numbers, inlined: calling numpy's generator from the loop would cost more than the loop.
+
+The bits are numpy's SFC64; the Gaussians come from a ziggurat (Marsaglia & Tsang 2000).
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otk.learning.kernel.compiling import compiled, inlined
+
+Generator = NDArray[np.uint64]
+
+_BASE = 3.6541528853610088  # where the tail of a ziggurat of 256 layers begins
+
+
+def seeded(seed: int) -> Generator:
+    return np.array(np.random.SFC64(seed).state["state"]["state"], dtype=np.uint64)
+
+
+def _layers() -> NDArray[np.float64]:
+    """Return the half-widths of 256 layers of equal area under exp(-x²/2), the widest first."""
+    height = math.exp(-(_BASE**2) / 2)
+    area = _BASE * height + math.sqrt(math.pi / 2) * math.erfc(_BASE / math.sqrt(2))
+    widths = [area / height, _BASE]
+    while len(widths) < 256:
+        height += area / widths[-1]
+        widths.append(math.sqrt(-2 * math.log(height)))
+    return np.array([*widths, 0.0])
+
+
+_WIDTHS = _layers()
+_HEIGHTS = np.exp(-(_WIDTHS**2) / 2)
+
+
+@inlined
+def bits(rng: Generator) -> np.int64:
+    a, b, c, count = rng[0], rng[1], rng[2], rng[3]
+    result = a + b + count
+    rng[0] = b ^ (b >> np.uint64(11))
+    rng[1] = c + (c << np.uint64(3))
+    rng[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + result
+    rng[3] = count + np.uint64(1)
+    return np.int64(result)
+
+
+@inlined
+def uniform(rng: Generator) -> float:
+    """Draw from [0, 1)."""
+    return float((bits(rng) >> 11) & (2**53 - 1)) * 2.0**-53
+
+
+@inlined
+def gaussian(rng: Generator) -> float:
+    while True:
+        drawn = bits(rng)
+        layer = drawn & 255
+        x: float = (drawn >> 11) * 2.0**-52 * _WIDTHS[layer]
+        if abs(x) < _WIDTHS[layer + 1]:
+            return x
+        if layer == 0:
+            return math.copysign(gaussian_above(rng, _BASE), x)
+        low, high = _HEIGHTS[layer], _HEIGHTS[layer + 1]
+        if low + uniform(rng) * (high - low) < math.exp(-x * x / 2):
+            return x
+
+
+@compiled
+def gaussian_above(rng: Generator, least: float) -> float:
+    """Draw a Gaussian given that it exceeds `least` >= 0, by rejection from an exponential."""
+    rate = (least + math.sqrt(least * least + 4)) / 2
+    while True:
+        x = least - math.log(1 - uniform(rng)) / rate
+        if uniform(rng) < math.exp(-(x - rate) * (x - rate) / 2):
+            return x

@@ -1,0 +1,191 @@
+"""Using covers to skip, exactly, the noise that cannot produce what is sought.
+
+Most productions are of no interest: they are not errors, or not the parse that EIP waits for.
+If half-spaces with chances p1...pn cover the rest, and u = p1 + ... + pn is small, then:
+
+1. with chance 1 - u, skip the production;
+2. otherwise choose half-space i with chance pi / u, and draw the noise given that it lies there;
+3. skip it after all if an earlier half-space holds it too, so that no noise counts twice.
+
+Each noise in the cover is thereby evaluated exactly as often as it would have been drawn. A
+cover stays true when the values move; it only gets looser, and is rebuilt once that has wasted
+about as much time as rebuilding takes. Weighted covers keep their levels from that moment, the
+*anchor*, and subtract the distance that the weights have drifted since.
+"""
+
+import math
+
+from otk.learning.kernel.arrays import (
+    DRIFTS,
+    Floats,
+    Outcomes,
+    Records,
+    Screen,
+    State,
+    Tableaux,
+)
+from otk.learning.kernel.chance import Generator, gaussian_above, uniform
+from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.covering import (
+    REMOTE,
+    STEPS,
+    cover_ranked,
+    cover_weighted,
+    pair_level,
+    separation,
+)
+from otk.learning.kernel.production import penalty, perturb, weigh_all
+
+WORTHWHILE = 0.3  # a cover with a greater chance saves less than it costs
+PATIENCE = 24  # wasted productions before a cover is rebuilt; more while rebuilding does not help
+_FEW = 16  # candidates, below which vectorising does not pay
+
+
+@inlined
+def renew(state: State, t: int) -> None:
+    """Rebuild a tableau's covers for the current values, if they have wasted enough."""
+    rules, tally, screen = state.rules[0], state.tally[0], state.screen
+    anchor = screen.anchors[t]
+    if not rules.anchored or anchor.waste < anchor.patience or anchor.version == tally.version:
+        return
+    wanted, still = state.words.wanted, state.still
+    if rules.ranked:
+        cover_ranked(state.tableaux, t, wanted, still, rules.noise, screen)
+    else:
+        cover_weighted(
+            state.tableaux, t, wanted, still.weights, rules.noise, screen, state.outcomes
+        )
+    screen.covers[2 * t].version = screen.covers[2 * t + 1].version = 0
+    anchor.version, anchor.waste = tally.version, 0
+    anchor.patience = min(2 * anchor.patience, 16 * PATIENCE)
+
+
+@inlined
+def chance_of(state: State, t: int, side: int) -> float:
+    """Return u for a cover under the current values: infinite if it is of no use."""
+    rules, version, screen = state.rules[0], state.tally[0].version, state.screen
+    cover, anchor = screen.covers[2 * t + side], screen.anchors[t]
+    if cover.version != version and anchor.version:
+        cover.version = version
+        values = state.constraints.values
+        if rules.ranked:
+            total = 0.0
+            for h in range(cover.size):
+                half = screen.halves[cover.start + h]
+                half.level = pair_level(values, half.rival, half.blocker, rules.noise)
+                total += screen.tail[half.level]
+            cover.chance = total
+        else:
+            drift = _drift(screen.anchor_weights, t, values) * (STEPS / 2 / rules.noise)
+            cover.chance = math.inf
+            if drift < DRIFTS - 1:
+                slot = math.ceil(drift)
+                cover.shift = 2 * slot
+                if cover.chances[slot] < 0:
+                    cover.chances[slot] = _sum_sorted(cover, screen.halves, screen.tail)
+                cover.chance = cover.chances[slot]
+        if anchor.version == version and side == 0 and cover.chance < WORTHWHILE / 4:
+            anchor.patience = PATIENCE
+    return float(cover.chance)
+
+
+@inlined
+def _drift(anchor_weights: Floats, t: int, weights: Floats) -> float:
+    total = 0.0
+    for k in range(len(weights)):
+        difference = weights[k] - anchor_weights[t, k]
+        total += difference * difference
+    return math.sqrt(total)
+
+
+@compiled
+def _sum_sorted(cover: Records, halves: Records, tail: Floats) -> float:
+    total = 0.0
+    for h in range(cover.size):
+        level = max(halves[cover.start + h].level - cover.shift, 0)
+        if level >= REMOTE:
+            return float(total + (cover.size - h) * tail[REMOTE])
+        total += tail[level]
+        if total > 1:
+            break
+    return total
+
+
+@compiled
+def perturb_within(
+    rng: Generator,
+    rules: Records,
+    marks: Floats,
+    cover: Records,
+    halves: Records,
+    tail: Floats,
+    values: Floats,
+    noisy: Floats,
+) -> bool:
+    """Steps 2 and 3: draw noisy values in the cover, and say whether they are to be evaluated."""
+    left = uniform(rng) * cover.chance
+    h = level = 0
+    for h in range(cover.size):
+        level = min(halves[cover.start + h].level - cover.shift, REMOTE)
+        left -= tail[level]
+        if left < 0:
+            break
+    half = halves[cover.start + h]
+    length = math.sqrt(2) if rules.ranked else separation(marks, half.rival, half.blocker)
+    # The level is rounded down, so the draw may fall short of the half-space itself.
+    target = _lead(rules, marks, half, values)
+    target -= length * rules.noise * gaussian_above(rng, level / STEPS)
+    if target > 0:
+        return False
+    perturb(rng, values, rules.noise, noisy)
+    push = (target - _lead(rules, marks, half, noisy)) / (length * length)
+    if rules.ranked:
+        noisy[half.blocker] += push
+        noisy[half.rival] -= push
+    else:
+        for k in range(len(noisy)):
+            noisy[k] += push * (marks[half.rival, k] - marks[half.blocker, k])
+    earlier = 0
+    while earlier < h and _lead(rules, marks, halves[cover.start + earlier], noisy) > 0:
+        earlier += 1
+    return earlier == h
+
+
+@inlined
+def _lead(rules: Records, marks: Floats, half: Records, values: Floats) -> float:
+    """Return how far the blocker is ahead: the half-space is where this is 0 or less."""
+    if rules.ranked:
+        return float(values[half.blocker] - values[half.rival])
+    return penalty(marks, half.rival, values) - penalty(marks, half.blocker, values)
+
+
+@inlined
+def weigh_near(
+    tableaux: Tableaux, t: int, screen: Screen, noise: float, weights: Floats, out: Outcomes
+) -> int:
+    """List the penalties of the candidates whose half-spaces reach `weights`; no other can win."""
+    start, stop = int(tableaux.starts[t]), int(tableaux.starts[t + 1])
+    count = stop - start
+    if screen.anchors[t].version:
+        reach = _drift(screen.anchor_weights, t, weights) * (STEPS / noise)
+        losers = screen.covers[2 * t]
+        if count < _FEW or screen.halves[losers.start + losers.size // 3].level > reach:
+            count = 0
+            for side in range(2):
+                cover = screen.covers[2 * t + side]
+                for h in range(cover.size):
+                    half = screen.halves[cover.start + h]
+                    if half.level > reach:
+                        break
+                    out.candidates[count] = half.rival
+                    out.odds[count] = penalty(tableaux.marks, half.rival, weights)
+                    count += 1
+            return count
+    for i in range(count):
+        out.candidates[i] = start + i
+    if count < _FEW:
+        for i in range(count):
+            out.odds[i] = penalty(tableaux.marks, start + i, weights)
+    else:
+        weigh_all(tableaux.columns, start, stop, weights, out.odds)
+    return count
