@@ -1,0 +1,100 @@
+"""Telling tables of tableaux from other files, and saying why a table is not one."""
+
+import logging
+import re
+from dataclasses import replace
+
+from otk.formats.source import Reading, Source
+from otk.formats.tables import body, delimited, header, workbook
+from otk.formats.tables.grid import Grid
+from otk.formats.tables.numbers import is_mark, is_number
+
+_OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
+_TRAILER = re.compile(
+    r"\[(end of tableaux|minimal weight|initial ranking|bias|noise|rate|output stage"
+    r"|lexically specific constraints)\]",
+    re.I,
+)
+
+
+def open_grid(source: Source) -> Grid:
+    return workbook.read(source) if workbook.is_workbook(source) else delimited.read(source)
+
+
+def read(source: Source) -> Reading | None:
+    """Read tableaux with their frequencies, or frequencies alone. None if the file is no table."""
+    grid = open_grid(source)
+    top = [grid.cells(row) for row in range(len(grid.rows))[: 2 * header.DEPTH]]
+    _refuse_relatives(grid, top)
+    if not _is_table(grid, top):
+        if found := _OTHERWISE_SEPARATED.search(source.text):
+            line = source.text.count("\n", 0, found.start()) + 1
+            raise source.error("the columns must be separated by tabs or commas.", line)
+        return None
+    grid = _unstacked(_without_trailer(grid))
+    layout = header.find(grid)
+    if layout is None:
+        raise source.error(
+            "this table has no header that otk knows. Above the columns write Input, Candidate, "
+            "Frequency and the constraints' names; for data alone, Input, Output, Frequency.",
+            grid.lines[0] if grid.lines else None,
+        )
+    content = body.read(grid, layout)
+    name = layout.format if layout.constraints else "table of frequencies"
+    return Reading(name + (" in a workbook" if grid.separator is None else ""), content)
+
+
+def _is_table(grid: Grid, top: list[list[str]]) -> bool:
+    """Tell a table from a list of forms, some of which may hold a comma."""
+    wide = [cells for cells in top if len(cells) > 1]
+    if grid.separator is None or not wide:
+        return bool(wide)
+    numeric = sum(any(map(is_mark, cells[1:])) for cells in wide)
+    titled = any(header.roles_in(cells) or not any(cells[:2]) for cells in wide)
+    regular = len(top) > 2 and len(top[0]) > 3 and len(set(map(len, top))) == 1
+    return grid.separator == "\t" or titled or regular or 2 * numeric > len(top)
+
+
+def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
+    """Name the files that lie beside tableaux and are easily taken for them."""
+    if not top:
+        return
+    first, error = top[0], grid.source.error
+    if first[0].startswith("Input: ") and len(first) > 1:
+        raise error("is the MaxEnt Grammar Tool's output; give the file that was its input.")
+    names = [cells[0] for cells in top[1:]]
+    if len(first) > 2 and not first[0] and first[1 : 2 * header.DEPTH] == names:
+        raise error(
+            "is a table of a priori rankings; join it to its tableaux with "
+            "`otk convert TABLEAUX NEW --apriori FILE`."
+        )
+    numbers = all(len(cells) == 3 and all(map(is_number, cells[1:])) for cells in top[1:] or top)
+    if numbers and len(first) == 3 and (is_number(first[1]) or header.plain(first[1]) == "mu"):
+        raise error("is a table of priors, not tableaux; give it to `otk fit` as --priors.")
+
+
+def _without_trailer(grid: Grid) -> Grid:
+    """Cut off the sections with which OT-Help and its relatives set up their own learners."""
+    marked = [row for row, cells in enumerate(grid.rows) if _TRAILER.fullmatch(cells[0].strip())]
+    if not marked:
+        return grid
+    sections = [grid.cells(row)[0] for row in marked]
+    if unused := [section for section in sections if section.lower() != "[end of tableaux]"]:
+        logging.getLogger("otk").info(
+            f"{grid.source.name}: the settings under {', '.join(unused)} are not used."
+        )
+    return replace(grid, rows=grid.rows[: marked[0]], lines=grid.lines[: marked[0]])
+
+
+def _unstacked(grid: Grid) -> Grid:
+    """Turn tableaux that each have a header, with the input in its corner, into one table."""
+    if len(grid.rows) < 2:
+        return grid
+    first, second = grid.cells(0, 3), grid.cells(1, 2)
+    stacked = first[0] and not first[1] and not header.is_frequency(first[2])
+    if not (stacked and second[0] and is_number(second[1] or "0")):
+        return grid
+    rows = [["", "", "", *first[2:]]]
+    for row, cells in enumerate(grid.rows):
+        rows.append(cells[:1] if grid.cells(row)[1:] == first[1:] else ["", *cells])
+    return replace(grid, rows=rows, lines=[grid.lines[0], *grid.lines])

@@ -1,0 +1,182 @@
+"""Where one tableau ends and the next begins, and which candidate a frequency belongs to."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from otk.formats.source import Source
+from otk.formats.tables.grid import unescape
+from otk.model.data import Datum
+from otk.model.grammar import ARROW, Floats, Tableau, overt_form
+
+
+class Body(NamedTuple):
+    """A table's rows below its header, by column. `counts` are the frequencies as written."""
+
+    source: Source
+    lines: list[int]
+    inputs: list[str]
+    outputs: list[str]
+    hidden: list[str] | None
+    counts: list[str]
+    frequencies: list[float]
+    marks: Floats
+
+
+@dataclass
+class _Run:
+    """The `rows` of an input's candidates, and for each the row that gives its output."""
+
+    input: str
+    line: int
+    rows: list[int] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+
+
+def build(body: Body, first: int, by_label: bool) -> tuple[list[Tableau], list[Datum]]:
+    """Make tableaux and data of the rows from `first` on.
+
+    Where every row repeats its input, rows of one input that lie apart are one tableau if the
+    format goes `by_label`, unless they list the same candidates again.
+    """
+    runs = _runs(body, first)
+    if all(body.inputs[first:]) and all(body.outputs[first:]):
+        runs = [part for run in runs for part in _repeats(body, run)]
+        runs = _gathered(body, runs) if by_label else runs
+    tableaux: list[Tableau] = []
+    data: list[Datum] = []
+    renamed: list[str] = []
+    for run in runs:
+        if not run.rows:
+            cause = f'"{run.input[:60]}" has no candidates; add them, or delete the row.'
+            raise body.source.error(cause, run.line)
+        forms = [unescape(body.outputs[row]) for row in run.heads]
+        if body.hidden is None:
+            attested = [(n, row) for n, row in enumerate(run.rows) if body.frequencies[row]]
+            names = forms
+            if attested and len(set(forms)) < len(forms):
+                renamed += _tell_apart(names, {forms[n] for n, _ in attested})
+            counted = [(names[n], row) for n, row in attested]
+        else:
+            names = _with_structure(forms, [unescape(body.hidden[row]) for row in run.rows])
+            counted = _overt_frequencies(body, run, forms)
+        for form, row in counted:
+            data.append(
+                Datum(run.input, form, body.frequencies[row], len(tableaux), body.lines[row])
+            )
+        tableaux.append(Tableau(run.input, names, body.marks[run.rows]))
+    if renamed:
+        logging.getLogger("otk").info(
+            f"{body.source.name}: a tableau lists an attested candidate twice, so {len(renamed)} "
+            f'got a number, as in "{renamed[0]}". If they are parses, add a column Hidden.'
+        )
+    return tableaux, data
+
+
+def _runs(body: Body, first: int) -> list[_Run]:
+    """An empty input continues the one above, and so does the empty output of a parse."""
+    error, runs = body.source.error, []
+    hidden = body.hidden or [""] * len(body.lines)
+    scored = (abs(body.marks).sum(axis=1) > 0).tolist()
+    run: _Run | None = None
+    previous, head = "", None
+    for row in range(first, len(body.lines)):
+        input, output = body.inputs[row], body.outputs[row]
+        if input and (input != previous or not (output or hidden[row])):
+            runs.append(run := _Run(unescape(input), body.lines[row]))
+            head = None
+        previous = input
+        if output:
+            head = row
+        elif input and not (hidden[row] or scored[row] or body.counts[row]):
+            continue  # an input on a row of its own
+        elif head is None or body.hidden is None:
+            raise error(
+                "this row has numbers but no candidate. Name the candidate (a null output may be "
+                "∅), or delete the row if it holds weights or totals.",
+                body.lines[row],
+            )
+        if run is None:
+            raise error(f'"{output}" has no input; write it on the first row.', body.lines[row])
+        if not output and run.rows[-1] == head and not (hidden[head] or scored[head]):
+            del run.rows[-1], run.heads[-1]  # that row was the heading of its parses
+        run.rows.append(row)
+        run.heads.append(head)
+    return runs
+
+
+def _repeats(body: Body, run: _Run) -> list[_Run]:
+    """Split a run that is one tableau several times over, as when each token has its own."""
+    forms = [body.outputs[row] for row in run.rows]
+    if body.hidden is not None or forms[0] not in forms[2:] or forms[0] == forms[1]:
+        return [run]
+    size, marks = forms.index(forms[0], 2), body.marks[run.rows]
+    if len(forms) % size or forms[size:] != forms[:-size] or (marks[size:] != marks[:-size]).any():
+        return [run]
+    parts = (run.rows[start : start + size] for start in range(0, len(forms), size))
+    return [_Run(run.input, body.lines[rows[0]], rows, rows.copy()) for rows in parts]
+
+
+def _gathered(body: Body, runs: list[_Run]) -> list[_Run]:
+    gathered = []
+    latest: dict[str, tuple[_Run, set[tuple[str, str]]]] = {}
+    for run in runs:
+        listed = {(body.outputs[row], body.hidden[row] if body.hidden else "") for row in run.rows}
+        if run.input in latest and listed.isdisjoint(latest[run.input][1]):
+            home, known = latest[run.input]
+            home.rows += run.rows
+            home.heads += run.heads
+            known |= listed
+        else:
+            latest[run.input] = run, listed
+            gathered.append(run)
+    return gathered
+
+
+def _tell_apart(names: list[str], attested: set[str]) -> list[str]:
+    """Number the repeats of attested names in place, so that each frequency keeps its row."""
+    taken, seen, renamed = set(names), Counter[str](), []
+    for place, name in enumerate(names):
+        seen[name] += 1
+        if seen[name] > 1 and name in attested:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            names[place] = f"{name} ({seen[name]})"
+            renamed.append(names[place])
+    return renamed
+
+
+def _with_structure(forms: list[str], structures: list[str]) -> list[str]:
+    """Join overt forms and hidden structures, unless the latter spell out the whole candidate."""
+    parsed = {form for form, structure in zip(forms, structures, strict=True) if structure}
+    names = []
+    for form, structure in zip(forms, structures, strict=True):
+        if structure.startswith(form) and structure != form == overt_form(structure):
+            names.append(structure)
+        else:
+            names.append(form + ARROW + structure if form in parsed else form)
+    return names
+
+
+def _overt_frequencies(body: Body, run: _Run, forms: list[str]) -> list[tuple[str, int]]:
+    """Return each attested overt form, with a row that gives its frequency. Parses repeat it."""
+    found: dict[str, int] = {}
+    for form, head, own in zip(forms, run.heads, run.rows, strict=True):
+        for row in (head, own):
+            if not body.counts[row]:
+                continue
+            other = found.setdefault(form, row)
+            if body.frequencies[other] != body.frequencies[row]:
+                raise body.source.error(
+                    f'"{form}" has the frequency {body.counts[row]} here, but '
+                    f"{body.counts[other]} on line {body.lines[other]}; give each of its parses "
+                    "the frequency of the overt form.",
+                    body.lines[row],
+                )
+    attested = [(form, row) for form, row in found.items() if body.frequencies[row]]
+    for form, row in attested:
+        if overt_form(form) != form:
+            cause = f'the overt form "{form}" holds an arrow, which marks hidden structure.'
+            raise body.source.error(cause, body.lines[row])
+    return attested
