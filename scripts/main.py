@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import io
 import logging
 import sys
 from typing import Annotated
@@ -49,6 +50,9 @@ def build(only: str | None = None) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # piped on Windows, it could not hold IPA
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger = logging.getLogger("otk")
     logger.handlers, logger.level, logger.propagate = [NoteHandler()], logging.INFO, False
     try:

@@ -21,6 +21,8 @@ class Choice(StrEnum):
     @classmethod
     def named(cls, name: str) -> Self:
         """Return the member that otk or Praat calls `name`."""
+        if isinstance(name, cls):
+            return name
         for member in cls:
             if _plain(str(name)) in (_plain(member), _plain(member.praat or member)):
                 return member

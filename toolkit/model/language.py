@@ -93,15 +93,21 @@ def _key(text: str) -> str:
     return normalize("NFC", text)  # an accented letter is the same however it was typed
 
 
+def _bare(input: str) -> str:
+    return _key(input).strip("|/[]")  # programs differ in what they put around an input
+
+
 class _Index:
     """A grammar's candidates by string and by overt form, in one tableau or (None) in all."""
 
     def __init__(self, tableaux: Sequence[Tableau]) -> None:
         self.tableaux = tableaux
         self.inputs: dict[str, list[int]] = defaultdict(list)
+        self.bare_inputs: dict[str, list[int]] = defaultdict(list)
         self.starts = [0]
         for t, tableau in enumerate(tableaux):
             self.inputs[_key(tableau.input)].append(t)
+            self.bare_inputs[_bare(tableau.input)].append(t)
             self.starts.append(self.starts[-1] + len(tableau.candidates))
         self.forms: dict[int | None, tuple[dict[str, list[Parse]], dict[str, list[Parse]]]] = {}
 
@@ -124,7 +130,7 @@ class _Index:
     def _places(self, datum: Datum) -> Sequence[int | None]:
         if datum.input is None:
             return [None]
-        places = self.inputs.get(_key(datum.input))
+        places = self.inputs.get(_key(datum.input)) or self.bare_inputs.get(_bare(datum.input))
         if not places:
             inputs = nearest(datum.input, self.inputs)
             raise OtkError(f'no tableau has the input "{datum.input}"; the nearest are {inputs}.')
