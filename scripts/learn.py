@@ -112,9 +112,8 @@ def learn(
         _show_verdict(result, solvable, files)
     if settings.learner != Learner.FIT:
         show(f"{result.errors:,} errors in {settings.iterations:,} data{_milestones(result)}.")
-    show(
-        f"To repeat this run: {shlex.join(['otk', 'learn', *files, *_options(settings, loaded.leak)])}"
-    )
+    command = ["otk", "learn", *files, *_options(settings, loaded.leak)]
+    show(f"To repeat this run: {shlex.join(command)}")
 
 
 def _check_outputs(outputs: list[Path | None], *inputs: Path | None) -> None:

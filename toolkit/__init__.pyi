@@ -1,8 +1,12 @@
 from . import distributions as distributions
 from . import grammars as grammars
+from .analysis.contenders import bounded as bounded
+from .analysis.contenders import without_bounded as without_bounded
 from .analysis.fitting import Prior as Prior
 from .analysis.fitting import fit as fit
+from .analysis.solution import Solution as Solution
 from .analysis.solving import solve as solve
+from .analysis.typologies import Typology as Typology
 from .analysis.typologies import typology as typology
 from .crosscheck import validate as validate
 from .errors import OtkError as OtkError
@@ -10,6 +14,7 @@ from .experiments.running import experiment as experiment
 from .experiments.summary import report as report
 from .formats import read as read
 from .formats import write as write
+from .formats.render import Drawing as Drawing
 from .formats.render import draw as draw
 from .formats.render import to_html as to_html
 from .formats.tables.priors import read_priors as read_priors

@@ -91,7 +91,7 @@ class Evaluation(Displayable):
         return frequencies(self.grammar, self.language, self.probabilities) if self.language else ()
 
     def distribution(self, pairs: bool = True) -> Data:
-        """Return each candidate's count in `trials`, as Praat's PairDistribution or Distributions."""
+        """Return the candidates' counts, shaped as Praat's PairDistribution or Distributions."""
         counts = iter((self.probabilities * self.trials).round(9).tolist())
         return Data(
             Datum(tableau.input, candidate, next(counts), t)
@@ -132,7 +132,7 @@ def evaluate(
     seed: int | None = None,
     progress: "Progress | None" = None,
 ) -> Evaluation:
-    """Evaluate every input `trials` times with noise, and compare with the data if there are any."""
+    """Evaluate every input `trials` times with noise, and compare with the data, if any."""
     if not (isinstance(trials, int) and 1 <= trials <= 10**8):
         raise OtkError(f"trials must be a whole number from 1 to 100,000,000, not {trials!r}.")
     bare = data is None and isinstance(grammar, Grammar) and grammar.data is None
