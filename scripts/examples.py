@@ -50,7 +50,7 @@ def examples(
         show(str(write / file))
 
 
-def _example(name: str) -> "tuple[otk.Grammar] | tuple[otk.Grammar, otk.Data]":
+def _example(name: str) -> "tuple[otk.Grammar | otk.Data, ...]":
     from otk import distributions, grammars
 
     if name.startswith("metrical"):

@@ -1,0 +1,79 @@
+"""Languages made by random rankings or weightings of a grammar's constraints."""
+
+import graphlib
+import logging
+from collections.abc import Callable
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.learning.settings import Settings
+from otk.model.data import Data, Datum
+from otk.model.evaluation import optima
+from otk.model.framework import Framework
+from otk.model.grammar import Floats, Grammar
+
+MAX_LANGUAGES = 10_000
+PATIENCE = 1000  # draws in a row that find nothing new, before the search gives up
+
+
+def generate(
+    grammar: Grammar,
+    count: int = 10,
+    *,
+    framework: str | None = None,
+    full: bool = False,
+    seed: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Data]:
+    """Return `count` different languages by name, or fewer if no more turn up.
+
+    Each has the noise-free winners of one random grammar: their overt forms, or the `full`
+    candidates. Weights are uniform from 1 to 100. Tied winners are in free variation.
+    """
+    if not 1 <= count <= MAX_LANGUAGES:
+        raise OtkError(f"count must be from 1 to {MAX_LANGUAGES:,}, not {count}.")
+    settings = Settings(framework=framework, seed=seed)
+    chosen = Framework.named(settings.framework or grammar.framework)
+    rng = np.random.default_rng(settings.seed)
+    found: dict[tuple[tuple[int, str], ...], None] = {}
+    misses = 0
+    while len(found) < count and misses < PATIENCE:
+        weights = _random_weights(grammar, rng)
+        values = np.log(weights) if chosen.is_exponential else weights
+        outputs = {
+            (t, (tableau.candidates if full else tableau.overt_forms)[row]): None
+            for t, tableau in enumerate(grammar.tableaux)
+            for row in optima(tableau.marks, values, chosen)
+        }
+        misses = misses + 1 if tuple(outputs) in found else 0
+        found[tuple(outputs)] = None
+        if progress:
+            progress(len(found), count)
+    if len(found) < count:
+        logging.getLogger("otk").info(
+            f"Only {len(found)} different languages turned up; otk typology lists them all."
+        )
+    return {
+        f"random{number:03}": Data(
+            Datum(grammar.tableaux[t].input, output, tableau=t) for t, output in language
+        )
+        for number, language in enumerate(found, 1)
+    }
+
+
+def _random_weights(grammar: Grammar, rng: np.random.Generator) -> Floats:
+    """Fill a ranking from the top, each time from the constraints that fixed rankings allow."""
+    size = len(grammar.constraints)
+    sorter = graphlib.TopologicalSorter[int](dict.fromkeys(range(size), ()))
+    for high, low in grammar.fixed_rankings:
+        sorter.add(low, high)
+    sorter.prepare()
+    weights = np.empty(size)
+    free: list[int] = []
+    for weight in np.sort(rng.uniform(1, 100, size))[::-1]:
+        free.extend(sorter.get_ready())
+        constraint = free.pop(rng.integers(len(free)))
+        weights[constraint] = weight
+        sorter.done(constraint)
+    return weights
