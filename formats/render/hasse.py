@@ -1,6 +1,8 @@
 """The Hasse diagram of a solution. A disjunction is never drawn as if one side were required."""
 
+import graphlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -17,7 +19,7 @@ from otk.formats.render.text import wrap
 if TYPE_CHECKING:
     from otk.analysis.solution import Argument, Solution
 
-MOST_DRAWN = 6  # more disjunctions than this make a tangle, so they are only listed
+MOST_DRAWN = 4  # more disjunctions than this make a tangle, so the rest are only listed
 MOST_LISTED = 30
 
 # Lengths in inches.
@@ -28,7 +30,7 @@ _CHOICE = "#0072b2"
 def draw(figure: Figure, solution: "Solution") -> None:
     plain = [argument for argument in solution.required if len(argument.above) == 1]
     choices = [argument for argument in solution.required if len(argument.above) > 1]
-    drawn = choices if len(choices) <= MOST_DRAWN else []
+    drawn = _drawable(plain, choices)
     names = _involved(solution.names, [*plain, *drawn])
     node = {name: place for place, name in enumerate(names)}
     edges = [(node[a.above[0]], node[low]) for a in plain for low in a.below]
@@ -45,8 +47,24 @@ def draw(figure: Figure, solution: "Solution") -> None:
         width, height = _graph(axes, labels, len(names), edges, solid)
     figure.set_size_inches(width, height)
     room = max(70, int(width / (0.55 * _EM)))
-    lines = [line for text in _caption(solution, choices, bool(drawn)) for line in wrap(text, room)]
+    lines = [line for text in _caption(solution, choices, drawn) for line in wrap(text, room)]
     figure.text(0.5, -0.1 / height, "\n".join(lines), size=8, ha="center", va="top", ma="left")
+
+
+def _drawable(plain: Sequence["Argument"], choices: Sequence["Argument"]) -> list["Argument"]:
+    """Pick the simplest disjunctions, but none that would need a line to run upwards."""
+    drawn: list[Argument] = []
+    for choice in sorted(choices, key=lambda choice: len(choice.above)):
+        order = graphlib.TopologicalSorter[str]()
+        for argument in (*plain, *drawn, choice):
+            for low in argument.below:
+                order.add(low, *argument.above)
+        with suppress(graphlib.CycleError):
+            order.prepare()
+            drawn.append(choice)
+        if len(drawn) == MOST_DRAWN:
+            break
+    return drawn
 
 
 def _involved(names: Sequence[str], arguments: Sequence["Argument"]) -> list[str]:
@@ -57,7 +75,10 @@ def _involved(names: Sequence[str], arguments: Sequence["Argument"]) -> list[str
 def _graph(
     axes: Axes, labels: Sequence[Sequence[str]], constraints: int, edges: Sequence[Edge], solid: int
 ) -> tuple[float, float]:
-    """Draw in inches, and return the size. Junctions follow the `constraints`, as dashes `solid`."""
+    """Draw the graph in inches, and return its size.
+
+    The nodes after the first `constraints` are junctions, and the edges after `solid` are dashed.
+    """
     widths = [max(map(ems, label)) * _EM + _GAP for label in labels]
     places, routes = arrange(widths, edges, _LANE)
     pitch = _BETWEEN + _LINE * max(map(len, labels))
@@ -86,30 +107,28 @@ def _graph(
 
 def _path(route: Sequence[Point], pitch: float, margins: Sequence[float]) -> Path:
     """Run straight through the lanes, and aslant only between layers, where there are no boxes."""
-    down = 1 if route[-1][1] > route[0][1] else -1
     halves = [margins[0], *[(pitch - _BETWEEN) / 2 + 0.04] * (len(route) - 2), margins[1]]
     points = []
     for ((x, layer), half), ((to, next_layer), next_half) in pairwise(
         zip(route, halves, strict=True)
     ):
-        points += [(x, -layer * pitch - down * half), (to, -next_layer * pitch + down * next_half)]
+        points += [(x, -layer * pitch - half), (to, -next_layer * pitch + next_half)]
     return Path(points)
 
 
-def _caption(solution: "Solution", choices: Sequence["Argument"], drawn: bool) -> Iterator[str]:
+def _caption(
+    solution: "Solution", choices: Sequence["Argument"], drawn: Sequence["Argument"]
+) -> Iterator[str]:
     several = len(solution.analyses) > 1 or not solution.complete
     if not solution.required:
         yield "No ranking is common to all analyses." if several else "No ranking is required."
-    if choices:
-        yield (
-            "Dashed: at least one of the constraints that lead into an “or” must dominate."
-            if drawn
-            else "Required too, but not drawn:"
-        )
-    for choice in choices[:MOST_LISTED]:
-        above, below = (map(symbols, side) for side in (choice.above, choice.below))
-        yield f"• {' or '.join(above)} ≫ {', '.join(below)}"
-    if more := len(choices[MOST_LISTED:]):
+    if drawn:
+        yield "Dashed: at least one of the constraints above an “or” must dominate."
+        yield from (f"• {_written(choice)}" for choice in drawn)
+    if rest := [choice for choice in choices if choice not in drawn]:
+        yield "Required too, but not drawn:"
+        yield from (f"• {_written(choice)}" for choice in rest[:MOST_LISTED])
+    if more := len(rest[MOST_LISTED:]):
         yield f"• and {more:,} more, which otk solve lists"
     involved = _involved(solution.names, solution.required)
     if involved and (free := [name for name in solution.names if name not in involved]):
@@ -120,3 +139,7 @@ def _caption(solution: "Solution", choices: Sequence["Argument"], drawn: bool) -
             f"The hidden structure has {number} analyses. All need the rankings shown, "
             "and each may need more of its own."
         )
+
+
+def _written(choice: "Argument") -> str:
+    return f"{' or '.join(map(symbols, choice.above))} ≫ {', '.join(map(symbols, choice.below))}"

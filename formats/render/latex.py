@@ -72,7 +72,7 @@ def _block(
 ) -> Iterator[str]:
     yield r"\begin{flushleft}\small\frenchspacing"
     yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.2}"
-    yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}"
+    yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}\setlength\arrayrulewidth{.5pt}"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{|{''.join(map(_specification, table.columns))}}} \hline"
     yield _row(_title(table, column) for column in table.columns)

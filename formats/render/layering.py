@@ -1,4 +1,4 @@
-"""Placing a directed graph in layers, so that arrows point down and pass between the nodes."""
+"""Placing an acyclic graph in layers, so that arrows point down and pass between the nodes."""
 
 import graphlib
 from collections import defaultdict
@@ -25,22 +25,19 @@ def spread(wanted: Sequence[float], sizes: Sequence[float]) -> Floats:
             more, others = blocks.pop()
             total, count = total + more, count + others
         blocks.append((total, count))
-    return np.array([total / count for total, count in blocks for _ in range(count)]) + offsets
+    centres: Floats = offsets + [total / count for total, count in blocks for _ in range(count)]
+    return centres
 
 
 def arrange(
     widths: Sequence[float], edges: Sequence[Edge], lane: float
 ) -> tuple[list[Point], list[list[Point]]]:
-    """Return each node's place and each edge's route, which needs a `lane` in every layer.
-
-    An edge that would close a cycle with earlier ones points up.
-    """
+    """Return each node's place and each edge's route, which needs a `lane` in every layer."""
     layer = _layers(len(widths), edges)
     sizes = list(widths)
     routes = []
     for start, end in edges:
-        step = 1 if layer[end] > layer[start] else -1
-        between = range(layer[start] + step, layer[end], step)
+        between = range(layer[start] + 1, layer[end])
         routes.append([start, *range(len(layer), len(layer) + len(between)), end])
         layer += between
         sizes += [lane] * len(between)
@@ -50,15 +47,11 @@ def arrange(
 
 
 def _layers(count: int, edges: Sequence[Edge]) -> list[int]:
-    reaches = np.eye(count, dtype=bool)
     above: dict[int, set[int]] = {node: set() for node in range(count)}
-    for start, end in edges:
-        high, low = (end, start) if reaches[end, start] else (start, end)
+    for high, low in edges:
         above[low].add(high)
-        reaches[reaches[:, high]] |= reaches[low]
     layer = [0] * count
-    order = list(graphlib.TopologicalSorter(above).static_order())
-    for node in order:
+    for node in graphlib.TopologicalSorter(above).static_order():
         layer[node] = max((layer[high] + 1 for high in above[node]), default=0)
     return layer
 

@@ -95,8 +95,10 @@ class Violations:
         every = list(self.stratum)
         if self.every_constraint or len(every) <= FEW_CONSTRAINTS:
             return every
-        violated = self.contest.tableau.marks[self.rows].any(axis=0)
-        return [k for k in every if violated[k] and self.stratum[k] <= self.depth] or every[:1]
+        marks = self.contest.tableau.marks[self.rows]
+        return [k for k in every if self.stratum[k] <= self.depth and marks[:, k].any()] or every[
+            :1
+        ]
 
     @cached_property
     def depth(self) -> float:

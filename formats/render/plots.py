@@ -5,7 +5,7 @@ import logging
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,7 +46,9 @@ def history(history: History | None, path: AnyPath) -> None:
         raise OtkError("this run recorded no history; ask for one with otk.learn(history=500).")
     height = max(3.5, _LABEL_INCHES * len(history.names))
     with _figure(path, 7, height + 2) as figure:
-        above, below = figure.subplots(2, sharex=True, height_ratios=[height, 1.3])
+        above, below = figure.subplots(
+            2, sharex=True, height_ratios=[height, 1.3], gridspec_kw={"hspace": 0.6 / height}
+        )
         lines = zip(history.names, history.values.T, strict=True)
         _labelled_lines(above, [(name, history.data, values) for name, values in lines])
         above.set_ylabel("Value")
@@ -117,7 +119,7 @@ def _figure(path: AnyPath, width: float, height: float) -> Iterator["Figure"]:
     from matplotlib.figure import Figure
 
     check(path)
-    style = {
+    style: dict[Any, object] = {
         "text.parse_math": False,  # dollar signs in names are text,
         "text.usetex": False,  # and so are backslashes
         "font.size": 9,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from otk.formats.render.notation import spans
@@ -65,7 +65,7 @@ class Table:
     def turns(self, column: Column) -> bool:
         return self.turned and column.align == "center"
 
-    def panels(self, fits: Callable[[Self], bool]) -> list[Self]:
+    def panels(self, fits: Callable[["Table"], bool]) -> list["Table"]:
         """Return the table whole if it `fits`, or else turned and, if need be, in even parts."""
         if fits(self):
             return [self]
@@ -75,8 +75,8 @@ class Table:
         *first, last = even if len(even) == len(greedy) else greedy
         return [*first, replace(last, notes=self.notes)]
 
-    def _cut(self, fits: Callable[[Self], bool], most: int) -> list[Self]:
-        def panel(columns: list[Column]) -> Self:
+    def _cut(self, fits: Callable[["Table"], bool], most: int) -> list["Table"]:
+        def panel(columns: list[Column]) -> Table:
             return replace(self, columns=[*self.columns[:STUB], *columns], notes=(), turned=True)
 
         parts: list[list[Column]] = []

@@ -1,5 +1,6 @@
 """Tableaux as plain text, which reads the same on a terminal and in a file."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
@@ -27,15 +28,13 @@ def encode(tables: Sequence[Table]) -> bytes:
     return f"{render(tables)}\n".encode()
 
 
+def _wrap_form(form: str, width: int) -> list[str]:
+    parts = [form] if cell_len(form) <= width else re.split(" (?=→ )", form, maxsplit=1)
+    return [line for part in parts for line in wrap(part, width)]
+
+
 def wrap(text: str, width: int) -> list[str]:
-    """Break `text` into lines: at an arrow or at spaces if it can, measured as a terminal does."""
-    if cell_len(text) > width and " → " in text:
-        overt, structure = text.split(" → ", 1)
-        return [*_wrap_words(overt, width), *_wrap_words(f"→ {structure}", width)]
-    return _wrap_words(text, width)
-
-
-def _wrap_words(text: str, width: int) -> list[str]:
+    """Break `text` into lines, at spaces if it can, measured as a terminal does."""
     lines: list[str] = []
     for word in text.split(" "):
         if lines and cell_len(f"{lines[-1]} {word}") <= width:
@@ -94,7 +93,9 @@ class _Grid:
     def _row(self, cells: Sequence[Cell]) -> Iterator[str]:
         parts = list(zip(self.table.columns, self.widths, cells, strict=True))
         texts = [
-            wrap(symbols(cell.text), width - 2) if column.align == "left" else [symbols(cell.text)]
+            _wrap_form(symbols(cell.text), width - 2)
+            if column.align == "left"
+            else [symbols(cell.text)]
             for column, width, cell in parts
         ]
         for line in range(max(map(len, texts))):

@@ -41,10 +41,10 @@ _LETTERS = {
         µmu νnu ξxi πpi ϖvarpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi ψpsi ωomega ΓGamma
         ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega →rightarrow ←leftarrow
         ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↑uparrow ↓downarrow ⇑Uparrow
-        ⇓Downarrow ≫gg »gg ≪ll «ll ≤leq ≥geq ≠neq ≈approx ≡equiv ≅cong ∼sim ~sim ≻succ ≺prec ±pm ×times
-        ÷div ∞infty ∅emptyset ∈in ∉notin ⊂subset ⊃supset ∩cap ∪cup ∧wedge ∨vee ¬neg ∀forall ∃exists
-        ⟨langle ⟩rangle ∑Sigma ∫smallint ∂partial √surd ∝propto ⊕oplus ⊗otimes ⊙odot ⊥perp ⋯cdots
-        ∗ast ♣clubsuit ♠spadesuit ♦diamondsuit ♥heartsuit""",
+        ⇓Downarrow ≫gg »gg ≪ll «ll ≤leq ≥geq ≠neq ≈approx ≡equiv ≅cong ∼sim ~sim ≻succ ≺prec
+        ±pm ×times ÷div ∞infty ∅emptyset ∈in ∉notin ⊂subset ⊃supset ∩cap ∪cup ∧wedge ∨vee ¬neg
+        ∀forall ∃exists ⟨langle ⟩rangle ∑Sigma ∫smallint ∂partial √surd ∝propto ⊕oplus ⊗otimes
+        ⊙odot ⊥perp ⋯cdots ∗ast ♣clubsuit ♠spadesuit ♦diamondsuit ♥heartsuit""",
         r"$\?$",
     ),
     **_table("−- ′' ″''", "$?$"),
@@ -107,7 +107,7 @@ def _cluster(cluster: str) -> str:
             return f"{command}{{{''.join(commands(cluster.replace(tie, '')))}}}"
     if cluster in _LETTERS:
         return _LETTERS[cluster]
-    base, *marks = normalize("NFD", cluster)
+    base, *marks = list(normalize("NFD", cluster))
     if not {*marks} <= _MARKS.keys() or FALLBACK in (latex := _letter(base)):
         return "".join(map(_letter, cluster))
     if len(marks) == 1 and marks[0] in _ACCENTS and base.isascii() and base.isalpha():

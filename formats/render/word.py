@@ -100,7 +100,7 @@ def _cell(cell: Cell, column: Column, size: int, points: float, turned: bool) ->
         properties.append(_w("shd", val="clear", color="auto", fill="D9D9D9"))
     if turned:
         properties.append(_w("textDirection", val="btLr"))
-    properties.append(_w("vAlign", val="center" if turned else "bottom"))
+    properties.append(_w("vAlign", val="center"))
     align = "left" if turned else column.align
     return _w("tc", properties, _paragraph(spans(cell.text), align, cell.bold, points))
 

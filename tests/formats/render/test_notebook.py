@@ -1,0 +1,60 @@
+import lxml.html
+import pandas
+import pytest
+
+import otk
+from otk import Data, OtkError, distributions, grammars
+
+
+def cells(thing):
+    page = lxml.html.fromstring(thing._repr_html_())
+    assert not page.xpath("//script | //b")
+    return [element.text_content() for element in page.iter("p", "th", "td")]
+
+
+def test_names_stay_text_in_every_display(awkward, awkward_grammar):
+    for thing in (
+        awkward_grammar,
+        awkward_grammar.tableaux[0],
+        otk.draw(awkward_grammar),
+        Data(awkward),
+    ):
+        assert set(awkward) <= set(cells(thing))
+
+
+def test_big_things_show_their_beginning():
+    grammar = grammars.metrical()
+    assert cells(grammar)[-1].startswith("59 of 62 tableaux left out")
+    assert cells(grammar.tableaux[-1])[-1] == "3,036 of 3,136 rows left out."
+
+
+def test_a_result_shows_its_values_and_wrong_words():
+    grammar = grammars.metrical(trochaic=True)
+    result = otk.learn(grammar, distributions.lang55(), iterations=5, seed=1)
+    shown = cells(result)
+    assert shown[0].startswith(f"{len(result.wrong_words)} of 62 words are still wrong")
+    assert {*grammar.names, result.mistakes[0].expected} <= set(shown)
+
+
+def test_anything_with_a_frame_can_be_shown():
+    class Scores(otk.display.Displayable):
+        def to_frame(self):
+            return pandas.DataFrame({"name": ["<b>", "x"], "n": [1, 2], "p": [0.12345, None]})
+
+        def __repr__(self):
+            return "<Scores: 2 rows>"
+
+    assert cells(Scores()) == [
+        "Scores: 2 rows",
+        "name",
+        "n",
+        "p",
+        "<b>",
+        "1",
+        "0.123",
+        "x",
+        "2",
+        "",
+    ]
+    with pytest.raises(OtkError, match="cannot show a int"):
+        otk.to_html(3)
