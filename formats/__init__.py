@@ -8,20 +8,11 @@ from typing import Any, overload
 
 from otk.errors import OtkError
 from otk.files import AnyPath, replacing
-from otk.formats import words
+from otk.formats import tables, words
 from otk.formats.praat import binary, objects, suite, text_writer
 from otk.formats.source import Reading, Source, Writer
 from otk.model.data import Data
 from otk.model.grammar import Grammar
-
-try:
-    from otk.formats import tables
-
-    tables.read
-except (ImportError, AttributeError):
-    from types import SimpleNamespace
-
-    tables = SimpleNamespace(read=lambda source: None, WRITERS={})
 
 Column = str | int | None
 
@@ -61,7 +52,7 @@ def read(
     reading = recognise(path, column, apriori)
     content = reading.content
     if kind is Grammar and not isinstance(content, Grammar):
-        cause = f"holds data ({reading.format}), not a grammar. Are the files swapped? "
+        cause = f"reads as data ({reading.format}), not a grammar. Are the files swapped? "
         raise OtkError(cause + "The grammar comes first.", path)
     if kind is Data and isinstance(content, Grammar):
         if content.data is None:

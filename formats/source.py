@@ -53,7 +53,8 @@ class Source:
         ).best()
         if match is None:
             raise self.error(NOT_TEXT)
-        return str(match).replace("\r\n", "\n").replace("\r", "\n")
+        text = str(match)
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def error(self, cause: str, line: int | None = None) -> OtkError:
         return OtkError(cause, self.name, line)
@@ -64,6 +65,17 @@ class Source:
             raise self.error(f"has more than the limit of {MAX_ROWS:,} rows.", line)
         if rows * constraints > MAX_MARKS:
             raise self.error(f"has more than the limit of {MAX_MARKS:,} violation counts.", line)
+
+
+class Tally:
+    """Counts rows against the limit across all the lists in a file."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.rows = source, 0
+
+    def add(self, rows: int, line: int | None = None) -> None:
+        self.rows += rows
+        self.source.check_size(self.rows, line=line)
 
 
 @dataclass(frozen=True)

@@ -87,4 +87,6 @@ def _beside(output: Path, data: bytes) -> Path:
     ):
         number += 1
         path = output.with_name(f"{stem}-{number}{suffix}")
+    if number > 1:
+        note(f"{stem}{suffix} holds something else, and was left as it is.")
     return path

@@ -8,7 +8,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.formats.praat import objects
-from otk.formats.source import Reading, Source
+from otk.formats.source import Reading, Source, Tally
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Grammar, Tableau
@@ -23,7 +23,7 @@ def read(source: Source) -> Reading | None:
     stream = _Stream(source)
     name, version = stream.title()
     if name == "Collection":
-        content = objects.collection([_item(stream) for _ in range(stream.count("objects"))])
+        content = objects.collection([_item(stream) for _ in stream.each("objects")])
     else:
         content = _object(stream, name, version)
     if stream.position < len(source.raw):
@@ -34,6 +34,7 @@ def read(source: Source) -> Reading | None:
 class _Stream:
     def __init__(self, source: Source) -> None:
         self.source, self.position = source, len(MAGIC)
+        self.tally = Tally(source)
 
     def damaged(self, cause: str) -> OtkError:
         return self.source.error(
@@ -54,8 +55,13 @@ class _Stream:
         count = int.from_bytes(self.take(4), signed=True)
         if not least <= count <= len(self.source.raw) - self.position:
             raise self.damaged(f"it cannot hold {count:,} {what}")
-        self.source.check_size(count)
         return count
+
+    def each(self, what: str, least: int = 0) -> range:
+        """Read the count of a list, within the limit on rows."""
+        count = self.count(what, least)
+        self.tally.add(count)
+        return range(count)
 
     def title(self) -> tuple[str, int]:
         return objects.parse_class(self.take(self.take(1)[0]).decode("latin-1"))
@@ -82,14 +88,14 @@ def _object(stream: _Stream, kind: str, version: int) -> Grammar | Data:
     if kind == "OTGrammar":
         return _grammar(stream, version)
     if kind == "Strings":
-        return Data([stream.string() for _ in range(stream.count("strings"))], file, listed=True)
+        return Data([stream.string() for _ in stream.each("strings")], file, listed=True)
     if kind == "PairDistribution":
-        pairs = range(stream.count("pairs"))
+        pairs = stream.each("pairs")
         rows = [Datum(stream.string(), stream.string(), *stream.unpack(">d")) for _ in pairs]
         return Data(rows, file, signed=True)
     if kind == "Distributions":
         height, width = stream.count("rows"), stream.count("columns", 1)
-        stream.source.check_size(height * width)
+        stream.tally.add(max(height, 1) * width)
         forms = [stream.string() for _ in range(height)]
         labels = [stream.string() for _ in range(width)]
         table = [(form, stream.unpack(f">{width}d"), None) for form in forms]
@@ -102,13 +108,13 @@ def _grammar(stream: _Stream, version: int) -> Grammar:
     if strategy >= len(Framework):
         raise stream.damaged(f"there is no decision strategy {strategy}")
     leak = stream.unpack(">d")[0] if version >= 2 else 0
-    width = stream.count("constraints", 1)
+    width = len(stream.each("constraints", 1))
     values = ">3d" if version >= 2 else ">2d"
     constraints = [Constraint(stream.string(), *stream.unpack(values)) for _ in range(width)]
     stream.take(4 * width)  # their order by disharmony
-    fixed = [stream.unpack(">2i") for _ in range(stream.count("fixed rankings"))]
+    fixed = [stream.unpack(">2i") for _ in stream.each("fixed rankings")]
     tableaux, total = [], 0
-    for _ in range(stream.count("tableaux", 1)):
+    for _ in stream.each("tableaux", 1):
         input, count = stream.string(), stream.count("candidates", 1)
         total += count
         stream.source.check_size(total, width)

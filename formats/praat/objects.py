@@ -60,7 +60,7 @@ def distributions(
 
 def collection(items: Sequence[tuple[str, Grammar | Data]]) -> Grammar | Data:
     """Join a Collection's named objects: a grammar, its data, or both."""
-    grammars = [item for _, item in items if isinstance(item, Grammar)]
+    grammars = [replace(item, name=name) for name, item in items if isinstance(item, Grammar)]
     sets = [_named(item, name) for name, item in items if isinstance(item, Data)]
     if len(grammars) > 1:
         raise OtkError(f"holds {len(grammars)} grammars; in Praat, save the one you mean alone.")
@@ -82,7 +82,7 @@ def items(content: Grammar | Data) -> list[tuple[str, str, Grammar | Data]]:
     """List the (class, name, object) that Praat needs to hold `content`."""
     if isinstance(content, Grammar):
         if content.data is None:
-            return [("OTGrammar 2", "grammar", content)]
+            return [("OTGrammar 2", content.name or "grammar", content)]
         check_pairs(content)
         return [*items(replace(content, data=None)), *items(content.data)]
     if isinstance(content, DataSets) and not content.aligned:

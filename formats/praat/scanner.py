@@ -10,7 +10,7 @@ import re
 from typing import Literal
 
 from otk.errors import OtkError
-from otk.formats.source import Source
+from otk.formats.source import Source, Tally
 
 Kind = Literal["string", "name", "number", "end"]
 
@@ -36,6 +36,7 @@ class Scanner:
 
     def __init__(self, source: Source, text: str, position: int = 0) -> None:
         self.source, self.text = source, text
+        self.tally = Tally(source)
         self._counted = (0, 1)
         self._noted = False
         self.seek(position)

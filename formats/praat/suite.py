@@ -28,10 +28,11 @@ _ITEM = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _PAIR = re.compile(
-    r'^[ \t]*+"[^"\n]*+"[ \t]++("[^"\n]*+")[ \t]++(\S++)[ \t]++([0-9][0-9,]*+)[ \t]++([^\s!]++)[ \t]*$',
+    r'^[ \t]*+"[^"\n]*+"[ \t]++("[^"\n]*+")[ \t]++(\S++)'  # ignored, overt form, frequency
+    r"[ \t]++([0-9][0-9,]*+)[ \t]++([^\s!]++)[ \t]*$",  # morphemes, input
     re.MULTILINE,
 )
-_FIXED_PAIR = re.compile(r"\s*+[0-9]++\s++[0-9]++\s*+(?:!.*)?")
+_ONLY_NUMBERS = re.compile(r"[-0-9\s]*+(?:!.*)?")  # such as a fixed ranking
 _log = logging.getLogger("otk")
 
 
@@ -49,13 +50,15 @@ def read(source: Source) -> Reading | None:
 
 def _is_dialect(content: str) -> bool:
     """Whether a file with Praat's header departs from Praat by design, and not by a slip."""
-    constraints = [item for item in _ITEM.finditer(content) if item[1].lower() == "constraint"]
-    if not constraints:
+    items = _ITEM.findall(content)
+    values = [numbers.split() for label, _, numbers, _ in items if label == "constraint"]
+    tails = [tail.strip() for label, _, _, tail in items if label == "candidate"]
+    if not (values and tails):
         return bool(_PAIR.search(content))
     return (
         not any(count[2].lower() == "fixed" for count in _COUNT.finditer(content))
-        or all(len(item[3].split()) < 2 for item in constraints)
-        or all(item[4].strip() for item in _ITEM.finditer(content) if item[1] == "candidate")
+        or all(len(numbers) < 2 for numbers in values)
+        or all(tail and not tail.startswith("!") for tail in tails)
     )
 
 
@@ -85,7 +88,7 @@ def _grammar_lines(head: str, body: str) -> str:
         elif item := _ITEM.match(line):
             lines.append(_item(item[1].lower(), item[2], item[3].split()))
         else:
-            lines.append(line if section == "fixed" and _FIXED_PAIR.fullmatch(line) else "")
+            lines.append(line if _ONLY_NUMBERS.fullmatch(line) else "")
     return settings + "\n".join(lines)
 
 

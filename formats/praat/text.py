@@ -5,9 +5,7 @@ data. Here a count must agree with what is listed.
 """
 
 import re
-from array import array
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -24,6 +22,10 @@ _HEADER = re.compile(
             (?:[A-Za-z ]*=\s*)? "? (?P<title>[A-Za-z]\w*(?:[ ]+[0-9]+(?="|[ \t]*$))?) "? (?!\S)
         | ^(?P<old>OTGrammar|OTCase|PairDistribution|Distributions|Strings)TextFile.* )""",
     re.VERBOSE | re.MULTILINE,
+)
+_PLAIN_ROW = re.compile(
+    r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"'
+    r"[ \t]++([-0-9][-0-9 \t]*+)(?:![^\n]*+)?(?=\n|\Z)"
 )
 
 
@@ -64,33 +66,31 @@ def _class(scanner: Scanner, title: str, line: int) -> str:
         raise scanner.error(error.cause, line) from None
 
 
-def _each(scanner: Scanner, what: str, closed: bool, least: int = 0) -> Iterator[int]:
-    """Read a count, and yield the line of each item, which begins with a string.
+def _each(
+    scanner: Scanner, what: str, closed: bool, least: int = 0, width: int = 1
+) -> Iterator[int]:
+    """Read a count, and yield the line of each item, which is `width` rows of data.
 
-    A list is `closed` if no string may follow it.
+    If the list is `closed`, a string after it can only begin an item that the count left out.
     """
     line = scanner.line
     count = scanner.count(what, least)
-    scanner.source.check_size(count, line=line)
-    for done in range(count):
-        if scanner.kind == "end":
-            raise _too_high(scanner, what, count, done, line)
+    scanner.tally.add(count * width, line)
+    listed = 0
+    while listed < count and scanner.kind != "end":
+        listed += 1
         yield scanner.line
-    if closed and scanner.kind == "string":
-        raise _too_low(scanner, what, count, line)
+    while closed and scanner.kind == "string":
+        listed += 1
+        scanner.tally.add(width, line)
+        yield scanner.line
+    if listed != count:
+        raise _miscounted(scanner, what, count, listed, line)
 
 
-def _too_high(scanner: Scanner, what: str, count: int, listed: int, line: int) -> OtkError:
-    cause = f"the number of {what} is given as {count}, but the list has {listed}; correct it."
-    return scanner.error(cause, line)
-
-
-def _too_low(scanner: Scanner, what: str, count: int, line: int) -> OtkError:
-    return scanner.error(
-        f"the number of {what} is given as {count}, but more follow from line {scanner.line}; "
-        "raise the number, or delete them.",
-        line,
-    )
+def _miscounted(scanner: Scanner, what: str, count: int, listed: int, line: int) -> OtkError:
+    cause = f"the number of {what} is given as {count}, but the list has {listed}; "
+    return scanner.error(cause + "correct the number or the list.", line)
 
 
 def _collection(scanner: Scanner) -> Grammar | Data:
@@ -119,10 +119,9 @@ def _pairs(scanner: Scanner, last: bool) -> Data:
 def _distributions(scanner: Scanner, last: bool) -> Data:
     labels = [scanner.string("a column label") for _ in _each(scanner, "columns", True, 1)]
     rows = []
-    for line in _each(scanner, "rows", last):
+    for line in _each(scanner, "rows", last, width=len(labels)):
         form = scanner.string("a form")
         rows.append((form, _frequencies(scanner, form, len(labels), line), line))
-        scanner.source.check_size(len(rows) * len(labels), line=line)
     return objects.distributions(scanner.source, labels, rows)
 
 
@@ -144,9 +143,9 @@ def _strings(scanner: Scanner, last: bool) -> Data:
 def _grammar(scanner: Scanner, last: bool) -> Grammar:
     """Read an OTGrammar. Its body shows its version more surely than a hand-edited header."""
     framework, leak, values = Framework.OT, 0.0, ["ranking", "disharmony"]
-    if scanner.kind == "name":
+    if scanner.token.startswith("<"):
         framework = _framework(scanner)
-        before = scanner.start
+        before = scanner.previous
         first = scanner.number("the leak")
         if scanner.kind == "number":
             leak = first
@@ -162,7 +161,7 @@ def _grammar(scanner: Scanner, last: bool) -> Grammar:
     fixed_line = scanner.line
     fixed = [
         (_position(scanner, len(constraints)), _position(scanner, len(constraints)))
-        for _ in range(scanner.count("fixed rankings"))
+        for _ in _each(scanner, "fixed rankings", False)
     ]
     tableaux: list[Tableau] = []
     total = 0
@@ -195,7 +194,8 @@ def _constraint(scanner: Scanner, values: list[str]) -> Constraint:
         cause = "expected a constraint's name in double quotes, but found a number; check the "
         raise scanner.error(cause + "number of constraints, and the values of the one before.")
     name = scanner.string("a constraint's name")
-    return Constraint(name, *(scanner.number(f'the {value} of "{name}"') for value in values))  # type: ignore[arg-type]
+    numbers = [scanner.number(f'the {value} of "{name}"') for value in values]
+    return Constraint(name, numbers[0], numbers[1], numbers[2] if len(numbers) > 2 else 1)
 
 
 def _position(scanner: Scanner, constraints: int) -> int:
@@ -210,40 +210,37 @@ def _position(scanner: Scanner, constraints: int) -> int:
 
 
 def _tableau(scanner: Scanner, input: str, count: int, width: int, line: int) -> Tableau:
-    what = f'candidates of "{input}"'
-    names, plain = _plain_candidates(scanner, count, width)
-    marks = array("d", plain.tobytes())
-    while len(names) < count:
-        if scanner.kind == "end" or _labelled(scanner, "input"):
-            raise _too_high(scanner, what, count, len(names), line)
-        name, row = _candidate(scanner, input, width)
+    names, marks = _plain_candidates(scanner, count, width) or ([], np.empty((count, width)))
+    while len(names) < count and scanner.kind != "end" and not _labelled(scanner, "input"):
+        name, marks[len(names)] = _candidate(scanner, input[:100], width)
         names.append(name)
-        marks.extend(row)
-    if scanner.kind == "string" and _labelled(scanner, "candidate"):
-        raise _too_low(scanner, what, count, line)
-    return Tableau(input, names, np.frombuffer(marks).reshape(count, width))
+    listed = len(names)
+    while scanner.kind == "string" and _labelled(scanner, "candidate"):
+        _candidate(scanner, input[:100], width)
+        listed += 1
+    if listed != count:
+        raise _miscounted(scanner, f'candidates of "{input}"', count, listed, line)
+    return Tableau(input, names, marks)
 
 
-def _plain_candidates(scanner: Scanner, count: int, width: int) -> tuple[list[str], Floats]:
-    """Read candidates a line at a time for as long as they are laid out as usual, which is fast."""
-    match, text, position = _plain_row(width).match, scanner.text, scanner.previous
+def _plain_candidates(scanner: Scanner, count: int, width: int) -> tuple[list[str], Floats] | None:
+    """Read a tableau's candidates in bulk, if each is a line with whole numbers, as is usual."""
+    match, text, position = _PLAIN_ROW.match, scanner.text, scanner.previous
     names, rows = [], []
     for _ in range(count):
         if not (row := match(text, position)):
-            break
+            return None
         names.append(row[1])
         rows.append(row[2])
         position = row.end()
+    try:
+        marks = np.loadtxt(rows, np.int64, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if marks.shape != (count, width):
+        return None
     scanner.seek(position)
-    return names, np.fromstring("".join(rows), np.int32, sep=" ").astype(np.float64)
-
-
-@lru_cache
-def _plain_row(width: int) -> re.Pattern[str]:
-    return re.compile(
-        r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"'
-        rf"((?:[ \t]++-?[0-9]{{1,9}}+){{{width}}})(?:[ \t]*+(?:![^\n]*+)?)(?=\n|\Z)"
-    )
+    return names, marks.astype(np.float64)
 
 
 def _labelled(scanner: Scanner, word: str) -> bool:
@@ -266,7 +263,7 @@ def _candidate(scanner: Scanner, input: str, width: int) -> tuple[str, list[floa
     return name, marks
 
 
-_BODIES = {
+_BODIES: dict[str, Callable[[Scanner, bool], Grammar | Data]] = {
     "OTGrammar": _grammar,
     "PairDistribution": _pairs,
     "Distributions": _distributions,

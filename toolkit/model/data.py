@@ -110,7 +110,7 @@ class DataSets(Data):
         """The parts have checked themselves."""
 
     @property
-    def rows(self) -> NoReturn:  # type: ignore[override]
+    def rows(self) -> NoReturn:
         raise OtkError(
             f"holds {len(self.columns)} columns of data, and it is unclear which is meant: "
             f"{self._menu()}. Save one with `otk convert FILE NEW --column 1`, or in Python "
