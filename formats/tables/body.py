@@ -1,6 +1,7 @@
 """The rows below a header, as tableaux and data."""
 
 import logging
+import re
 from collections.abc import Sequence
 from itertools import compress, zip_longest
 
@@ -31,7 +32,7 @@ def read(grid: Grid, header: Header) -> Grammar | Data:
     }
     parsed = numbers.parse(grid, {_FREQUENCY: counts, **numeric}, lines, counts=_FREQUENCY)
     frequencies = parsed.pop(_FREQUENCY)
-    _refuse_totals(grid, lines[-1], inputs[-1], outputs[-1], frequencies)
+    _refuse_totals(grid, lines[-1], outputs[-1], [frequencies, *parsed.values()])
     if not header.constraints:
         if header.hidden is not None:
             raise source.error("the header names no constraints.", grid.lines[header.body - 1])
@@ -46,10 +47,10 @@ def read(grid: Grid, header: Header) -> Grammar | Data:
         if not (inputs[0] or outputs[0] or hidden[0]):
             values, first = marks[0].tolist(), 1
         marks = 0.0 - marks
-    elif marks.max() <= 0 > marks.min():
+    if marks.max() <= 0 > marks.min():
         logging.getLogger("otk").info(
-            f"{source.name}: no mark is positive. otk takes a negative mark for a reward; if "
-            "these are violations, remove the minus signs."
+            f"{source.name}: every mark is a reward, not a violation. If violations are meant, "
+            "reverse their signs."
         )
     structures = None if header.hidden is None else hidden
     rows = tableaux.Body(
@@ -89,10 +90,11 @@ def _columns(grid: Grid, header: Header) -> tuple[list[Sequence[str]], list[int]
     return columns, lines
 
 
-def _refuse_totals(grid: Grid, line: int, input: str, output: str, frequencies: Floats) -> None:
-    total = {input.lower().rstrip("s:"), output.lower().rstrip("s:")} & {"total", "grand total"}
-    if total and (not output or np.isclose(2 * frequencies[-1], frequencies.sum())):
-        raise grid.source.error("the last row holds totals, not a candidate; delete it.", line)
+def _refuse_totals(grid: Grid, line: int, output: str, columns: list[Floats]) -> None:
+    if re.fullmatch(r"(grand )?totals?:?", output, re.I):
+        last, sums = np.array([(column[-1], column[:-1].sum()) for column in columns]).T
+        if last.any() and np.allclose(last[last != 0], sums[last != 0]):
+            raise grid.source.error("the last row holds totals, not a candidate; delete it.", line)
 
 
 def _data(

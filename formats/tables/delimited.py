@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 
+from otk.errors import OtkError
 from otk.formats.source import Source
 from otk.formats.tables.grid import Grid, Rows
 from otk.formats.tables.numbers import is_number
@@ -53,7 +54,10 @@ def _as_typed(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def write(rows: Rows, separator: str) -> bytes:
     file = io.StringIO()
     csv.writer(file, delimiter=separator, lineterminator="\r\n").writerows(rows)
-    return file.getvalue().encode()
+    text = file.getvalue()
+    if text.count("\r") != len(rows):
+        raise OtkError("a name holds a carriage return, which a table would take for a line end.")
+    return text.encode()
 
 
 def for_excel(content: bytes) -> bytes:

@@ -10,11 +10,7 @@ from otk.formats.tables.grid import Grid
 from otk.formats.tables.numbers import is_mark, is_number
 
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
-_TRAILER = re.compile(
-    r"\[(end of tableaux|minimal weight|initial ranking|bias|noise|rate|output stage"
-    r"|lexically specific constraints)\]",
-    re.I,
-)
+_TRAILERS = ("[end of tableaux]", "[minimal weight]")
 
 
 def open_grid(source: Source) -> Grid:
@@ -75,15 +71,15 @@ def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
 
 def _without_trailer(grid: Grid) -> Grid:
     """Cut off the sections with which OT-Help and its relatives set up their own learners."""
-    marked = [row for row, cells in enumerate(grid.rows) if _TRAILER.fullmatch(cells[0].strip())]
-    if not marked:
+    firsts = [cells[0].strip().lower() for cells in grid.rows]
+    end = min((firsts.index(mark) for mark in _TRAILERS if mark in firsts), default=None)
+    if end is None:
         return grid
-    sections = [grid.cells(row)[0] for row in marked]
-    if unused := [section for section in sections if section.lower() != "[end of tableaux]"]:
+    if unused := [cell for cell in firsts[end:] if cell.startswith("[") and cell != _TRAILERS[0]]:
         logging.getLogger("otk").info(
-            f"{grid.source.name}: the settings under {', '.join(unused)} are not used."
+            f"{grid.source.name}: the settings under {', '.join(unused[:9])} are not used."
         )
-    return replace(grid, rows=grid.rows[: marked[0]], lines=grid.lines[: marked[0]])
+    return replace(grid, rows=grid.rows[:end], lines=grid.lines[:end])
 
 
 def _unstacked(grid: Grid) -> Grid:

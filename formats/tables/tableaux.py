@@ -80,7 +80,7 @@ def _runs(body: Body, first: int) -> list[_Run]:
     hidden = body.hidden or [""] * len(body.lines)
     scored = (abs(body.marks).sum(axis=1) > 0).tolist()
     run: _Run | None = None
-    previous, head = "", None
+    previous, head, nested = "", None, False
     for row in range(first, len(body.lines)):
         input, output = body.inputs[row], body.outputs[row]
         if input and (input != previous or not (output or hidden[row])):
@@ -101,8 +101,14 @@ def _runs(body: Body, first: int) -> list[_Run]:
             raise error(f'"{output}" has no input; write it on the first row.', body.lines[row])
         if not output and run.rows[-1] == head and not (hidden[head] or scored[head]):
             del run.rows[-1], run.heads[-1]  # that row was the heading of its parses
+            nested = True
         run.rows.append(row)
         run.heads.append(head)
+    if nested:
+        for row in (row for run in runs for row in run.rows):
+            if body.outputs[row] and not (hidden[row] or scored[row]):
+                cause = f'"{body.outputs[row]}" has no parses below it; add them, or delete it.'
+                raise error(cause, body.lines[row])
     return runs
 
 

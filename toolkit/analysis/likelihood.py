@@ -1,5 +1,6 @@
 """The function that batch MaxEnt minimises, its derivatives, and the search for its minimum."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from otk.model.language import Language
 
 MAX_STEPS = 10_000
 _NEWTON_STEPS = 50
+_BLAS = threading.Lock()  # its number of threads is one setting for the whole process
 
 
 class Objective:
@@ -75,6 +77,7 @@ class Objective:
         In each `ordered` pair of constraints, the first weighs at least as much as the second.
         """
         from scipy.optimize import Bounds, LinearConstraint, minimize
+        from threadpoolctl import threadpool_limits
 
         search: dict[str, Any] = {
             "method": "L-BFGS-B",
@@ -88,10 +91,10 @@ class Objective:
                 "constraints": LinearConstraint(each[higher] - each[lower], 0),
                 "options": {"maxiter": MAX_STEPS, "ftol": 1e-14},
             }
-        found = minimize(self, start, jac=True, bounds=Bounds(floor), **search)
-        weights = found.x
-        if self.precisions.all():
-            weights = self._refined(weights, floor, ordered)
+        # On matrices this small, BLAS's threads only wait for each other: up to 100 times slower.
+        with _BLAS, threadpool_limits(1, "blas"):
+            found = minimize(self, start, jac=True, bounds=Bounds(floor), **search)
+            weights = self._refined(found.x, floor, ordered) if self.precisions.all() else found.x
         slope = self(weights)[1]
         level = abs(slope[(weights > floor) | (slope < 0)]).max(initial=0) < 1e-5
         return weights, bool(level or (ordered and found.success))
