@@ -25,7 +25,7 @@ def tableau(
     ] = None,
     framework: FrameworkName = None,
     initial: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             "--initial",
             metavar="VALUES",
@@ -60,7 +60,7 @@ def tableau(
         *load(grammar, data),
         input=input,
         framework=framework,
-        initial=initial,
+        initial="; ".join(initial) if initial else None,
         comparative=comparative,
         numbers=numbers,
         candidates=candidates,

@@ -81,7 +81,7 @@ def draw(
             "All constraints have the same value, so none outranks another. Draw a grammar saved "
             "by otk learn or otk solve, or give values with --initial 'A=3; B=2; C=1'."
         )
-    observed = words_by_tableau(grammar, words)
+    observed = _by_tableau(grammar, words)
     tables = []
     for number in _chosen(grammar, [input] if isinstance(input, str) else list(input or ())):
         contest = Contest(grammar, number, observed[number])
@@ -91,7 +91,7 @@ def draw(
     return Drawing(tuple(tables))
 
 
-def words_by_tableau(grammar: Grammar, words: Iterable[Word]) -> dict[int, list[Word]]:
+def _by_tableau(grammar: Grammar, words: Iterable[Word]) -> dict[int, list[Word]]:
     """File each word under its input. A hidden input is that of the word's best parse."""
     found = defaultdict(list)
     for word in words:
@@ -124,4 +124,4 @@ def _chosen(grammar: Grammar, wanted: Sequence[str]) -> list[int]:
 
 
 def _bare(form: str) -> str:
-    return symbols(form).strip("|/ ")
+    return symbols(form).strip("|/[] ")

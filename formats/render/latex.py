@@ -57,7 +57,7 @@ def _blocks(panel: Table) -> Iterator[str]:
     """Yield a panel in pieces no longer than a page, since a tabular cannot break."""
     rows = panel.rows
     head, body = rows[: panel.weighted], rows[panel.weighted :]
-    lines = math.ceil(max(ems(row[1].text) for row in body) / LONGEST_FORM)
+    lines = math.ceil(panel.columns[1].ems / LONGEST_FORM)
     step = max(1, _ROWS_ON_A_PAGE // max(1, lines))
     for start in range(0, len(body), step):
         notes = panel.notes if start + step >= len(body) else ()
@@ -71,7 +71,7 @@ def _block(
     notes: Sequence[str],
 ) -> Iterator[str]:
     yield r"\begin{flushleft}\small\frenchspacing"
-    yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.2}"
+    yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.3}"
     yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}\setlength\arrayrulewidth{.5pt}"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{|{''.join(map(_specification, table.columns))}}} \hline"
@@ -88,8 +88,7 @@ def _block(
 
 
 def _specification(column: Column) -> str:
-    longest = max(map(ems, (column.title, *(cell.text for cell in column.cells))))
-    wraps = column.align == "left" and longest > LONGEST_FORM
+    wraps = column.align == "left" and max(ems(column.title), column.ems) > LONGEST_FORM
     kind = rf">{{\raggedright}}p{{{LONGEST_FORM:g}em}}" if wraps else column.align[0]
     return kind + _RULES[column.rule]
 

@@ -30,7 +30,7 @@ def figures(values: Iterable[float], decimals: int = 2) -> list[str]:
 
 
 def count(mark: float) -> str:
-    return f"{mark:z.10g}".replace("-", "−")
+    return f"{mark:z.10g}".replace("-", "−").replace("inf", "∞")
 
 
 def letter(place: int) -> str:
@@ -169,8 +169,7 @@ class Violations:
         if row not in self.contest.observed:
             return ""
         marks = self.contest.tableau.marks
-        distance = lw_distance(marks[loser] - marks[row], self.contest.grammar.rankings)
-        return "∞" if distance == math.inf else count(distance)
+        return count(lw_distance(marks[loser] - marks[row], self.contest.grammar.rankings))
 
     def notes(self) -> Iterator[str]:
         contest = self.contest

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -43,6 +43,15 @@ class Column:
     cells: Sequence[Cell]
     align: str = "center"
     rule: Rule = Rule.SOLID
+
+    @cached_property
+    def distinct(self) -> set[Cell]:
+        return set(self.cells)
+
+    @cached_property
+    def ems(self) -> float:
+        """The width of the widest cell on paper."""
+        return max(ems(cell.text) * (1.1 if cell.bold else 1) for cell in self.distinct)
 
 
 @dataclass(frozen=True)
@@ -100,8 +109,7 @@ def widths(table: Table) -> list[float]:
         title = ems(column.title)
         if table.turns(column):
             title = LINE * math.ceil(title / LONGEST_TITLE)
-        cells = (ems(cell.text) * (1.1 if cell.bold else 1) for cell in set(column.cells))
-        result.append(min(max(title, *cells), LONGEST_FORM) + PADDING)
+        result.append(min(max(title, column.ems), LONGEST_FORM) + PADDING)
     return result
 
 

@@ -60,7 +60,7 @@ class _Grid:
         ]
 
     def _width(self, column: Column) -> int:
-        texts = {cell.text for cell in column.cells}
+        texts = {cell.text for cell in column.distinct}
         if self.table.turns(column):
             return max(2, *(cell_len(text) for text in texts))
         longest = max(cell_len(symbols(text)) for text in (column.title, *texts))

@@ -1,21 +1,20 @@
 """A learner at work, in writing: its errors explained, and its history as a table."""
 
 import csv
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from otk.files import AnyPath, replacing
 from otk.formats.render.contest import lw_distance
-from otk.formats.render.layout import count, figures
+from otk.formats.render.layout import count, figures, letter
 from otk.formats.render.notation import symbols
 from otk.formats.render.text import wrap
 from otk.learning.result import History, Step
 from otk.learning.settings import Learner, Parser, Settings
 from otk.model.evaluation import penalties, strata, weights
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Floats, Grammar
 from otk.spreadsheets import as_text
 
 MOST_PARSES = 6
@@ -26,8 +25,8 @@ _REASONS: dict[str, str] = {
     Parser.EIP: "the first parse that it produced when it tried again with fresh noise",
     Parser.EIP_RRIP: "the first parse that it produced when it tried again with fresh noise "
     "or, if there was none, {best} under fresh noise",
-    Parser.ERC: "at the least LW distance from the loser in the noise-free ranking",
-    Parser.ERC_NOISY: "at the least LW distance from the loser in the noisy ranking",
+    Parser.ERC: "the parse at the least LW distance from the loser in the noise-free ranking",
+    Parser.ERC_NOISY: "the parse at the least LW distance from the loser in the noisy ranking",
 }
 
 
@@ -53,13 +52,15 @@ class _Account:
         self.grammar, self.step, self.settings, self.framework = grammar, step, settings, framework
         self.names = [symbols(name) for name in grammar.names]
         self.order = np.concatenate(strata(step.disharmonies))
+        chosen_first = sorted(step.word.parses, key=lambda parse: parse != step.parse)
+        self.parses = sorted(chosen_first[:MOST_PARSES])
 
     def facts(self) -> Iterator[tuple[str, str]]:
         step = self.step
         input = self.grammar.tableaux[self.grammar.tableau_of(step.produced)].input
         guessed = " (its own guess)" * (len(step.word.tableaux) > 1)
         yield "Heard", f"{symbols(step.word.output)}, for the input {symbols(input)}{guessed}"
-        yield self._values()
+        yield from self._values()
         yield "Loser", f"{self._form(step.produced)}, which it produced instead"
         if self.settings.learner == Learner.RANDOM:
             yield "Moved", "everything: this learner draws new values at random"
@@ -70,18 +71,20 @@ class _Account:
         elif len(step.word.parses) > 1:
             best = "a parse drawn by probability" if self.framework.is_maxent else "the best parse"
             reason = _REASONS[self.settings.parser].format(best=best)
-            yield "Chose", f"{self._form(step.parse)}: {reason}"
+            yield "Chose", f"{letter(self.parses.index(step.parse))}: {reason}"
         yield from self._moves()
 
-    def _values(self) -> tuple[str, str]:
-        values = self.step.disharmonies
-        noise = "with noise: " if self.settings.noise else ""
-        if self.framework != Framework.OT:
-            sizes = figures(weights(values, self.framework))
-            return "Weights", noise + ", ".join(f"{self.names[k]} {sizes[k]}" for k in self.order)
-        sizes = figures(values)
+    def _values(self) -> Iterator[tuple[str, str]]:
+        title = "Ranking" if self.framework == Framework.OT else "Weights"
+        noisy = bool(self.settings.noise)
+        yield title, "with noise: " * noisy + self._ordered(self.step.disharmonies)
+        if noisy and self.settings.parser == Parser.ERC:
+            yield "", f"without: {self._ordered(self.step.before)}"
+
+    def _ordered(self, values: Floats) -> str:
+        sizes = figures(weights(values, self.framework))
         tiers = (", ".join(f"{self.names[k]} {sizes[k]}" for k in tier) for tier in strata(values))
-        return "Ranking", noise + " ≫ ".join(tiers)
+        return (" ≫ " if self.framework == Framework.OT else ", ").join(tiers)
 
     def _form(self, candidate: int) -> str:
         form = symbols(self.grammar.candidates[candidate])
@@ -91,26 +94,19 @@ class _Account:
         return f"{form} (harmony {figures(-penalty)[0]})"
 
     def _parses(self) -> Iterator[tuple[str, str]]:
-        step, marks = self.step, self.grammar.marks
-        chosen_first = sorted(step.word.parses, key=lambda parse: parse != step.parse)
-        for place, parse in enumerate(sorted(chosen_first[:MOST_PARSES])):
-            title = "Parses" if len(step.word.parses) > 1 else "Parse"
-            yield title * (place == 0), self._form(parse)
+        step, marks, parser = self.step, self.grammar.marks, self.settings.parser
+        title = "Parses" if len(step.word.parses) > 1 else "Parse"
+        for place, parse in enumerate(self.parses):
+            yield title * (place == 0), f"{letter(place)}. {self._form(parse)}"
             margins = marks[step.produced] - marks[parse]
-            facts = [
-                f"{sign}: {self._list(k for k in self.order if side * margins[k] > 0)}"
-                for sign, side in (("W", 1), ("L", -1))
-            ]
-            if self.settings.parser in (Parser.ERC, Parser.ERC_NOISY):
-                values = step.before if self.settings.parser == Parser.ERC else step.disharmonies
-                distance = lw_distance(margins, values)
-                facts.append(f"LW distance {'∞' if distance == math.inf else count(distance)}")
-            yield "", f"  {'; '.join(facts)}"
-        if more := len(chosen_first[MOST_PARSES:]):
+            for sign, side in (("W", margins > 0), ("L", margins < 0)):
+                names = ", ".join(self.names[k] for k in self.order if side[k])
+                yield "", f"   {sign}: {names or 'none'}"
+            if parser in (Parser.ERC, Parser.ERC_NOISY):
+                values = step.before if parser == Parser.ERC else step.disharmonies
+                yield "", f"   LW distance: {count(lw_distance(margins, values))}"
+        if more := len(step.word.parses) - len(self.parses):
             yield "", f"and {more:,} more"
-
-    def _list(self, constraints: Iterable[int]) -> str:
-        return ", ".join(self.names[k] for k in constraints) or "none"
 
     def _moves(self) -> Iterator[tuple[str, str]]:
         before, after = self.step.before, self.step.after

@@ -6,6 +6,8 @@ Cells are built as XML, which is many times faster than python-docx's own way to
 import io
 import math
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import docx
@@ -14,12 +16,12 @@ from docx.oxml.ns import nsmap, qn
 from docx.shared import Inches, Pt
 from lxml import etree
 
+from otk.errors import OtkError
 from otk.formats.render.notation import Span, spans
 from otk.formats.render.table import (
     LONGEST_TITLE,
     PADDING,
     Cell,
-    Column,
     Rule,
     Table,
     ems,
@@ -27,12 +29,18 @@ from otk.formats.render.table import (
     widths,
 )
 
+MOST_CELLS = 150_000  # some 400 pages, and a gigabyte while they are built
 _POINTS = 10
 _LINE_POINTS = 450  # fits between the margins of A4 and of US Letter
 _BORDERS = {Rule.NONE: "nil", Rule.DASHED: "dashed", Rule.SOLID: "single", Rule.DOUBLE: "double"}
 
 
 def encode(tables: Sequence[Table]) -> bytes:
+    if (cells := sum(len(c.cells) for table in tables for c in table.columns)) > MOST_CELLS:
+        raise OtkError(
+            f"these tableaux have {cells:,} cells, and a Word file may have {MOST_CELLS:,}; "
+            "choose some with --input, or save them as .html."
+        )
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     section = document.sections[0]
@@ -84,8 +92,10 @@ def _table(table: Table) -> etree._Element:
         if place <= table.weighted:
             properties.append(_w("tblHeader"))
         cells = [
-            _cell(cell, column, size, points, turned=place == 0 and table.turns(column))
-            for cell, column, size in zip(row, table.columns, sizes, strict=True)
+            deepcopy(
+                _cell(cell, c.align, c.rule, size, points, turned=place == 0 and table.turns(c))
+            )
+            for cell, c, size in zip(row, table.columns, sizes, strict=True)
         ]
         element.append(_w("tr", properties, *cells))
     for borders in element.findall(qn("w:tr"))[table.weighted].iter(qn("w:tcBorders")):
@@ -93,15 +103,18 @@ def _table(table: Table) -> etree._Element:
     return element
 
 
-def _cell(cell: Cell, column: Column, size: int, points: float, turned: bool) -> etree._Element:
-    borders = _w("tcBorders", _border("right", column.rule))
+@lru_cache(maxsize=1024)
+def _cell(
+    cell: Cell, align: str, rule: Rule, size: int, points: float, turned: bool
+) -> etree._Element:
+    borders = _w("tcBorders", _border("right", rule))
     properties = _w("tcPr", _w("tcW", w=size, type="dxa"), borders)
     if cell.shaded:
         properties.append(_w("shd", val="clear", color="auto", fill="D9D9D9"))
     if turned:
         properties.append(_w("textDirection", val="btLr"))
     properties.append(_w("vAlign", val="center"))
-    align = "left" if turned else column.align
+    align = "left" if turned else align
     return _w("tc", properties, _paragraph(spans(cell.text), align, cell.bold, points))
 
 

@@ -70,6 +70,13 @@ def test_word_tables_fit_the_page(wide, tmp_path):
     assert max(sum(column.width.inches for column in table.columns) for table in tables) < 6.27
 
 
+def test_too_much_for_word_is_refused(tmp_path):
+    grammar = Grammar(map(str, range(298)), [Tableau("in", "x" * 501, [[0] * 298] * 501)])
+    with pytest.raises(otk.OtkError, match="150,300 cells"):
+        otk.draw(grammar, all=True).save(tmp_path / "t.docx")
+    assert not list(tmp_path.iterdir())
+
+
 def test_names_stay_text(awkward, awkward_grammar, tmp_path):
     drawing = otk.draw(awkward_grammar)
     drawing.save(tmp_path / "t.html")

@@ -24,13 +24,18 @@ def test_an_error_is_explained_from_datum_to_update():
         "Error 1, at datum 7",
         "  Heard     tá, for the input ta",
         "  Ranking   with noise: B 12.5 ≫ A 9.0 ≫ C 8.0",
+        "            without: A 10, B 10 ≫ C 8",
         "  Loser     ta → (ta), which it produced instead",
-        "  Parses    tá → (tá)",
-        "              W: C; L: A; LW distance 2",
-        "            tá → t(á)",
-        "              W: C; L: B; LW distance 1",
-        "  Chose     tá → t(á): at the least LW distance from the loser in the noise-free",
-        "            ranking",
+        "  Parses    a. tá → (tá)",
+        "               W: C",
+        "               L: A",
+        "               LW distance: 2",
+        "            b. tá → t(á)",
+        "               W: C",
+        "               L: B",
+        "               LW distance: 1",
+        "  Chose     b: the parse at the least LW distance from the loser in the",
+        "            noise-free ranking",
         "  Raised    C from 8 to 9",
         "  Lowered   B from 10 to 9",
     ]
@@ -38,7 +43,7 @@ def test_an_error_is_explained_from_datum_to_update():
 
 def test_other_learners_are_explained_in_their_own_terms():
     assert "t(á) (harmony −12.5)" in account(framework="hg")
-    assert "LW distance 1\n            tá → t(á)" in account(parser="erc-noisy")
+    assert "LW distance: 1\n            b. tá → t(á)" in account(parser="erc-noisy")
     idle = account(parse=None, after=(10, 10, 8), parser="eip")
     assert "no parse" in idle
     assert idle.endswith("Moved     nothing")
