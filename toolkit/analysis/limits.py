@@ -1,0 +1,33 @@
+"""Where exact work stops. The questions are NP-hard, so some inputs would run for ever."""
+
+import time
+
+from otk.errors import OtkError
+
+SECONDS = 60.0
+LANGUAGES = 100_000
+ANALYSES = 20
+CONDITIONS = 200  # weighting conditions; nobody reads more
+
+
+class OutOfTime(OtkError):
+    """The search was stopped before it had an answer."""
+
+
+class Clock:
+    """A time limit that starts now."""
+
+    def __init__(self, seconds: float) -> None:
+        if not seconds > 0:
+            raise OtkError(f"the time limit is {seconds:g} seconds; it must be above 0.")
+        self.seconds, self.end = seconds, time.monotonic() + seconds
+
+    def left(self) -> float:
+        """Return the seconds that remain, or raise `OutOfTime`."""
+        left = self.end - time.monotonic()
+        if left <= 0:
+            raise OutOfTime(
+                f"stopped at the limit of {self.seconds:g} seconds, before the answer was "
+                "complete; raise it with --seconds, or use fewer inputs or constraints."
+            )
+        return left

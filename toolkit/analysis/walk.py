@@ -1,0 +1,125 @@
+"""The OT typology, by ranking constraints from the top down in all tableaux at once.
+
+All that matters about the top of a ranking is which candidates it leaves alive, so the k! rankings
+fall into far fewer states. A state has one node, a set of survivors, for each tableau.
+"""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+
+import numpy as np
+
+from otk.analysis.bits import Bools, bitsets
+from otk.analysis.bounding import unbounded
+from otk.analysis.limits import Clock
+from otk.model.grammar import Grammar, Ints
+
+_CELLS = 1_000_000  # array cells handled at a time
+_PATIENCE = 30_000  # states allowed before any language is found
+_STATES_PER_LANGUAGE = 40
+
+
+class TooWide(Exception):
+    """States far outnumber languages, as when many constraints each rule out one candidate."""
+
+
+class Walk:
+    def __init__(self, grammar: Grammar, clock: Clock) -> None:
+        self.grammar, self.clock = grammar, clock
+        self.size = len(grammar.names)
+        self.batch = max(1, _CELLS // (len(grammar.tableaux) * self.size))
+        self.above = _above(grammar)
+        self.rows = [unbounded(tableau.marks) for tableau in grammar.tableaux]
+        # For each tableau and constraint, the sets of rows with equal marks, fewest marks first.
+        self.levels = [
+            [bitsets(column == np.unique(column)[:, None]) for column in tableau.marks[rows].T]
+            for tableau, rows in zip(grammar.tableaux, self.rows, strict=True)
+        ]
+        self.nodes = [(t, (1 << len(rows)) - 1) for t, rows in enumerate(self.rows)]
+        self.numbers = [{alive: t} for t, alive in self.nodes]
+        self.root: Ints = np.arange(len(self.nodes))
+        self.moves = np.full((len(self.nodes), self.size), -1)  # node, constraint: node
+
+    def languages(self) -> Iterator[Ints]:
+        """Yield each language once, as the first of the optimal candidates of each tableau."""
+        stack, seen, found = [self.root[None]], set[bytes](), 0
+        while stack:
+            self.clock.left()
+            if len(seen) > _PATIENCE + _STATES_PER_LANGUAGE * found:
+                raise TooWide
+            states = stack.pop()
+            if len(states) > self.batch:
+                stack.append(states[self.batch :])
+                states = states[: self.batch]
+            after = self._after(states)
+            active = (after != states[:, :, None]).any(axis=1)
+            final = states[~active.any(axis=1)]
+            found += len(final)
+            yield from self._first(final)
+            # An idle constraint can be ranked at any time, so only an active one holds up others.
+            state, constraint = np.nonzero(active & ~(active @ self.above))
+            children = np.ascontiguousarray(after[state, :, constraint])
+            new = []
+            for i, child in enumerate(children):
+                if (key := blake2b(child, digest_size=16).digest()) not in seen:
+                    seen.add(key)
+                    new.append(i)
+            if new:
+                stack.append(children[new])
+
+    def strata(self, languages: Ints) -> Ints:
+        """Return each constraint's stratum in each language, by Recursive Constraint Demotion."""
+        marks, every = self.grammar.marks, np.arange(self.size)
+        fewest = marks[self._first(np.arange(len(self.nodes)))[self.moves], every]
+        strata = np.full((len(languages), self.size), -1)
+        for start in range(0, len(languages), self.batch):
+            own = marks[languages[start : start + self.batch]]
+            placed = strata[start : start + self.batch]
+            states = np.tile(self.root, (len(own), 1))
+            while (waiting := placed < 0).any():
+                ready = waiting & (fewest[states] == own).all(axis=1) & ~(waiting @ self.above)
+                placed[ready] = placed.max() + 1
+                for c in np.flatnonzero(ready.any(axis=0)):
+                    states[ready[:, c]] = self.moves[states[ready[:, c]], c]
+        return strata
+
+    def _after(self, states: Ints) -> Ints:
+        """Return what each constraint makes of each state, as (states, tableaux, constraints)."""
+        new = np.unique(states[self.moves[states, 0] < 0])
+        moves = [self._moves(*self.nodes[node]) for node in new.tolist()]
+        if len(self.nodes) > len(self.moves):
+            self.moves = np.pad(self.moves, ((0, len(self.nodes)), (0, 0)), constant_values=-1)
+        if moves:
+            self.moves[new] = moves
+        return self.moves[states]
+
+    def _moves(self, tableau: int, alive: int) -> list[int]:
+        numbers, moves = self.numbers[tableau], []
+        for levels in self.levels[tableau]:
+            for level in levels:
+                if best := alive & level:
+                    break
+            if best not in numbers:
+                numbers[best] = len(self.nodes)
+                self.nodes.append((tableau, best))
+            moves.append(numbers[best])
+        return moves
+
+    def _first(self, nodes: Ints) -> Ints:
+        """Return the first survivor of each node, numbered through the grammar."""
+        distinct, where = np.unique(nodes, return_inverse=True)
+        first = [
+            self.grammar.starts[t] + self.rows[t][(alive & -alive).bit_length() - 1]
+            for t, alive in map(self.nodes.__getitem__, distinct.tolist())
+        ]
+        return np.array(first, np.int64)[where]
+
+
+def _above(grammar: Grammar) -> Bools:
+    """Return whether fixed rankings, directly or not, put constraint [i] above constraint [j]."""
+    above = np.zeros((len(grammar.names),) * 2, bool)
+    for high, low in grammar.fixed_rankings:
+        above[high, low] = True
+    for middle in {low for _, low in grammar.fixed_rankings}:
+        above |= above[:, [middle]] & above[middle]
+    return above

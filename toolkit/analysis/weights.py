@@ -1,0 +1,128 @@
+"""Harmonic Grammar as linear programming (Potts et al. 2010).
+
+Weights satisfy a comparison (a loser's marks minus the winner's) if `row @ weights > 0`. Scaling
+changes no winner, so that can be asked as `row @ weights >= 1`, and positivity as `weights >= 1`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import linprog, nnls
+
+from otk.analysis.bounding import unbounded
+from otk.errors import OtkError
+from otk.model.grammar import Floats, Ints
+
+SLACK = 1e-3  # how much of a margin of 1 rounding may eat
+_ZERO = 1e-13
+
+
+class Verdict(NamedTuple):
+    """Weights that satisfy the rows, or else None and some rows that contradict each other."""
+
+    weights: Floats | None
+    contradiction: Ints = np.empty(0, np.int64)
+
+
+def weigh(rows: Floats, signed: bool = False, start: Floats | None = None) -> Verdict:
+    """Decide whether positive (or, if `signed`, any) weights satisfy all the rows.
+
+    Weights that nearly do so make a good `start`.
+    """
+    return _by_parts(lambda part: _quickly(part, signed) or _surely(part, signed), rows, start)
+
+
+def small_weights(rows: Floats) -> Floats:
+    """Return whole weights for satisfiable rows: those of least sum, scaled until they round."""
+    rows = rows / np.minimum(1, abs(rows).max(axis=1, keepdims=True))
+    least = _by_parts(_least, rows).weights
+    scale = 1.0
+    while least is not None and scale * least.max() < 1 / _ZERO:
+        weights = np.round(scale * least)
+        if (rows @ weights > _ZERO * (abs(rows) @ weights)).all():
+            return weights
+        scale += max(0.25, scale // 16)
+    raise OtkError("the weights would be too large to compute with; use --framework ot.")
+
+
+def essential(rows: Floats, limit: int) -> Ints | None:
+    """Return the rows that follow neither from the others nor from weights being positive.
+
+    Return None rather than keep track of more than `limit` of them.
+    """
+
+    def follows(row: int, others: list[int]) -> bool:
+        cone = np.vstack([rows[others], np.eye(rows.shape[1])]).T
+        return bool(nnls(cone, rows[row], maxiter=100 * len(cone))[1] < 1e-9)
+
+    doubtful = np.flatnonzero((rows < 0).any(axis=1))
+    if len(doubtful):
+        doubtful = doubtful[unbounded(rows[doubtful])]
+    kept: list[int] = []
+    for row in sorted(doubtful.tolist(), key=lambda row: abs(rows[row]).sum()):
+        if not follows(row, kept):
+            kept.append(row)
+            if len(kept) > limit:
+                return None
+    for row in kept[::-1]:
+        if follows(row, others := [other for other in kept if other != row]):
+            kept = others
+    return np.array(kept, np.int64)
+
+
+def _by_parts(
+    solve: Callable[[Floats], Verdict], rows: Floats, start: Floats | None = None
+) -> Verdict:
+    """Solve for the rows that fail worst until none fails, since few of them matter."""
+    step = 4 * rows.shape[1] + 100
+    if 0 < len(rows) <= 3 * step:
+        return solve(rows)
+    chosen, weights = np.zeros(len(rows), bool), np.ones(rows.shape[1]) if start is None else start
+    while len(failing := np.flatnonzero(~chosen & ((margins := rows @ weights) < 1 - SLACK))):
+        chosen[failing[np.argsort(margins[failing], kind="stable")[:step]]] = True
+        verdict = solve(rows[chosen])
+        if verdict.weights is None:
+            return Verdict(None, np.flatnonzero(chosen)[verdict.contradiction])
+        weights = verdict.weights
+    return Verdict(weights)
+
+
+def _quickly(rows: Floats, signed: bool) -> Verdict | None:
+    """Try least squares, far cheaper to start than HiGHS; trust it only if its proof checks.
+
+    The nearest that a mixture of rows comes to zero is either zero, a contradiction, or points
+    to the weights with the widest margin.
+    """
+    size = rows.shape[1]
+    every = rows if signed else np.vstack([rows, np.eye(size)])
+    with suppress(RuntimeError):
+        mixture = nnls(np.vstack([every.T, np.ones(len(every))]), np.eye(size + 1)[size])[0]
+        direction = mixture @ every
+        if mixture.sum() > 0.5 and abs(direction).max() < _ZERO:
+            return Verdict(None, np.flatnonzero(mixture[: len(rows)] > 0))
+        if (margin := (every @ direction).min()) > _ZERO * abs(direction).max():
+            return Verdict(direction / margin)
+    return None
+
+
+def _surely(rows: Floats, signed: bool) -> Verdict:
+    """Minimise the shortfall from a margin of 1, which is either 0 or at least 1."""
+    size = rows.shape[1]
+    result = linprog(
+        np.eye(size + 1)[size],
+        A_ub=-np.column_stack([rows, np.ones(len(rows))]),
+        b_ub=-np.ones(len(rows)),
+        bounds=[(None if signed else 1, None)] * size + [(0, None)],
+    )
+    if result.x is not None and result.x[size] > 0.5:
+        return Verdict(None, np.flatnonzero(result["ineqlin"].marginals))
+    if result.x is None or (rows @ result.x[:size]).min() < 0.5:
+        raise OtkError("the marks differ too much in size to find weights; rescale them.")
+    return Verdict(result.x[:size])
+
+
+def _least(rows: Floats) -> Verdict:
+    ones = np.ones(rows.shape[1])
+    return Verdict(linprog(ones, A_ub=-rows, b_ub=-np.ones(len(rows)), bounds=(1, None)).x)
