@@ -10,7 +10,7 @@ from otk.errors import OtkError
 from otk.files import AnyPath, replacing
 from otk.formats import tables, words
 from otk.formats.praat import binary, objects, suite, text_writer
-from otk.formats.source import Reading, Source, Writer
+from otk.formats.source import Reading, Source, Writer, blaming
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -65,15 +65,13 @@ def read(
 def recognise(path: AnyPath, column: Column = None, apriori: AnyPath | None = None) -> Reading:
     """Read a file as `read` does, and name its format too."""
     source = Source.open(path)
-    try:
+    with blaming(path):
         reading = _reading(source)
         content = reading.content if column is None else _choose(reading.content, column)
         if apriori is not None:
             if not isinstance(content, Grammar):
                 raise OtkError("holds data, but a priori rankings need a grammar.")
             content = tables.with_apriori(content, Source.open(apriori))
-    except OtkError as error:
-        raise OtkError(error.cause, error.file or path, error.line) from None
     return Reading(reading.format, content)
 
 
@@ -104,35 +102,27 @@ def write(
     for Praat is then a Collection. Nothing is written unless all of it can be.
     """
     to = format_for(path, to)
-    try:
-        files = (
-            [(path, encode(content, to))]
-            if data_path is None
-            else _pair(content, path, to, data_path)
-        )
-    except OtkError as error:
-        raise OtkError(error.cause, error.file or path, error.line) from None
+    with blaming(path):
+        if data_path is None:
+            files = {path: encode(content, to)}
+        elif Path(path).resolve() == Path(data_path).resolve():
+            raise OtkError("is named for both the grammar and the data; give each its own file.")
+        else:
+            grammar, data = split(content, to)
+            by_name = format_for(data_path) != "praat" or to not in TWO_FILES
+            data_format = format_for(data_path) if by_name else to
+            files = {path: encode(grammar, to), data_path: encode(data, data_format)}
     with ExitStack() as stack:
-        for target, encoded in files:
+        for target, encoded in files.items():
             stack.enter_context(replacing(target)).write_bytes(encoded)
 
 
-def _pair(
-    content: Grammar | Data, path: AnyPath, to: str, data_path: AnyPath
-) -> list[tuple[AnyPath, bytes]]:
-    if Path(path).resolve() == Path(data_path).resolve():
-        raise OtkError("is named for both the grammar and the data; give each its own file.")
-    grammar, data = split(content, to)
-    return [(path, encode(grammar, to)), (data_path, data)]
-
-
-def split(content: Grammar | Data, to: str) -> tuple[Grammar, bytes]:
-    """Return a grammar without its data, and the file of data that goes with it in format `to`."""
+def split(content: Grammar | Data, to: str) -> tuple[Grammar, Data]:
+    """Part a grammar from its data, as two files in the format `to` would hold them."""
     if not isinstance(content, Grammar) or content.data is None:
         raise OtkError("a second file needs both a grammar and data, but there is only one.")
     objects.check_pairs(content)
-    data = suite.overt_data(content) if to == "suite" else content.data
-    return replace(content, data=None), encode(data, to if to in TWO_FILES else "praat")
+    return replace(content, data=None), suite.overt_data(content) if to == "suite" else content.data
 
 
 def format_for(path: AnyPath, to: str | None = None) -> str:

@@ -1,7 +1,8 @@
 """What every format module is handed, and what it hands back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -65,6 +66,15 @@ class Source:
             raise self.error(f"has more than the limit of {MAX_ROWS:,} rows.", line)
         if rows * constraints > MAX_MARKS:
             raise self.error(f"has more than the limit of {MAX_MARKS:,} violation counts.", line)
+
+
+@contextmanager
+def blaming(path: AnyPath) -> Iterator[None]:
+    """Put this file's name on any error that names none."""
+    try:
+        yield
+    except OtkError as error:
+        raise OtkError(error.cause, error.file or path, error.line) from None
 
 
 class Tally:

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 import otk
-from otk.errors import OtkError
 from otk.files import check_writable
 from otk.scripts.console import note, show
 
@@ -49,6 +48,7 @@ def convert(
 ) -> None:
     """Save a grammar or data in another format. One file may become two, and two one."""
     from otk import formats
+    from otk.formats.source import blaming
     from otk.model.language import match
 
     to = formats.format_for(output, to)
@@ -69,10 +69,8 @@ def convert(
     together = to != "suite" and (together or output.suffix.lower() == ".collection")
     has_both = isinstance(content, otk.Grammar) and content.data is not None
     if has_both and to in formats.TWO_FILES and not together and not data_output:
-        try:
-            data_output = _beside(output, formats.split(content, to)[1])
-        except OtkError as error:
-            raise OtkError(error.cause, error.file or output, error.line) from None
+        with blaming(output):
+            data_output = _beside(output, formats.encode(formats.split(content, to)[1], to))
     formats.write(content, output, to, data_path=data_output)
     show(f"Wrote {output}" + (f", and its data to {data_output}" if data_output else ""))
 
@@ -80,7 +78,7 @@ def convert(
 def _beside(output: Path, data: bytes) -> Path:
     """Name a file for the data, next to `output`, that is new or already holds just these."""
     stem = output.stem.removesuffix(".grammar")
-    suffix = ".PairDistribution" if output.suffix == ".OTGrammar" else f".data{output.suffix}"
+    suffix = ".PairDistribution" if output.suffix == ".OTGrammar" else ".data.txt"
     path, number = output.with_name(stem + suffix), 1
     while path.is_symlink() or (
         path.exists() and not (path.is_file() and path.read_bytes() == data)

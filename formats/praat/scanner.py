@@ -44,7 +44,9 @@ class Scanner:
     def seek(self, position: int) -> None:
         """Move to the first token from `position` on, past labels and comments."""
         self.previous = position
-        token = next(t for t in _TOKEN.finditer(self.text, position) if t.lastgroup)
+        for token in _TOKEN.finditer(self.text, position):
+            if token.lastgroup:
+                break
         self.kind = token.lastgroup  # type: ignore[assignment]
         self.start, self.end = token.span(self.kind)
 

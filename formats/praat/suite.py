@@ -15,7 +15,7 @@ from otk.formats.praat.scanner import Scanner
 from otk.formats.praat.text_writer import quoted, real
 from otk.formats.source import Reading, Source
 from otk.model.data import Data, Datum
-from otk.model.grammar import Grammar, Tableau
+from otk.model.grammar import Grammar, Tableau, overt_form
 from otk.model.language import match
 
 _NUMBERS = r"(?:[ \t]++[-+−.0-9][^\s!]*+)"
@@ -33,6 +33,7 @@ _PAIR = re.compile(
     re.MULTILINE,
 )
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]*+(?:!.*)?")  # such as a fixed ranking
+_NOT_OVERT = "is not the overt form of one input, as the Suite requires; choose another format."
 _log = logging.getLogger("otk")
 
 
@@ -86,14 +87,15 @@ def _grammar_lines(head: str, body: str) -> str:
             lines.append(f"0 {count[1]}" if no_fixed else count[1])
             section = count[2].lower()
         elif item := _ITEM.match(line):
-            lines.append(_item(item[1].lower(), item[2], item[3].split()))
+            lines.append(_item(item[1].lower(), item[2], item[3].split(), item[4]))
         else:
             lines.append(line if _ONLY_NUMBERS.fullmatch(line) else "")
     return settings + "\n".join(lines)
 
 
-def _item(label: str, name: str, numbers: list[str]) -> str:
+def _item(label: str, name: str, numbers: list[str], tail: str) -> str:
     if label == "constraint":
+        numbers = numbers or "".join(re.findall(_NUMBERS, tail.partition("!")[0])).split()
         ranking = numbers[0] if numbers else "100"
         numbers = numbers[:3] + [ranking, ranking, "1"][len(numbers) :]
     return " ".join([label, "[]:", name if name[0] in '"“' else quoted(name), *numbers])
@@ -132,10 +134,7 @@ def overt_data(grammar: Grammar) -> Data:
         tableau, start = grammar.tableaux[word.tableaux[0]], grammar.starts[word.tableaux[0]]
         form = tableau.overt_forms[word.parses[0] - start]
         if word.parses != tuple(c for c, f in enumerate(tableau.overt_forms, start) if f == form):
-            raise OtkError(
-                f'"{word.output}" is not the overt form of one input, and the Suite holds no other '
-                "data; choose another format."
-            )
+            raise OtkError(f'"{word.output}" {_NOT_OVERT}')
         rows.append(Datum(tableau.input, form, weight))
     return Data(rows)
 
@@ -148,6 +147,8 @@ def _write_data(data: Data) -> bytes:
             raise OtkError(
                 "the Suite needs each form's input; convert the data with their grammar."
             )
+        if overt_form(row.output) != row.output:
+            raise OtkError(f'"{row.output}" {_NOT_OVERT}')
         input = _field(row.input)
         _check_names(input, row.output)
         lines.append(f'"{input}"\t"{row.output}"\t{real(row.weight)}\t{numbers[input]}\t{input}')

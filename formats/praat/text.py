@@ -18,10 +18,17 @@ from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar, Tableau
 
 _HEADER = re.compile(
-    r"""(?: ^.{0,40}?ooTextFile (?:.*\n (?:\s*!.*\n)* \s* | .*?(?=Object|"[A-Z]))
-            (?:[A-Za-z ]*=\s*)? "? (?P<title>[A-Za-z]\w*(?:[ ]+[0-9]+(?="|[ \t]*$))?) "? (?!\S)
-        | ^(?P<old>OTGrammar|OTCase|PairDistribution|Distributions|Strings)TextFile.* )""",
+    r"""^.{0,40}?ooTextFile
+        (?: .*\n (?:\s*!.*\n)* \s* | .*?(?=Object|"[A-Z]) )  # the class is below, or beside
+        (?: [^"\n!]*" | [A-Za-z ]*=\s* )?  # after any label, and with or without quotes
+        (?P<title> [A-Za-z]\w* (?:[ ]+[0-9]+(?="|[ \t]*$))? ) "? (?!\S)
+      | ^(?P<old>OTGrammar|OTCase|PairDistribution|Distributions|Strings)TextFile.*""",
     re.VERBOSE | re.MULTILINE,
+)
+# Nearly all rows look like these, and are read whole. Any other is read token by token.
+_PLAIN_PAIR = re.compile(
+    r'"([^"]*+)"\s++(?:string2 = )?"([^"]*+)"\s++(?:weight = )?'
+    r"([0-9]{1,20}+(?:\.[0-9]*+)?)[ \t]*+(?=\n|\Z)"
 )
 _PLAIN_ROW = re.compile(
     r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"'
@@ -44,7 +51,9 @@ def read(source: Source) -> Reading | None:
         return None
     scanner = Scanner(source, source.text, header.end())
     line = source.text.count("\n", 0, header.end()) + 1
-    name = _class(scanner, header["title"] or header["old"], line)
+    name, version = _class(scanner, header["title"] or header["old"], line)
+    if version:
+        scanner.expect("name", "a decision strategy such as <OptimalityTheory>")
     return Reading(f"Praat {name}", read_object(scanner, name))
 
 
@@ -59,9 +68,9 @@ def read_object(scanner: Scanner, name: str) -> Grammar | Data:
     return content
 
 
-def _class(scanner: Scanner, title: str, line: int) -> str:
+def _class(scanner: Scanner, title: str, line: int) -> tuple[str, int]:
     try:
-        return objects.parse_class(title)[0]
+        return objects.parse_class(title)
     except OtkError as error:
         raise scanner.error(error.cause, line) from None
 
@@ -100,7 +109,7 @@ def _collection(scanner: Scanner) -> Grammar | Data:
         if items and not re.fullmatch(r"[A-Z]\w+( [0-9]+)?", title):
             cause = f'found "{title[:60]}" in place of the next object; check the counts above it.'
             raise scanner.error(cause, line)
-        kind = _class(scanner, title, line)
+        kind, _ = _class(scanner, title, line)
         if kind == "Collection":
             raise scanner.error(objects.NESTED, line)
         items.append((scanner.string("the name of an object"), _BODIES[kind](scanner, False)))
@@ -110,8 +119,12 @@ def _collection(scanner: Scanner) -> Grammar | Data:
 def _pairs(scanner: Scanner, last: bool) -> Data:
     rows = []
     for line in _each(scanner, "pairs", last):
-        input, output = scanner.string("an input"), scanner.string("an output")
-        (weight,) = _frequencies(scanner, output, 1, line)
+        if plain := _PLAIN_PAIR.match(scanner.text, scanner.start):
+            input, output, weight = plain[1], plain[2], float(plain[3])
+            scanner.seek(plain.end())
+        else:
+            input, output = scanner.string("an input"), scanner.string("an output")
+            (weight,) = _frequencies(scanner, output, 1, line)
         rows.append(Datum(input, output, weight, line=line))
     return Data(rows, scanner.source.name, signed=True)
 
@@ -141,7 +154,7 @@ def _strings(scanner: Scanner, last: bool) -> Data:
 
 
 def _grammar(scanner: Scanner, last: bool) -> Grammar:
-    """Read an OTGrammar. Its body shows its version more surely than a hand-edited header."""
+    """Read an OTGrammar. The body shows its version, since a typed header often leaves it out."""
     framework, leak, values = Framework.OT, 0.0, ["ranking", "disharmony"]
     if scanner.token.startswith("<"):
         framework = _framework(scanner)

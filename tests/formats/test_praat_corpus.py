@@ -128,6 +128,7 @@ REFUSED = {  # the line of the mistake, and its cause
     "unknown-strategy.OTGrammar": (4, "NoisyHG"),
     "utf16-no-bom.OTGrammar": (None, "UTF-8"),
     "version1.PairDistribution": (2, "version 1"),
+    "version2-header-version0-body.OTGrammar": (4, "decision strategy"),
     "version3.OTGrammar": (2, "version 3"),
     "zero-candidates.OTGrammar": (19, "is 0"),
     "zero-constraints.OTGrammar": (4, "is 0"),
@@ -141,7 +142,6 @@ AS_PLAIN = [
     "no-header",
     "unknown-class",
     "version0-header-version2-body",
-    "version2-header-version0-body",
 ]
 AS_MEANT = {
     "ascii-arrow.PairDistribution": lambda d: [row.weight for row in d] == [80, 20, 100],

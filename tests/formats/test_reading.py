@@ -68,6 +68,7 @@ def test_ipa_is_never_taken_for_another_encoding():
         + BODY.replace("0 1\nc", "0\nc").replace("80 1", "80"),
         'ooTextFile\n"OTCase" 2 "*Coda" 90 90 "Maxé" 80 80 0 1 "pat" 2 "pa" 0 1 "pat" 1 0',
         BODY,
+        BODY.replace(" 80 80", " ranking 80 80"),
         BODY.replace('"', "").replace("0 fixed rankings", "a note"),
         TEXT.replace(" 90 1", "").replace(" 80 1", ""),
         TEXT.replace('"pa" 0 1', '"pa" 0 1 "(pa)" 3').replace('"pat" 1 0', '"pat" 1 0 "(pat)"'),
@@ -90,6 +91,7 @@ def test_other_ways_to_type_a_grammar(read, text):
         ('"pat" 1 0', '"pat" 1 0\n7', 14, "after the end"),
         ("80 80 1", "80 --undefined-- 1", 8, "disharmony"),
         ("0 fixed rankings", "2 fixed rankings 1 2 2 1", 9, "cycle"),
+        ("<OptimalityTheory>", "HarmonicGrammar", 5, "decision strategy"),
         ("OTGrammar 2", "OTMulti 2", 2, "OTMulti"),
         ("OTGrammar 2", "TextGrid", 2, "TextGrid"),
     ],
@@ -177,6 +179,7 @@ def test_what_a_format_cannot_hold_is_refused_and_nothing_is_written(tmp_path):
     tied = replace(GRAMMAR, tableaux=twins, data=otk.Data([otk.Datum("pat", "pa", 1, tableau=1)]))
     for content, to, data_path, cause in [
         (full, "suite", tmp_path / "d", "not the overt form"),
+        (otk.Data([("x", "a \\-> b")]), "suite", None, "not the overt form"),
         (tied, "praat", None, "whose frequency is whose"),
         (tied, "praat", tmp_path / "d", "whose frequency is whose"),
         (otk.Data(["pa", ("pat", "pa")]), "praat", None, "only some rows"),
