@@ -103,7 +103,8 @@ def _show_effort(summary: "Report") -> None:
 def _show_comparisons(comparisons: "list[Comparison]") -> None:
     rows = [
         (
-            f"{pair.first} vs {pair.second}",
+            pair.first,
+            " ".join(w for w in pair.second.split() if w not in pair.first.split()) or pair.second,
             figure(pair.difference, "+.2f"),
             figure(pair.t),
             figure(pair.df, ".1f"),
@@ -113,5 +114,5 @@ def _show_comparisons(comparisons: "list[Comparison]") -> None:
         for pair in comparisons
     ]
     show("\nWelch tests on success: two-sided, not corrected for multiple comparisons\n")
-    show_table(["Learners", "Difference", "t", "df", "p", "Fewer changes"], rows, "lrrrrr")
+    show_table(["Learner", "Against", "Lead", "t", "df", "p", "Fewer changes"], rows, "llrrrrr")
     show("\nFewer changes counts the languages on which each has the lower median.")

@@ -35,8 +35,8 @@ def start(files):
     otk.experiment(*files, runs=1, iterations=1)  # compile once, here
     yield start
     for process in started:
-        process.kill()
-        process.communicate()
+        with process:
+            process.kill()
 
 
 def saved(path):

@@ -153,6 +153,16 @@ def test_other_versions_may_read_a_finished_file_but_not_add_to_one(run, monkeyp
         run()
 
 
+def test_stops_if_the_file_is_edited_meanwhile(run, tmp_path):
+    def edit(done, total):
+        if done == 4:
+            (tmp_path / "runs.csv").write_text("mine")
+
+    with pytest.raises(otk.OtkError, match="another program"):
+        run(progress=edit)
+    assert (tmp_path / "runs.csv").read_text() == "mine"
+
+
 def test_record_has_versions_and_hashes(files, run):
     record = json.loads(store.record_of(run()).read_text())
     assert record["versions"]["otk"] == otk.__version__
@@ -226,15 +236,13 @@ def test_a_typology_as_the_languages():
     assert len(rows) == 3 and rows.success.all()  # stress on each of three syllables
 
 
-def test_memory_does_not_grow_with_the_runs(tmp_path):
-    def peak(runs):
-        languages = [("a", distributions.nocoda())]
-        design = Design.checked(grammars.nocoda(), languages, grid({"iterations": 1}), runs, 1)
-        tracemalloc.start()
-        carry_out(design, tmp_path / f"{runs}.csv", jobs=1)
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    otk.learn(grammars.nocoda(), distributions.nocoda(), iterations=1)  # load the kernel first
-    assert peak(600) - peak(60) < 540 * 100  # a kept row alone would take 200 bytes
+def test_rows_are_not_kept_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "perform", lambda _, n, __: [(n[0], bytes(5000) + b"\n")])
+    languages = [("a", distributions.nocoda())]
+    design = Design.checked(grammars.nocoda(), languages, grid({}), runs=4000, seed=1)
+    store.versions()
+    tracemalloc.start()
+    carry_out(design, tmp_path / "runs.csv", jobs=2)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < (tmp_path / "runs.csv").stat().st_size / 20

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 from dataclasses import replace
 
@@ -90,7 +91,7 @@ def test_report(cli, tmp_path):
     }
     assert means["magri"] == 100 > means["symmetric-all"]  # Pater (2008), Magri (2012)
     shown = cli("report", "runs.csv", "--plot", "a.svg", "--curves", "b.png")
-    assert "symmetric-all vs magri" in shown.out and "pater2008.data" in shown.out
+    assert re.search(r"symmetric-all +magri +-\d", shown.out) and "pater2008.data" in shown.out
     assert (tmp_path / "a.svg").stat().st_size and (tmp_path / "b.png").stat().st_size
     assert cli("report", "runs.csv", "--plot", "runs.csv").status == 2
     (tmp_path / "runs.csv").write_bytes((tmp_path / "runs.csv").read_bytes()[:-70])

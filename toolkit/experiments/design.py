@@ -5,7 +5,7 @@ import itertools
 import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -170,7 +170,7 @@ def _distinct(settings: Sequence[tuple[Settings, ...]]) -> tuple[tuple[Settings,
 @lru_cache(maxsize=256)
 def _first_seed(seed: int, name: str, settings: Settings) -> int:
     """Depend on no position, so that a larger grid with the same seed repeats these rows."""
-    return int(_digest(seed, name, [str(value) for value in asdict(settings).values()]), 16)
+    return int(_digest(seed, name, [str(value) for value in vars(settings).values()]), 16)
 
 
 def _digest(*content: object) -> str:

@@ -48,7 +48,6 @@ def frame(path: AnyPath) -> "pandas.DataFrame":
         path,
         converters=dict.fromkeys(("language", "wrong_words"), from_text),
         dtype={"success": "boolean"} | dict.fromkeys((*COUNTS, "words_wrong"), "Int64"),
-        float_precision="round_trip",
         na_values={name: [""] for name in (*SETTINGS, "success", *COUNTS, "words_wrong")},
         keep_default_na=False,  # a language may be called NA
     )

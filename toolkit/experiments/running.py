@@ -4,9 +4,10 @@ import logging
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 import otk
@@ -113,7 +114,8 @@ def _fill(store: Store, team: workers.Workers, progress: Progress | None) -> Non
             waiting += 1
         if progress:
             progress(store.saved, len(store.design))
-        store.add(finished.get().result())
-        waiting -= 1
+        with suppress(Empty):  # on Windows, Ctrl-C cannot break into an endless wait
+            store.add(finished.get(timeout=0.5).result())
+            waiting -= 1
     if progress:
         progress(store.saved, len(store.design))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 import secrets
 from array import array
@@ -50,15 +51,18 @@ class Store:
             self._resume(record)
         else:
             self._begin()
+        self.size = self.path.stat().st_size
 
     def missing(self) -> Iterator[int]:
         return (number for number, offset in enumerate(self.offsets) if not offset)
 
     def add(self, finished: Iterable[tuple[int, bytes]]) -> None:
-        with self.path.open("ab") as file:
+        with self.path.open("r+b") as file:
+            if file.seek(0, os.SEEK_END) != self.size:
+                raise OtkError("another program changed it while runs were being added.", self.path)
             for number, line in finished:
-                self.offsets[number] = file.tell()
-                file.write(line)
+                self.offsets[number] = self.size
+                self.size += file.write(line)
                 self.saved += 1
 
     def sort(self) -> None:

@@ -235,11 +235,17 @@ def report(*runs: "AnyPath | pandas.DataFrame") -> Report:
 def _labels(keys: list[Key]) -> list[str]:
     """Name each learner by the settings that tell it from the rest, and its file if need be."""
     learners = [dict(key) for key in keys]
-    shown = _varying([{**each, "file": ""} for each in learners]) or ["framework", "parser"]
+    gradual = learners[0]["learner"] in ("gla", "")
+    shown = _varying([{**each, "file": ""} for each in learners])
+    shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
     if len({tuple(each.get(name) for name in shown) for each in learners}) < len(learners):
         shown.append("file")
     return [
-        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each.get(n))
+        " ".join(
+            each[n] if n in _NAMED else f"{n}={each[n].removesuffix('.0')}"
+            for n in shown
+            if each.get(n)
+        )
         or "default"
         for each in learners
     ]

@@ -19,6 +19,8 @@ from otk.experiments import rows
 from otk.experiments.design import Design
 from otk.experiments.languages import Progress
 from otk.experiments.store import versions
+from otk.learning.learners import run
+from otk.learning.settings import Learner
 
 PATIENCE = 10  # seconds to wait for a scheduler
 
@@ -34,8 +36,6 @@ class Workers(NamedTuple):
 
 
 def perform(design: Design, numbers: Sequence[int], progress: Progress | None = None) -> Finished:
-    from otk.learning.learners import run
-
     finished = []
     for number in numbers:
         trial = design[number]
@@ -58,6 +58,9 @@ def threads(design: Design, jobs: int | None) -> Iterator[Workers]:
         if stopped.is_set():
             raise CancelledError
 
+    # Compile in this thread, where Ctrl-C is heard.
+    for settings in [each for each in design.settings[0] if each.learner != Learner.FIT][:1]:
+        run(design.grammar, design.languages[0], replace(settings, iterations=1, stages=1))
     pool = ThreadPoolExecutor(jobs)
     try:
         yield Workers(lambda numbers: pool.submit(perform, design, numbers, check), 1, 4 * jobs)
@@ -70,13 +73,15 @@ def threads(design: Design, jobs: int | None) -> Iterator[Workers]:
 def cluster(design: Design, address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise OtkError("--scheduler needs Dask; install otk with its extra [cluster].") from None
     try:
         client: Any = Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise OtkError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs tracebacks as it fails
         if not client.nthreads():
             logging.getLogger("otk").info("The cluster has no workers yet; waiting for them.")
         # A task rather than scattered data, so that it is rebuilt if its worker dies.
@@ -87,9 +92,9 @@ def cluster(design: Design, address: str) -> Iterator[Workers]:
         batch = max(1, min(50_000_000 // longest, 50, len(design) // 256))
         try:
             yield Workers(partial(submit, _remotely, versions(), remote), batch, queue=1024)
-        except (CancelledError, KilledWorker, ImportError) as error:
+        except (CancelledError, KilledWorker, ImportError, ClosedClientError) as error:
             raise OtkError(
-                f"the cluster failed ({type(error).__name__}: {error}); check that it is up and "
+                f"the cluster failed ({error!r}); check that it is up and "
                 "has otk installed, then repeat the command to carry on."
             ) from None
 
