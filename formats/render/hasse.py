@@ -17,7 +17,8 @@ from otk.formats.render.table import ems
 from otk.formats.render.text import wrap
 
 if TYPE_CHECKING:
-    from otk.analysis.solution import Argument, Solution
+    from otk.analysis.arguments import Argument
+    from otk.analysis.solution import Solution
 
 MOST_DRAWN = 4  # more disjunctions than this make a tangle, so the rest are only listed
 MOST_LISTED = 30
@@ -123,11 +124,11 @@ def _caption(
     if not solution.required:
         yield "No ranking is common to all analyses." if several else "No ranking is required."
     if drawn:
-        yield "Dashed: at least one of the constraints above an “or” must dominate."
-        yield from (f"• {_written(choice)}" for choice in drawn)
+        yield "Dashed: at least one of the constraints joined by an “or” must dominate."
+        yield from (f"• {symbols(str(choice))}" for choice in drawn)
     if rest := [choice for choice in choices if choice not in drawn]:
         yield "Required too, but not drawn:"
-        yield from (f"• {_written(choice)}" for choice in rest[:MOST_LISTED])
+        yield from (f"• {symbols(str(choice))}" for choice in rest[:MOST_LISTED])
     if more := len(rest[MOST_LISTED:]):
         yield f"• and {more:,} more, which otk solve lists"
     involved = _involved(solution.names, solution.required)
@@ -139,7 +140,3 @@ def _caption(
             f"The hidden structure has {number} analyses. All need the rankings shown, "
             "and each may need more of its own."
         )
-
-
-def _written(choice: "Argument") -> str:
-    return f"{' or '.join(map(symbols, choice.above))} ≫ {', '.join(map(symbols, choice.below))}"

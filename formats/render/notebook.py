@@ -43,7 +43,9 @@ def _parts(thing: object) -> Iterable[Part]:
         case Result():
             return _result(thing)
     if not hasattr(thing, "to_frame"):
-        raise OtkError(f"cannot show a {type(thing).__name__}; give a grammar, data or a result.")
+        raise OtkError(
+            f"cannot show this {type(thing).__name__}; give a grammar, data or a result."
+        )
     frame = thing.to_frame()
     records = list(frame.head(MOST_ROWS).itertuples(index=False))
     return [_summary(thing), _listing([*map(str, frame.columns)], records, len(frame))]
@@ -53,17 +55,21 @@ def _grammar(grammar: Grammar) -> Iterator[Part]:
     yield _summary(grammar)
     yield _values(grammar)
     inputs = dict.fromkeys(tableau.input for tableau in grammar.tableaux[:MOST_TABLEAUX])
-    tables = draw(grammar, input=inputs).tables[:MOST_TABLEAUX]
+    try:
+        drawing = draw(grammar, input=inputs)
+    except OtkError as error:  # data that do not fit must not hide the grammar
+        yield symbols(f"The data are not shown: {error}")
+        drawing = draw(replace(grammar, data=None), input=inputs)
+    tables = drawing.tables[:MOST_TABLEAUX]
     yield from pages(tables)
     if more := len(grammar.tableaux) - len(tables):
         yield f"{more:,} of {len(grammar.tableaux):,} tableaux left out; otk.draw shows any."
 
 
 def _result(result: Result) -> Iterator[Part]:
-    words = len(result.language.words)
     verdict = {
-        True: f"Learned all {words:,} words",
-        False: f"{len(result.wrong_words):,} of {words:,} words are still wrong",
+        True: "Every word is learned",
+        False: f"Words still wrong: {len(result.wrong_words):,} of {len(result.language.words):,}",
         None: "Learned from data with free variation",
     }[result.success]
     yield f"{verdict} (errors: {result.errors:,}; seed: {result.settings.seed})."
@@ -100,4 +106,12 @@ def _listing(header: Sequence[str], rows: Sequence[Sequence[Any]], total: int = 
 def _column(title: str, values: Sequence[Any]) -> Column:
     if all(isinstance(value, Real) and not isinstance(value, bool) for value in values):
         return Column(title, [*map(Cell, figures(values, decimals=3))], "right")
-    return Column(title, [Cell("" if value is None else str(value)) for value in values], "left")
+    return Column(title, [Cell(_text(value)) for value in values], "left")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ", ".join(map(_text, value))
+    if isinstance(value, float):
+        return figures([value], decimals=3)[0]
+    return "" if value is None else str(value)

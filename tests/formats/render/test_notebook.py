@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import lxml.html
 import pandas
 import pytest
@@ -22,6 +24,12 @@ def test_names_stay_text_in_every_display(awkward, awkward_grammar):
         assert set(awkward) <= set(cells(thing))
 
 
+def test_data_that_do_not_fit_do_not_hide_the_grammar():
+    shown = cells(replace(grammars.nocoda(), data=Data(["zzz"])))
+    assert "☞ a." in shown
+    assert any("matches no candidate" in text for text in shown)
+
+
 def test_big_things_show_their_beginning():
     grammar = grammars.metrical()
     assert cells(grammar)[-1].startswith("59 of 62 tableaux left out")
@@ -32,7 +40,7 @@ def test_a_result_shows_its_values_and_wrong_words():
     grammar = grammars.metrical(trochaic=True)
     result = otk.learn(grammar, distributions.lang55(), iterations=5, seed=1)
     shown = cells(result)
-    assert shown[0].startswith(f"{len(result.wrong_words)} of 62 words are still wrong")
+    assert shown[0].startswith(f"Words still wrong: {len(result.wrong_words)} of 62")
     assert {*grammar.names, result.mistakes[0].expected} <= set(shown)
 
 
@@ -56,5 +64,5 @@ def test_anything_with_a_frame_can_be_shown():
         "2",
         "",
     ]
-    with pytest.raises(OtkError, match="cannot show a int"):
+    with pytest.raises(OtkError, match="cannot show this int"):
         otk.to_html(3)

@@ -59,14 +59,14 @@ def test_error_rates_pool_short_stretches_and_lose_no_error():
 def test_a_disjunction_is_drawn_as_one(tmp_path):
     plots.hasse(solution("ABCDE", "WWLee", "eeWLe"), tmp_path / "s.svg")
     shown = words(tmp_path / "s.svg")
-    assert {"A", "B", "C", "D", "or", "• A or B ≫ C", "In no required ranking: E."} <= set(shown)
+    assert {"A", "B", "C", "D", "or", "• (A or B) >> C", "In no required ranking: E."} <= set(shown)
 
 
 def test_a_disjunction_that_cannot_be_drawn_is_listed(tmp_path):
     plots.hasse(solution("ABCD", "WWLe", "LeWW"), tmp_path / "s.svg")
     shown = words(tmp_path / "s.svg")
     assert shown.count("or") == 1
-    assert {"• A or B ≫ C", "• C or D ≫ A", "Required too, but not drawn:"} <= set(shown)
+    assert {"• (A or B) >> C", "• (C or D) >> A", "Required too, but not drawn:"} <= set(shown)
 
 
 def test_no_required_ranking(tmp_path):
