@@ -1,0 +1,202 @@
+"""Skipping error-free data and futile EIP samples must leave every distribution as it is.
+
+The shortcuts act only on words that seldom err, or that EIP seldom produces, so all the runs here
+are in that regime. Each planted bias is in the shortcuts' own table of chances: that it is noticed
+shows both that the test has power and that the shortcuts were in use.
+"""
+
+from collections import Counter
+from functools import cache
+
+import naive
+import numpy as np
+import pytest
+from random_grammars import own_forms, random_grammar, start
+from scipy.stats import norm
+from significance import binomial, same_frequencies, same_samples
+
+import otk
+
+STILL = 1e-12  # a plasticity at which the grammar stays as it is
+BOTH = pytest.mark.parametrize("framework", ["ot", "hg"])
+PLANTED = pytest.mark.parametrize("planted", [False, True], ids=["true", "biased"])
+
+
+def begin(grammar, data, bias=1, **options):
+    run = start(grammar, data, **{"plasticity": STILL, **options})
+    run.screen.tail[:] *= bias
+    return run
+
+
+def productions(grammar, t, count=400_000, noise=2):
+    """Count the winners of a tableau under noise, in plain numpy."""
+    rng = np.random.default_rng(t)
+    values = rng.normal(grammar.rankings, noise, (count, len(grammar.names)))
+    if grammar.framework == "ot":  # with marks below 4, powers of 4 make weights a ranking
+        values = 4.0 ** values.argsort(axis=1).argsort(axis=1)
+    marks = grammar.tableaux[t].marks
+    costs = values @ marks.T
+    if len(np.unique(marks, axis=0)) < len(marks):
+        costs += rng.random(costs.shape) * 1e-7
+    counts = np.bincount(costs.argmin(axis=1))
+    return Counter({int(grammar.starts[t]) + c: int(n) for c, n in enumerate(counts) if n})
+
+
+def duel(framework, z):
+    """A word that errs when noise overturns a lead of `z` standard deviations."""
+    tableau = otk.Tableau("in", ["right", "wrong"], [[0, 1], [1, 0]])
+    return otk.Grammar("AB", [tableau]).with_values([50 + z * 2 * 2**0.5, 50], framework)
+
+
+@BOTH
+@pytest.mark.parametrize("z", [0.4, 0.7, 1.01, 1.99, 3.06, 4.2])
+def test_the_error_rate_is_the_closed_form(framework, z):
+    data = min(int(40_000 / norm.sf(z)), 10**7)
+    run = begin(duel(framework, z), otk.Data(["right"]))
+    run.advance(data)
+    assert binomial(run.errors, data, norm.sf(z))
+
+
+@BOTH
+def test_an_error_rate_three_percent_too_low_is_noticed(framework):
+    run = begin(duel(framework, 1.99), otk.Data(["right"]), bias=0.97)
+    run.advance(2 * 10**6)
+    assert not binomial(run.errors, 2 * 10**6, norm.sf(1.99))
+
+
+@cache
+def settled(framework, seed):
+    """Find a random tableau in which several rivals, with overlapping covers, are rare winners."""
+    for attempt in range(seed * 1000, seed * 1000 + 1000):
+        grammar = random_grammar(
+            attempt, framework, tableaux=1, constraints=7, candidates=20, spread=6, centre=6
+        )
+        data = own_forms(grammar)
+        parses = naive.parses_of(grammar, None, data.rows[0].output)
+        wrong = [n for c, n in productions(grammar, 0, 2000).items() if c not in parses]
+        if 30 < sum(wrong) < 120 and sum(n > 3 for n in wrong) >= 3:
+            return grammar, data, parses, productions(grammar, 0)
+    raise AssertionError("no such tableau")
+
+
+@BOTH
+@PLANTED
+@pytest.mark.parametrize("seed", range(3))
+def test_each_wrong_output_is_as_frequent_as_in_numpy(framework, seed, planted):
+    grammar, data, parses, counts = settled(framework, seed)
+    run = begin(grammar, data, bias=0.9 if planted else 1, parser="rip")
+    run.advance(10**6)
+    ours = Counter(dict(enumerate(run.state.mistakes.tolist()))) + Counter(right=10**6 - run.errors)
+    theirs = Counter()
+    for candidate, count in counts.items():
+        theirs["right" if candidate in parses else candidate] += count
+    assert same_frequencies(ours, theirs) != planted
+
+
+def errors_of(run, count):
+    steps = []
+    for errors in range(1, count + 1):
+        run.advance(10**9, errors)
+        steps.append(run.latest_step())
+    return steps
+
+
+@BOTH
+def test_the_noise_behind_an_error_and_its_rip_parse_are_as_in_the_plain_loop(framework):
+    grammar, data, _, _ = settled(framework, 0)
+    fast, plain = (
+        errors_of(begin(grammar, data, parser="rip", shortcuts=on, seed=on + 1), 4000)
+        for on in (True, False)
+    )
+    assert same_samples(*([step.disharmonies for step in steps] for steps in (fast, plain)))
+    assert same_frequencies(
+        *(Counter((s.produced, s.parse) for s in steps) for steps in (fast, plain))
+    )
+
+
+def long_shots(framework, lead):
+    """A form with three parses, each of which needs luck to beat the usual winner."""
+    forms = ["usual", "rare \\-> 1", "rare \\-> 2", "rare \\-> 3"]
+    marks = [[0, 1, 1, 1], [1, 0, 1, 1], [1, 1, 0, 1], [1, 1, 1, 0]]
+    grammar = otk.Grammar("ABCD", [otk.Tableau("in", forms, marks)])
+    return grammar.with_values([20 + lead, 20, 19.4, 18.5], framework)
+
+
+def chance_of_being_highest(values, k):
+    x = np.linspace(values[k] - 20, values[k] + 20, 4001)
+    others = np.prod([norm.cdf(x, value, 2) for value in np.delete(values, k)], axis=0)
+    return np.trapezoid(norm.pdf(x, values[k], 2) * others, x)
+
+
+@BOTH
+@PLANTED
+@pytest.mark.parametrize("lead", [5, 9.5])
+def test_eip_finds_each_parse_and_gives_up_as_the_closed_form_says(framework, lead, planted):
+    grammar = long_shots(framework, lead)
+    chances = np.array([chance_of_being_highest(grammar.rankings, k) for k in (1, 2, 3)])
+    found = 1 - (1 - chances.sum()) ** 1000
+    run = begin(grammar, otk.Data(["rare"]), parser="eip")
+    if planted:
+        run.screen.tail[:] *= 0.93 ** np.arange(len(run.screen.tail))  # against the far parses
+    parses = Counter(step.parse for step in errors_of(run, 6000))
+    expected = {None: 1 - found} | dict(enumerate(found * chances / chances.sum(), 1))
+    assert all(binomial(parses[c], 6000, chance) for c, chance in expected.items()) != planted
+
+
+def finals(grammar, data, runs, length, first_seed=0, **options):
+    rows = []
+    for seed in range(first_seed, first_seed + runs):
+        run = begin(grammar, data, seed=seed, **options)
+        run.advance(length)
+        rows.append([run.errors, run.tally["last_error"], *run.values])
+    return rows
+
+
+@cache
+def drifting_twins(framework, parser):
+    grammar, data, _, _ = settled(framework, 1)
+    twins = (
+        naive.Learner(grammar, data, seed=s, parser=parser, plasticity=0.01) for s in range(30)
+    )
+    return [[t.errors, t.last_error, *t.values] for t in (twin.learn(700) for twin in twins)]
+
+
+@BOTH
+@PLANTED
+def test_drifting_runs_are_distributed_as_the_twins(framework, planted):
+    grammar, data, _, _ = settled(framework, 1)
+    options = {"parser": "rrip", "plasticity": 0.01, "bias": 0.5 if planted else 1}
+    ours = finals(grammar, data, 200, 700, **options)
+    assert same_samples(ours, drifting_twins(framework, "rrip")) != planted
+
+
+def restless(framework):
+    """Words that pull against each other, so that the values never stop wandering."""
+    grammar = random_grammar(7, framework, tableaux=12, constraints=6, candidates=20, spread=9)
+    return grammar, otk.Data([*own_forms(grammar).rows[1:], ("|0|", "[0.1]", 0.3)])
+
+
+@cache
+def plain_runs(problem, framework, parser, runs, length):
+    grammar, data = problem(framework)
+    options = {"parser": parser, "plasticity": 0.1, "first_seed": runs, "shortcuts": False}
+    return finals(grammar, data, runs, length, **options)
+
+
+def metrical(framework):
+    grammar = otk.grammars.metrical(trochaic=True).with_values([10] * 12, framework)
+    return grammar, otk.Data(otk.distributions.lang55().rows[:28])
+
+
+@BOTH
+@PLANTED
+@pytest.mark.parametrize("parser", ["rip", "eip"])
+@pytest.mark.parametrize(
+    ("problem", "runs", "length"), [(restless, 100, 4000), (metrical, 60, 20_000)]
+)
+def test_learning_is_distributed_as_in_the_plain_loop(
+    problem, runs, length, framework, parser, planted
+):
+    options = {"parser": parser, "plasticity": 0.1, "bias": 0.5 if planted else 1}
+    ours = finals(*problem(framework), runs, length, **options)
+    assert same_samples(ours, plain_runs(problem, framework, parser, runs, length)) != planted

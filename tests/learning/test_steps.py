@@ -1,0 +1,135 @@
+"""Single steps of the kernel against the naive twin, on random tableaux."""
+
+from dataclasses import replace
+
+import naive
+import numpy as np
+import pytest
+from random_grammars import first_forms, random_grammar, shared_forms, start
+
+import otk
+from otk.learning.settings import Update
+
+SHAPES = {
+    "small": {},
+    "one constraint": {"constraints": 1},
+    "many candidates": {"candidates": 200, "constraints": 14, "tableaux": 2, "marks": range(5)},
+    "80 constraints": {"constraints": 80, "candidates": 20, "marks": (0,) * 9 + (1,)},
+    "fractional and negative marks": {"marks": (-2, -0.25, 0, 0, 0.5, 1.75, 300), "candidates": 20},
+    "duplicates": {"constraints": 2, "candidates": 70, "marks": (0, 1)},
+    "hidden inputs": {"hidden": True},
+}
+
+
+def draw(rng, grammar, trial):
+    """Values of both signs; every other time with ties, except where exp() blurs them."""
+    values = rng.normal(1, 2, len(grammar.names))
+    return values.round() if trial % 2 and not grammar.framework.is_exponential else values
+
+
+def possible(grammar, candidates, values):
+    rows = grammar.marks[list(candidates)].tolist()
+    chances = naive.chances(rows, values.tolist(), grammar.framework)
+    return [c for c, chance in zip(candidates, chances, strict=True) if chance > 1e-12]
+
+
+def rivals(grammar, candidate):
+    t = grammar.tableau_of(candidate)
+    return range(grammar.starts[t], grammar.starts[t + 1])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("framework", otk.Framework)
+def test_outputs_and_rip_parses(framework, shape):
+    rng = np.random.default_rng(1)
+    grammar = random_grammar(2, framework, centre=1, **SHAPES[shape])
+    data = (shared_forms if shape == "hidden inputs" else first_forms)(grammar)
+    run = start(grammar, data, parser="rip", noise=0.5, plasticity=1e-3)
+    for trial in range(24):
+        noisy = draw(rng, grammar, trial)
+        if trial >= 12:  # by now the kernel looks only at the candidates near its own values
+            run.reset(noisy + rng.normal(0, 0.3, len(noisy)))
+            run.advance(run.data + 1500)
+        step = run.step(trial % len(data), noisy)
+        best = possible(grammar, step.word.parses, noisy)
+        assert any(step.produced in rivals(grammar, parse) for parse in best)
+        assert step.produced in possible(grammar, rivals(grammar, step.produced), noisy)
+        assert step.parse is None if step.produced in step.word.parses else step.parse in best
+
+
+@pytest.mark.parametrize("framework", ["ot", "hg", "linear-ot"])
+def test_every_tied_candidate_is_produced(framework):
+    grammar = random_grammar(3, framework, constraints=8, candidates=150, marks=(0, 1), tableaux=1)
+    marks = grammar.marks[grammar.marks.sum(axis=1) >= 3]
+    grammar = replace(grammar, tableaux=[otk.Tableau("in", map(str, range(len(marks))), marks)])
+    run, values = start(grammar, otk.Data(["0"])), np.ones(8)
+    best = possible(grammar, range(len(marks)), values)
+    assert len(best) > 20
+    assert {run.step(0, values).produced for _ in range(1000)} == set(best)
+
+
+@pytest.mark.parametrize("update", Update)
+@pytest.mark.parametrize("framework", otk.Framework)
+def test_updates(framework, update):
+    rng, errors = np.random.default_rng(1), 0
+    for seed, options in enumerate([{}, {"extras": True, "leak": 0.01}, {"constraints": 3}]):
+        grammar = random_grammar(seed, framework, marks=(-1, 0, 0, 1, 1, 2.5), **options)
+        run = start(grammar, first_forms(grammar), parser="rrip", update=update, plasticity=0.25)
+        for trial in range(15):
+            run.reset(draw(rng, grammar, trial // 2))
+            step = run.step(trial % 3, draw(rng, grammar, trial))
+            if step.parse is None:
+                assert step.after.tolist() == step.before.tolist()
+                continue
+            errors += 1
+            assert any(step.after == pytest.approx(v) for v in twins(grammar, update, step))
+    assert errors >= 15
+
+
+def twins(grammar, update, step):
+    for pick in range(len(grammar.names)):
+        values = naive.updated(
+            update,
+            step.before.tolist(),
+            step.disharmonies.tolist(),
+            grammar.marks[step.produced].tolist(),
+            grammar.marks[step.parse].tolist(),
+            0.25,
+            framework=grammar.framework,
+            own=[constraint.plasticity for constraint in grammar.constraints],
+            leak=grammar.leak,
+            pick=pick,
+        )
+        yield naive.repaired(values, grammar.fixed_rankings, lambda: 0.25)
+
+
+@pytest.mark.parametrize("parser", ["erc", "erc-noisy"])
+@pytest.mark.parametrize("shape", ["small", "many candidates", "80 constraints", "duplicates"])
+def test_erc_takes_a_parse_at_the_least_lw_distance(parser, shape):
+    rng, errors = np.random.default_rng(1), 0
+    grammar = random_grammar(4, **SHAPES[shape])
+    run = start(grammar, first_forms(grammar), parser=parser)
+    for trial in range(40):
+        run.reset(draw(rng, grammar, trial))
+        step = run.step(trial % 2, draw(rng, grammar, trial))
+        if step.parse is not None:
+            errors += 1
+            values = step.before if parser == "erc" else step.disharmonies
+            loser = grammar.marks[step.produced]
+            far = {c: naive.lw_distance(loser, grammar.marks[c], values) for c in step.word.parses}
+            assert far[step.parse] == min(far.values())
+    assert errors >= 10
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("framework", otk.Framework)
+def test_the_words_reported_wrong(framework, shape):
+    rng = np.random.default_rng(1)
+    grammar = random_grammar(5, framework, forms=2, **SHAPES[shape])
+    data = (shared_forms if shape == "hidden inputs" else first_forms)(grammar)
+    run, twin = start(grammar, data), naive.Learner(grammar, data, seed=1)
+    for trial in range(6):
+        twin.values = draw(rng, grammar, trial).tolist()
+        run.reset(twin.values)
+        expected = [datum.output for datum, parses in twin.data if not twin.knows(parses)]
+        assert [word.output for word in run.wrong_words()] == expected

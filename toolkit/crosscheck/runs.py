@@ -1,0 +1,173 @@
+"""Check 4: whole noisy runs agree statistically.
+
+Both programs learn many times from the same start. Each constraint's final values, and their
+distances from the median, are compared by rank (Mann-Whitney); Bonferroni's correction keeps the
+chance of any false alarm below FALSE_ALARM_RATE.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import stats
+
+from otk.crosscheck.case import Case
+from otk.crosscheck.praat import PraatRefused
+from otk.crosscheck.steps import EDCD, FRAGILE, HIGH_DOWN, HIGHEST_DOWN
+from otk.crosscheck.verdicts import Check, Difference
+from otk.learning.learners import run
+from otk.learning.settings import Parser, Settings, Update
+from otk.model.data import Data, Datum
+from otk.model.framework import Framework
+from otk.model.grammar import Floats
+from otk.model.language import Language
+
+FALSE_ALARM_RATE = 0.001
+BUDGET = 12.0  # seconds of Praat's learning, shared among the learners
+LENGTHS = [1 << n for n in range(2, 13)]  # data in a run
+MATCHES = 1_000_000  # words times candidates: Praat matches them all anew for every run
+
+_COMMANDS = {
+    Parser.RIP: "Learn from partial outputs",
+    Parser.RRIP: "Learn from partial outputs (rrip)",
+    Parser.EIP: "Learn from partial outputs (eip)",
+}
+
+
+def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int) -> None:
+    """Compare `runs` runs of each of `learners`, with every parser that Praat has."""
+    case = _manageable(case)
+    words = case.language.words
+    parsers = list(_COMMANDS)
+    case.hand_over("forms", Data(Datum(None, case.form(w), x.weight) for w, x in enumerate(words)))
+    if all(len(word.parses) == 1 for word in words):
+        parsers.append(Parser.EIP_RRIP)  # with nothing to parse, this is Praat's plain "Learn"
+        tableaux, candidates = case.for_praat.tableaux, case.for_praat.candidates
+        pairs = ((tableaux[w.tableaux[0]].input, candidates[w.parses[0]], w.weight) for w in words)
+        case.hand_over("pairs", Data(pairs))
+    design = [replace(settings, parser=parser) for settings in learners for parser in parsers]
+    lengths = []
+    for settings in design:
+        what = f"{settings.framework}, {settings.update}, {settings.parser}"
+        case.use(Framework.named(str(settings.framework)))
+        try:
+            length = settings.iterations or _affordable(case, settings, BUDGET / len(design) / runs)
+            length += -length % settings.stages  # Praat's stages are equally long
+            settings = replace(settings, iterations=length).resolved(case.grammar, case.language)
+            theirs = np.array([_praat_run(case, settings, length) for _ in range(runs)])
+        except PraatRefused as refusal:
+            if settings.update in FRAGILE:
+                check.differences[Difference.NEVER_FAILS] += 1
+            else:
+                check.count(f"{what}: Praat fails: {refusal}")
+            continue
+        lengths.append(length)
+        ours = _otk_runs(case, settings, runs)
+        p, k = least_p(ours, theirs)
+        if p > FALSE_ALARM_RATE / len(design):
+            check.count(None)
+        elif excuses := list(_differences(case, settings, min(ours.min(), theirs.min()))):
+            check.differences.update(excuses)
+        else:
+            check.count(
+                f'{what}: after {length:,} data, "{case.grammar.names[k]}" is at '
+                f"{ours[:, k].mean():.2f} (SD {ours[:, k].std():.2f}) in otk, and at "
+                f"{theirs[:, k].mean():.2f} (SD {theirs[:, k].std():.2f}) in Praat (p = {p:.1g})"
+            )
+    span = " to ".join(f"{n:,}" for n in sorted({min(lengths, default=0), max(lengths, default=0)}))
+    compared = check.agreed + len(check.disagreements)
+    check.summary = f"{compared} of {len(design)} learners, {runs} runs each of {span} data"
+
+
+def _manageable(case: Case) -> Case:
+    words, room = case.language.words, max(MATCHES // len(case.grammar.candidates), 4)
+    if len(words) <= room:
+        return case
+    case.notes.append(f"To spare Praat's time, whole runs used {room} of the {len(words)} words.")
+    kept = [words[w] for w in sorted(case.random.permutation(len(words))[:room])]
+    tokens = tuple((w, word.weight) for w, word in enumerate(kept))
+    smaller = replace(case, language=Language(tuple(kept), tokens))
+    case.hand_over("grammar", smaller.for_praat)
+    return smaller
+
+
+def least_p(ours: Floats, theirs: Floats) -> tuple[float, int]:
+    """Return the corrected p-value for two samples of (runs, values), and the worst column."""
+    pooled = np.vstack([ours, theirs])
+    # Rounding keeps the order of floating-point sums from counting as a difference.
+    measures = np.hstack([pooled, abs(pooled - np.median(pooled, axis=0))]).round(7)
+    varying = np.flatnonzero((measures != measures[0]).any(axis=0))
+    if not len(varying):
+        return 1.0, 0
+    one, other = np.split(measures[:, varying], [len(ours)])
+    p = np.nan_to_num(stats.mannwhitneyu(one, other, method="asymptotic").pvalue)
+    return float(p.min()) * len(varying), int(varying[p.argmin()]) % pooled.shape[1]
+
+
+def _affordable(case: Case, settings: Settings, seconds: float) -> int:
+    """Return the longest run that Praat makes in about this time: its EIP can be very slow."""
+    settings = settings.resolved(case.grammar, case.language)
+
+    def duration(length: int) -> float:
+        start = time.perf_counter()
+        _praat_run(case, settings, length)
+        return time.perf_counter() - start
+
+    overhead = min(duration(1), duration(1))
+    for length in LENGTHS:  # one slow run may be bad luck
+        if all(duration(length) - overhead > 0.7 * seconds for _ in range(2)):
+            break
+    case.praat.seed(case.random.integers(1, 2**31).item())
+    return length
+
+
+def _praat_run(case: Case, settings: Settings, length: int) -> Floats:
+    case.praat.set_values(settings.initial_values(case.grammar))
+    arguments = (
+        settings.noise,
+        Update.named(settings.update).praat,
+        settings.plasticity,
+        -(-length // settings.stages),
+        settings.decrement,
+        settings.stages,
+        settings.plasticity_noise,
+        settings.fixed_rankings,
+        settings.chews,
+    )
+    if command := _COMMANDS.get(Parser.named(settings.parser)):
+        case.praat.call("grammar forms", command, 1, *arguments, 0)
+    else:
+        case.praat.call("grammar pairs", "Learn", *arguments)
+    return case.praat.get_values()[0]
+
+
+def _otk_runs(case: Case, settings: Settings, runs: int) -> Floats:
+    # Hear the words as Praat's command does, as pairs or as partial outputs: chews depend on it.
+    words = (replace(word, partial=settings.parser in _COMMANDS) for word in case.language.words)
+    language = replace(case.language, words=tuple(words))
+    seeded = (replace(settings, seed=seed) for seed in case.random.integers(2**63, size=runs))
+    return np.array([run(case.grammar, language, each).grammar.rankings for each in seeded])
+
+
+def _differences(case: Case, settings: Settings, lowest: float) -> Iterator[Difference]:
+    """Yield the deliberate differences that can change this learner's results."""
+    framework, update = Framework.named(str(settings.framework)), settings.update
+    weighted, noise = framework != Framework.OT, settings.noise or 0
+    ambiguous = any(len(word.parses) > 1 for word in case.language.words)
+    hidden = any(len(word.tableaux) > 1 for word in case.language.words)
+    ties = not noise or lowest - 4 * noise < framework.floor
+    applies = {
+        Difference.RISES: update in HIGHEST_DOWN and weighted,
+        Difference.LEAK: update in (*HIGHEST_DOWN, *HIGH_DOWN) and settings.leak,
+        Difference.PRODUCT: update == Update.WEIGHTED_ALL and weighted,
+        Difference.VACATION: update == Update.EDCD_VACATION,
+        Difference.TIE_ORDER: update in FRAGILE and not noise,
+        Difference.REPAIR: update in (*EDCD, *HIGH_DOWN) and case.grammar.fixed_rankings,
+        Difference.TIED_PARSE: settings.parser == Parser.RIP and ambiguous and ties,
+        Difference.SAMPLED_PARSE: framework.is_maxent
+        and (hidden or (ambiguous and settings.parser != Parser.EIP)),
+        Difference.ERROR_ORDER: settings.parser == Parser.EIP and update in (*FRAGILE, *EDCD),
+        Difference.CHEWS: settings.chews > 1 and (settings.parser == Parser.RIP or update in EDCD),
+    }
+    return (difference for difference, so in applies.items() if so)
