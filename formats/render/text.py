@@ -65,7 +65,9 @@ class _Grid:
             return max(2, *(cell_len(text) for text in texts))
         longest = max(cell_len(symbols(text)) for text in (column.title, *texts))
         if column.align == "left" and self.table.turned:
-            longest = min(longest, self.room * 2 // 5)
+            most = self.room * 2 // 5
+            forms = map(symbols, (column.title, *texts))
+            longest = max(cell_len(line) for form in forms for line in _wrap_form(form, most))
         return longest + (1 if column.rule == Rule.NONE else 2)
 
     def fits(self) -> bool:
