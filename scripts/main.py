@@ -54,7 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):  # piped on Windows, it could not hold IPA
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger = logging.getLogger("otk")
-    logger.handlers, logger.level, logger.propagate = [NoteHandler()], logging.INFO, False
+    logger.handlers, logger.propagate = [NoteHandler()], False
+    logger.setLevel(logging.INFO)
     try:
         build(arguments[0] if arguments else None)(arguments, prog_name="otk")
     except OtkError as error:
