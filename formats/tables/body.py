@@ -4,12 +4,13 @@ import logging
 import re
 from collections.abc import Sequence
 from itertools import compress, zip_longest
+from unicodedata import normalize
 
 import numpy as np
 
 from otk.formats.tables import numbers, tableaux
 from otk.formats.tables.grid import Grid, unescape
-from otk.formats.tables.header import Header
+from otk.formats.tables.header import OTSOFT, SOFTSTRESS, SPOT, Header
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar
@@ -25,8 +26,8 @@ def read(grid: Grid, header: Header) -> Grammar | Data:
     def labels(column: int | None) -> list[str]:
         return [""] * len(lines) if column is None else list(map(str.strip, columns[column]))
 
-    inputs, outputs, hidden = labels(header.input), labels(header.output), labels(header.hidden)
-    counts = labels(header.frequency)
+    inputs, outputs = _one_spelling(labels(header.input)), _one_spelling(labels(header.output))
+    hidden, counts = labels(header.hidden), labels(header.frequency)
     numeric = {
         f'"{name}" (column {c + 1})': columns[c] for c, (name, _) in header.constraints.items()
     }
@@ -42,7 +43,7 @@ def read(grid: Grid, header: Header) -> Grammar | Data:
     marks = np.column_stack(list(parsed.values()))
     values, framework = [100.0] * marks.shape[1], Framework.OT
     first = 0
-    if header.format == "SoftStress table":
+    if header.format == SOFTSTRESS:
         framework = Framework.MAXENT
         if not (inputs[0] or outputs[0] or hidden[0]):
             values, first = marks[0].tolist(), 1
@@ -56,7 +57,7 @@ def read(grid: Grid, header: Header) -> Grammar | Data:
     rows = tableaux.Body(
         source, lines, inputs, outputs, structures, counts, frequencies.tolist(), marks
     )
-    built, data = tableaux.build(rows, first, header.format not in ("OTSoft table", "SPOT table"))
+    built, data = tableaux.build(rows, first, header.format not in (OTSOFT, SPOT))
     constraints = [
         Constraint(name, value, abbreviation=abbreviation)
         for (name, abbreviation), value in zip(header.constraints.values(), values, strict=True)
@@ -73,8 +74,6 @@ def _columns(grid: Grid, header: Header) -> tuple[list[Sequence[str]], list[int]
     above = grid.rows[: header.body]
     kept = [row not in above for row in grid.rows]
     rows, lines = list(compress(grid.rows, kept)), list(compress(grid.lines, kept))
-    if not rows:
-        raise grid.source.error("the table has a header but no rows below it.", grid.lines[-1])
     grid.source.check_size(len(rows) // 2, 2 * max(width, *map(len, rows)))
     columns: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
     columns += [[""] * len(rows)] * (width - len(columns))
@@ -88,6 +87,14 @@ def _columns(grid: Grid, header: Header) -> tuple[list[Sequence[str]], list[int]
                 lines[row],
             )
     return columns, lines
+
+
+def _one_spelling(forms: list[str]) -> list[str]:
+    """Spell a form as on its first row, whether its accents were typed as letters or apart."""
+    if "".join(forms).isascii():
+        return forms
+    first: dict[str, str] = {}
+    return [first.setdefault(normalize("NFC", form), form) for form in forms]
 
 
 def _refuse_totals(grid: Grid, line: int, output: str, columns: list[Floats]) -> None:

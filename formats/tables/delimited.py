@@ -12,22 +12,23 @@ from otk.formats.tables.grid import Grid, Rows
 from otk.formats.tables.numbers import is_number
 
 SEPARATORS = "\t;,"
-_SAMPLE = 20_000  # characters that decide the separator
+_SAMPLE = 100  # lines that decide the separator
 
 
 def read(source: Source) -> Grid:
     text = source.text
     source.check_size(text.count("\n") // 2)  # a nested table has up to two lines a candidate
-    separator = max(SEPARATORS, key=lambda mark: _fit(text.lstrip()[:_SAMPLE], mark))
+    sample = text.lstrip()[:200_000].split("\n")[:_SAMPLE]
+    separator = max(SEPARATORS, key=lambda mark: _fit(sample, mark))
     try:
         return Grid.of(source, _by_the_book(text, separator), separator)
     except csv.Error:
         return Grid.of(source, _as_typed(text, separator), separator)
 
 
-def _fit(sample: str, separator: str) -> tuple[int, int]:
+def _fit(sample: list[str], separator: str) -> tuple[int, int]:
     """Count what a separator lays bare: numbers and empty cells, and then any cells."""
-    cells = [cell for line in sample.split("\n") for cell in line.split(separator)[1:]]
+    cells = [cell for line in sample for cell in line.split(separator)[1:]]
     bare = (cell.strip().strip('"') for cell in cells)
     return sum(not cell or is_number(cell) for cell in bare), len(cells)
 

@@ -1,5 +1,7 @@
 """A grammar's data as the column of frequencies that a table has beside its candidates."""
 
+from collections import Counter
+
 import numpy as np
 
 from otk.errors import OtkError
@@ -27,15 +29,11 @@ def by_candidate(grammar: Grammar) -> Floats:
 def by_overt_form(grammar: Grammar) -> Floats:
     """Return for each candidate the frequency of its overt form."""
     counts = np.zeros(len(grammar.candidates))
+    forms = [form for tableau in grammar.tableaux for form in tableau.overt_forms]
+    sizes = [Counter(tableau.overt_forms) for tableau in grammar.tableaux]
     for word in _words(grammar):
-        forms, start = (
-            grammar.tableaux[word.tableaux[0]].overt_forms,
-            grammar.starts[word.tableaux[0]],
-        )
-        heard = forms[word.parses[0] - start]
-        if forms.count(heard) != len(word.parses) or any(
-            forms[c - start] != heard for c in word.parses
-        ):
+        heard, *others = {forms[parse] for parse in word.parses}
+        if others or sizes[word.tableaux[0]][heard] != len(word.parses):
             raise OtkError(
                 f'"{word.output}" is not one whole overt form, but this format gives frequencies '
                 "only to those; use --to otsoft or Praat's format."

@@ -7,6 +7,7 @@ from otk.formats.tables.grid import Grid, unescape
 from otk.formats.tables.numbers import is_mark
 
 DEPTH = 50  # rows of titles and notes that may stand above a header
+OTSOFT, SPOT, SOFTSTRESS = "OTSoft table", "table with one header row", "SoftStress table"
 
 # Titles are matched in lower case, without spaces or punctuation.
 _INPUT = re.compile(r"(input|underlying)(form|rep|representation)?s?|in|urs?")
@@ -54,16 +55,20 @@ def find(grid: Grid) -> Header | None:
     if top is None:
         return None
     body = _end(grid, top)
+    if body == len(grid.rows):
+        raise grid.source.error("the table has a header but no rows below it.", grid.lines[-1])
     width = max(3, *(len(grid.cells(row)) for row in range(top, body)))
     rows = [grid.cells(row, width) for row in range(top, body)]
     titled = next((row for row in reversed(rows) if roles_in(row)), None)
     titles, line = titled or rows[-1], grid.lines[body - 1]
     roles = roles_in(titles) or {"input": 0, "output": 1}
+    if roles.get("input") == 0 and _OUTPUT.fullmatch(plain(titles[0])):
+        raise grid.source.error("the header has no column Input; add one at the left.", line)
     if "hidden" in roles and not _is_hidden_structure(grid, body, roles):
         del roles["hidden"]
     _place_frequency(grid, line, rows, titles, roles)
     format, ignored = _format(titles, roles, len(rows)), set()
-    if format == "SoftStress table":
+    if format == SOFTSTRESS:
         ignored = {4, 5}  # its harmonies and probabilities
     others = [column for column in range(width) if column not in roles.values()]
     ignored |= {column for column in others if _is_notes(grid, body, rows, column)}
@@ -111,7 +116,7 @@ def roles_in(cells: list[str]) -> dict[str, int]:
             if roles.get("frequency") == count and "input" not in roles:
                 return {"output": form, "frequency": count}
     elif roles.get("frequency") == 2 and all(cells[:2]):
-        if roles.get("input") == 1 or roles.get("output") == 0:
+        if roles.get("input") == 1:
             return {"output": 0, "input": 1, "frequency": 2}
         return {"input": 0, "output": 1, "frequency": 2}
     return {}
@@ -146,7 +151,7 @@ def _end(grid: Grid, top: int) -> int:
 def _is_hidden_structure(grid: Grid, body: int, roles: dict[str, int]) -> bool:
     """Tell a column of hidden structures from a constraint called Hidden or HR."""
     column = roles["hidden"]
-    if column == roles["output"] + 1 or body == len(grid.rows):
+    if column == roles["output"] + 1:
         return True
     first = grid.cells(body, max(roles.values()) + 1)
     return not (first[roles["output"]] and is_mark(first[column] or "0"))
@@ -213,9 +218,9 @@ def _constraints(
 
 def _format(titles: list[str], roles: dict[str, int], height: int) -> str:
     if list(map(plain, titles[:6])) == ["input", "output", "hidden", "targetp", "h", "p"]:
-        return "SoftStress table"
+        return SOFTSTRESS
     if "hidden" in roles:
         return "Prickett table" if plain(titles[roles["hidden"]]) == "hr" else "HGR table"
     if height == 1 and not any(titles[:3]):
-        return "SPOT table"
-    return "maxent.ot table" if height == 1 else "OTSoft table"
+        return SPOT
+    return "maxent.ot table" if height == 1 else OTSOFT

@@ -44,6 +44,7 @@ def build(body: Body, first: int, by_label: bool) -> tuple[list[Tableau], list[D
     if all(body.inputs[first:]) and all(body.outputs[first:]):
         runs = [part for run in runs for part in _repeats(body, run)]
         runs = _gathered(body, runs) if by_label else runs
+        _refuse_slips(body, runs)
     tableaux: list[Tableau] = []
     data: list[Datum] = []
     renamed: list[str] = []
@@ -138,6 +139,19 @@ def _gathered(body: Body, runs: list[_Run]) -> list[_Run]:
             latest[run.input] = run, listed
             gathered.append(run)
     return gathered
+
+
+def _refuse_slips(body: Body, runs: list[_Run]) -> None:
+    """An input mistyped on one row would take that candidate out of its tableau."""
+    full = {run.input.lower().rstrip("."): run.input for run in runs if len(run.rows) > 1}
+    for run in runs:
+        meant = full.get(run.input.lower().rstrip("."), run.input)
+        if len(run.rows) == 1 and meant != run.input:
+            raise body.source.error(
+                f'"{run.input}" has only this candidate, and looks like a slip for "{meant}". '
+                "Correct it, or else write each input only on its tableau's first row.",
+                run.line,
+            )
 
 
 def _tell_apart(names: list[str], attested: set[str]) -> list[str]:

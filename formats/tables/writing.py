@@ -8,7 +8,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidden_structure
-from otk.formats.tables.grid import Cell, Rows, escape
+from otk.formats.tables.grid import Rows, escape
 from otk.model.data import Data
 from otk.model.evaluation import penalties, probabilities
 from otk.model.framework import Framework
@@ -61,14 +61,11 @@ def xlsx(content: Grammar | Data) -> bytes:
 def hgr(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
     _check_inputs_differ(grammar, "HGR")
-    if any(t.candidates != t.overt_forms for t in grammar.tableaux) or has_hidden_structure(
-        grammar
-    ):
-        header: list[Cell] = ["input", "output", "hidden", "probability"]
-        rows = _parses(grammar)
-    else:
-        header, rows = ["input", "output", "probability"], _flat(grammar, repeat=True)
-    return _tabbed([[*header, *_names(grammar)], *rows])
+    rows: Rows = [["input", "output", "hidden", "probability", *_names(grammar)], *_parses(grammar)]
+    parsed = any(t.candidates != tuple(dict.fromkeys(t.overt_forms)) for t in grammar.tableaux)
+    if not parsed:
+        rows = [row[:2] + row[3:] for row in rows]
+    return _tabbed(rows)
 
 
 def prickett(content: Grammar | Data) -> bytes:
@@ -155,8 +152,9 @@ def _flat(grammar: Grammar, repeat: bool) -> Rows:
     scores = _numbers(np.column_stack([by_candidate(grammar), grammar.marks]))
     cells = zip(_inputs(grammar), map(escape, grammar.candidates), scores, strict=True)
     rows: Rows = [[input, candidate, *score] for input, candidate, score in cells]
-    twice = any(len(set(t.candidates)) < len(t.candidates) for t in grammar.tableaux)
-    if not repeat or twice or not _inputs_differ(grammar):
+    # Repeated inputs leave it to the candidates to show where a tableau ends.
+    clear = all(1 < len(t.candidates) == len(set(t.candidates)) for t in grammar.tableaux)
+    if not (repeat and clear and _inputs_differ(grammar)):
         _blank_repeats(grammar, rows)
     return rows
 

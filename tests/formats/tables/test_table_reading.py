@@ -124,6 +124,10 @@ def test_one_input_may_head_several_tableaux(read):
         assert [word.parses for word in match(grammar).words] == [(0,), (3,)]
 
 
+def test_an_accent_is_the_same_however_it_was_typed(read):
+    assert len(read("In|Out|N|C\né|x|1|0\ne\u0301|y|0|1\n").tableaux) == 1
+
+
 def test_a_tidy_table_may_be_sorted_by_another_column(read):
     grammar = read("Input|Output|Frequency|C\na|x|1|0\nb|z|1|0\na|y|0|1\nb|w|0|2\n", ",")
     assert [t.candidates for t in grammar.tableaux] == [("x", "y"), ("z", "w")]
@@ -185,6 +189,8 @@ def test_forms_with_commas_are_no_table(read):
         (TITLED, " ", "separated by tabs or commas"),
         ("input|output|hidden|p|C\na|x|1|1|1\na|x|2|0|2\n", "\t", ":3: .* but 1 on line 2"),
         ("UR|SR|p|HR|C\na\n|x|1\n|||h|1\n|y|0\n", ",", ':5: "y" has no parses'),
+        ("In|Out|N|C\nPat|x|1|0\npat|y|0|1\npat|z|0|2\n", ",", ':2: .*slip for "pat"'),
+        ("output|hidden|probability|C\nx|h|1|0\n", "\t", ":1: .*no column Input"),
         ("|A|B\nA||1\nB\n", "\t", "a priori rankings"),
         ("Constraint|Mu|Sigma\nA|0|10\n", ",", "table of priors"),
     ],
