@@ -100,11 +100,17 @@ def _show_effort(summary: "Report") -> None:
     show("\nHalf learned is the median first correct of all runs, with failures as endless.")
 
 
+def _against(pair: "Comparison") -> str:
+    """Shorten a long second label to what differs from the first."""
+    words = [word for word in pair.second.split() if word not in pair.first.split()]
+    return " ".join(["with", *words]) if words and len(pair.second) > 20 else pair.second
+
+
 def _show_comparisons(comparisons: "list[Comparison]") -> None:
     rows = [
         (
             pair.first,
-            " ".join(w for w in pair.second.split() if w not in pair.first.split()) or pair.second,
+            _against(pair),
             figure(pair.difference, "+.2f"),
             figure(pair.t),
             figure(pair.df, ".1f"),

@@ -66,6 +66,11 @@ def test_data_needed_counts_failures(rows):
     assert eip.curve[1][-1] == pytest.approx(eip.mean)
 
 
+def test_a_batch_learner_has_a_level_curve(rows):
+    rip, _ = otk.report(rows.assign(learner="fit", first_correct=None)).learners
+    assert rip.curve[1] == pytest.approx([rip.mean] * len(rip.curve[0]))
+
+
 def test_one_run_or_no_variance_gives_no_test(rows):
     single = otk.report(rows[rows.run == 1])
     assert single.learners[0].interval is None and single.comparisons()[0].p is None
@@ -96,6 +101,7 @@ def test_files_with_the_same_learners_stay_apart(rows, tmp_path, monkeypatch):
         lambda text: "\ufeff" + text.replace(",", ";").replace("\n", "\r\n"),
         lambda text: "My runs\n\n" + text.replace("\n", "\n,,\n").replace("True", " TRUE "),
         lambda text: text.replace(",", "\t").replace("\n", "\r").strip(),
+        lambda text: text.replace(",ot,", ",OT,", 3).replace("first_correct", "First correct"),
         lambda text: text + "l1,ot,rip,7,tr",
     ],
 )

@@ -29,7 +29,7 @@ def columns(
     numbered = enumerate(lines, 1)
     for _, text in numbered:
         separator = max(",;\t", key=text.count)
-        header = [cell.strip().lower() for cell in _split(text, separator)]
+        header = ["_".join(cell.lower().split()) for cell in _split(text, separator)]
         if set(header).issuperset(needed):
             break
     else:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -52,11 +53,11 @@ class Outcomes:
         found: dict[tuple[str, ...], array[float]] = defaultdict(lambda: array("d"))
         for line, cells in columns(lines, name, COLUMNS[:3], (*COUNTS, *SETTINGS)):
             language, run, success, *counts = cells[: len(COLUMNS)]
-            if not run.isdecimal() or success.lower() not in _VERDICTS:
+            if run.lower() in _MISSING or success.lower() not in _VERDICTS:
                 raise OtkError("run must be a number, and success true or false.", name, line)
-            row = found[tuple(cells[len(COLUMNS) :])]
+            row = found[_settings(*cells[len(COLUMNS) :])]
             row.append(self.languages.setdefault(language, len(self.languages)))
-            row.extend([float(run), _VERDICTS[success.lower()]])
+            row.extend([_count(run, name, line), _VERDICTS[success.lower()]])
             row.extend([_count(cell, name, line) for cell in counts])
         if not found:
             raise OtkError("holds no runs yet.", name)
@@ -69,6 +70,20 @@ class Outcomes:
                 raise OtkError("has the same run of one language and learner twice.", name)
             self.learners[(*key, ("file", name))] = runs
         return sum(map(len, learners.values()))
+
+
+@lru_cache(maxsize=1024)
+def _settings(*cells: str) -> tuple[str, ...]:
+    """Spell settings one way, however R or a spreadsheet saved them."""
+
+    def plain(cell: str) -> str:
+        with suppress(ValueError):
+            return f"{float(cell.replace(',', '.')):.15g}"
+        if "=" in cell:  # initial values by name
+            return cell
+        return "" if cell.lower() in _MISSING else cell.lower()
+
+    return tuple(map(plain, cells))
 
 
 def _count(cell: str, name: str, line: int) -> float:

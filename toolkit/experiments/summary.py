@@ -86,8 +86,10 @@ class Summary:
     def curve(self) -> tuple[list[int], list[float]]:
         """Data seen, and the percent of runs that had been right by then and went on to succeed."""
         at = self._learned_at
-        if np.isnan(at).any():  # a batch learner
-            return [], []
+        if self.settings.get("learner") == "fit":  # it has all the data at once: a level line
+            at = np.sort(np.where(np.isnan(at), 0, at))
+        elif np.isnan(at).any():
+            raise OtkError("success against data seen needs the column first_correct.")
         ends = np.concatenate([[10], at[np.isfinite(at)], self._column("last_error")])
         given = self.settings.get("iterations", "")
         end = max(np.nanmax(ends), int(given) if given.isdecimal() else 0)
@@ -241,11 +243,7 @@ def _labels(keys: list[Key]) -> list[str]:
     if len({tuple(each.get(name) for name in shown) for each in learners}) < len(learners):
         shown.append("file")
     return [
-        " ".join(
-            each[n] if n in _NAMED else f"{n}={each[n].removesuffix('.0')}"
-            for n in shown
-            if each.get(n)
-        )
+        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each.get(n))
         or "default"
         for each in learners
     ]
