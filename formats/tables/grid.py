@@ -1,6 +1,8 @@
 """A table as rows of cells, whatever file it came from, and names kept intact in cells."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
@@ -40,6 +42,18 @@ class Grid:
         while cells and not cells[-1]:
             cells.pop()
         return cells + [""] * (width - len(cells))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some would take half of a large table's time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def escape(name: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from otk.formats.source import Reading, Source
 from otk.formats.tables import body, delimited, header, workbook
-from otk.formats.tables.grid import Grid
+from otk.formats.tables.grid import Grid, collector_paused
 from otk.formats.tables.numbers import is_mark, is_number
 
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
@@ -17,6 +17,7 @@ def open_grid(source: Source) -> Grid:
     return workbook.read(source) if workbook.is_workbook(source) else delimited.read(source)
 
 
+@collector_paused()
 def read(source: Source) -> Reading | None:
     """Read tableaux with their frequencies, or frequencies alone. None if the file is no table."""
     grid = open_grid(source)

@@ -8,7 +8,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidden_structure
-from otk.formats.tables.grid import Rows, escape
+from otk.formats.tables.grid import Rows, collector_paused, escape
 from otk.model.data import Data
 from otk.model.evaluation import penalties, probabilities
 from otk.model.framework import Framework
@@ -17,6 +17,7 @@ from otk.model.grammar import ARROW, Floats, Grammar, Tableau, overt_form
 _note = logging.getLogger("otk").info
 
 
+@collector_paused()
 def maxent_tool(content: Grammar | Data) -> bytes:
     return _tabbed(_otsoft_rows(_grammar(content)))
 
@@ -39,11 +40,13 @@ def othelp(content: Grammar | Data) -> bytes:
     return otsoft(content)
 
 
+@collector_paused()
 def spot(content: Grammar | Data) -> bytes:
     names, _, *rows = _otsoft_rows(_grammar(content))
     return _tabbed([names, *rows])
 
 
+@collector_paused()
 def csv(content: Grammar | Data) -> bytes:
     """Write maxent.ot's layout, with a column Hidden if the frequencies need one."""
     rows = _other_rows(content)
@@ -53,11 +56,13 @@ def csv(content: Grammar | Data) -> bytes:
     return delimited.for_excel(delimited.write(rows, ","))
 
 
+@collector_paused()
 def xlsx(content: Grammar | Data) -> bytes:
     """Write OTSoft's layout, or HGR's if the frequencies need a column of hidden structure."""
     return workbook.write(_other_rows(content) or _otsoft_rows(_grammar(content)))
 
 
+@collector_paused()
 def hgr(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
     _check_inputs_differ(grammar, "HGR")
@@ -68,6 +73,7 @@ def hgr(content: Grammar | Data) -> bytes:
     return _tabbed(rows)
 
 
+@collector_paused()
 def prickett(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
     rows: Rows = [["UR", "SR", "p", "HR", *_names(grammar)]]
@@ -83,6 +89,7 @@ def prickett(content: Grammar | Data) -> bytes:
     return delimited.write(rows, ",")
 
 
+@collector_paused()
 def softstress(content: Grammar | Data) -> bytes:
     """Write SoftStress's output: weights, negated marks, harmonies and MaxEnt probabilities."""
     grammar = _grammar(content, keeps_weights=True)
