@@ -44,7 +44,7 @@ def solve(
         int | None,
         typer.Option(
             metavar="N",
-            help=f"List up to N ways to parse the words. By default up to {ANALYSES} are counted.",
+            help="Count and list the ways to parse the words, up to N of them.",
         ),
     ] = None,
     seconds: Seconds = SECONDS,
@@ -79,14 +79,18 @@ def solve(
         note("There is no grammar, so no file was written.")
 
     if as_json:
-        show_json(solution.to_dict())
+        show_json(solution.to_dict(analyses is not None))
     elif solution.conflict:
         _show_conflict(solution.conflict, solution.framework)
     else:
         _show_grammar(solution)
         _show_unneeded(solution)
-        if analyses or _ambiguous(solution):
-            _show_analyses(solution, listed=analyses is not None)
+        if analyses:
+            _show_analyses(solution)
+        elif _ambiguous(solution):
+            show(
+                f"\nOther parses may work too, with other grammars. To find out, add --analyses {ANALYSES}"
+            )
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -172,7 +176,7 @@ def _ambiguous(solution: "otk.Solution") -> bool:
     return any(len(word.parses) > 1 for word in solution.problem.words)
 
 
-def _show_analyses(solution: "otk.Solution", listed: bool) -> None:
+def _show_analyses(solution: "otk.Solution") -> None:
     from otk.analysis.analyses import described
 
     first, *others = solution.analyses
@@ -180,15 +184,12 @@ def _show_analyses(solution: "otk.Solution", listed: bool) -> None:
         show("\nNo other choice of parses works.")
         return
     number = counted(len(solution.analyses), "analysis", "analyses")
-    show(
-        f"\nThe parses above are one of {'' if solution.complete else 'at least '}{number}."
-        + ("" if listed else " List them with --analyses N.")
-    )
+    show(f"\nThe parses above are one of {'' if solution.complete else 'at least '}{number}.")
     if solution.framework == Framework.OT:
         show("All of them require:" if solution.required else "No ranking is common to them all.")
         for argument in solution.required:
             say(f"  {argument}")
-    for n, analysis in enumerate(solution.analyses if listed else (), 1):
+    for n, analysis in enumerate(solution.analyses, 1):
         say(f"\nAnalysis {n}: {described(analysis.grammar.values, solution.framework)}")
         for argument in solution.extra(analysis):
             say(f"  also needs {argument}")

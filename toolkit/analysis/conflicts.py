@@ -11,7 +11,7 @@ from typing import Any
 from otk.analysis.bits import union
 from otk.analysis.comparisons import Comparison, Comparisons
 from otk.analysis.deciding import least_contradiction, searcher
-from otk.analysis.limits import Clock, OutOfTime
+from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.problem import Option, Problem
 from otk.analysis.search import Search
 from otk.model.framework import Framework
@@ -69,7 +69,7 @@ def conflict(problem: Problem, framework: Framework, clock: Clock) -> Conflict:
     """Explain a problem that has no solution."""
     search = searcher(problem, framework, clock)
     words, minimal = list(range(len(problem.words))), False
-    with suppress(OutOfTime):
+    with suppress(LimitReached):
         words = _blamed(search, _plain_suspects(search) or words) or words
         for word in words[::-1]:
             if word in words:

@@ -7,7 +7,7 @@ import numpy as np
 
 from otk.analysis.bits import members
 from otk.analysis.ercs import Ercs
-from otk.analysis.limits import Clock, OutOfTime
+from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.ot import RankingSearch
 from otk.analysis.problem import Problem
 from otk.analysis.search import Search
@@ -31,7 +31,7 @@ def decide(
     """Return one option per word that a single grammar makes win, or None if there is none."""
     if framework != Framework.OT:
         # Whatever a ranking does, weights can do, and rankings are quicker to search.
-        with suppress(OutOfTime):
+        with suppress(LimitReached):
             if found := decide(problem, Framework.OT, Clock(clock.left() / 4)):
                 return found
     search = searcher(problem, framework, clock, signed)

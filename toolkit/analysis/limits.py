@@ -7,10 +7,11 @@ from otk.errors import OtkError
 SECONDS = 60.0
 LANGUAGES = 100_000
 ANALYSES = 20
+CELLS = 2_000_000_000  # parses × rivals × constraints, at two bits each
 CONDITIONS = 200  # weighting conditions; nobody reads more
 
 
-class OutOfTime(OtkError):
+class LimitReached(OtkError):
     """The search was stopped before it had an answer."""
 
 
@@ -23,10 +24,10 @@ class Clock:
         self.seconds, self.end = seconds, time.monotonic() + seconds
 
     def left(self) -> float:
-        """Return the seconds that remain, or raise `OutOfTime`."""
+        """Return the seconds that remain, or raise `LimitReached`."""
         left = self.end - time.monotonic()
         if left <= 0:
-            raise OutOfTime(
+            raise LimitReached(
                 f"stopped at the limit of {self.seconds:g} seconds, before the answer was "
                 "complete; raise it with --seconds, or use fewer inputs or constraints."
             )

@@ -8,6 +8,7 @@ import numpy as np
 
 from otk.analysis.bits import bits, members, union
 from otk.analysis.ercs import Ercs, fixed_rows
+from otk.analysis.limits import CELLS, LimitReached
 from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
@@ -87,6 +88,11 @@ class Problem:
             start = len(self.options)
             self.options += self._options(number, word)
             spans.append(range(start, len(self.options)))
+        if (cells := sum(option.contest.marks.size for option in self.options)) > CELLS:
+            raise LimitReached(
+                f"setting every parse against every rival takes {cells:,} comparisons of marks, "
+                f"and the limit is {CELLS:,}; use fewer candidates."
+            )
         self.of_word = [bits(span) | self.waiver(w) for w, span in enumerate(spans)]
 
     def waiver(self, word: int) -> int:

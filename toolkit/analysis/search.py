@@ -93,12 +93,22 @@ class Search(ABC, Generic[State]):
                 self.clock.left()
                 node = self.examine(live, state)
                 state = node.state
-                if len(node.cuts) == 1:
-                    live &= ~node.cuts[0]
+                if doomed := self._doomed(node, found):
+                    live &= ~doomed
                     continue
-                options = next(word for word in self.problem.of_word if word & live & ~found)
+                # Settling a word that holds up the search helps more than settling any other.
+                hold_up = next((cut for cut in node.cuts[::-1] if not cut & found), live & ~found)
+                options = next(word for word in self.problem.of_word if word & live & hold_up)
                 parts.append((live & ~(options & found), state, None))
                 live &= ~options | found
+
+    def _doomed(self, node: Node[State], found: int) -> int:
+        """Return the live options that are in every cut that leaves a solution."""
+        doomed = node.live & ~found if node.cuts else 0
+        for cut in sorted(node.cuts, key=lambda cut: bool(cut & found)):
+            if doomed & ~cut and (not cut & found or self.find(node.live & ~cut, node.state).found):
+                doomed &= cut
+        return doomed
 
     def _nogood(self, live: int) -> int | None:
         for nogood in self.nogoods:

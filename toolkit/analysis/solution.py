@@ -11,7 +11,7 @@ from otk.analysis.bits import members
 from otk.analysis.comparisons import Comparison
 from otk.analysis.conflicts import Conflict, conflict
 from otk.analysis.deciding import searcher
-from otk.analysis.limits import Clock, OutOfTime
+from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.necessity import Necessity
 from otk.analysis.ot import RankingSearch
 from otk.analysis.problem import Problem
@@ -118,7 +118,7 @@ class Solution(Displayable):
         if self.analysis is None:
             return (), True
         found = [self.analysis]
-        with suppress(OutOfTime):
+        with suppress(LimitReached):
             search = searcher(self.problem, self.framework, Clock(self.seconds))
             for choice in search.solutions(self.analysis.choice):
                 if len(found) == self.limit:
@@ -137,7 +137,7 @@ class Solution(Displayable):
             return shared(known)
         # An analysis that is not listed might escape a claim, so look for one that does.
         clock, proven = Clock(self.seconds), list[Claim]()
-        with suppress(OutOfTime):
+        with suppress(LimitReached):
             while doubtful := [claim for claim in shared(known) if claim not in proven]:
                 for above, low in doubtful:
                     if all(analysis.below(above) >> low & 1 for analysis in known):
@@ -155,25 +155,29 @@ class Solution(Displayable):
         if self.analysis is None:
             return (), None
         names = None
-        with suppress(OutOfTime):
+        with suppress(LimitReached):
             necessity = Necessity(self.analysis, Clock(self.seconds))
             spare = [c for c in range(len(self.names)) if necessity.can_spare([c])]
             names = tuple(self.names[c] for c in spare)
             return names, necessity.can_spare(spare)
         return names, None
 
-    def to_dict(self) -> dict[str, Any]:
-        answer = {"solvable": self.solvable, "framework": self.framework}
+    def to_dict(self, analyses: bool = False) -> dict[str, Any]:
+        """Return the answer and its explanation; with `analyses`, the other analyses too."""
+        answer: dict[str, Any] = {"solvable": self.solvable, "framework": self.framework}
         if self.analysis is None:
             return answer | {"conflict": self.conflict and self.conflict.to_dict()}
         conditions = self.conditions
-        return {
-            **answer,
+        answer |= {
             **self.analysis.to_dict(),
             "arguments": [argument.to_dict() for argument in self.arguments],
             "conditions": None if conditions is None else [c.to_dict() for c in conditions],
             "unneeded": self.unneeded,
             "unneeded_together": self.unneeded_together,
+        }
+        if not analyses:
+            return answer
+        return answer | {
             "required": [argument.to_dict() for argument in self.required],
             "analyses": [
                 analysis.to_dict() | {"extra": [a.to_dict() for a in self.extra(analysis)]}

@@ -4,7 +4,7 @@ from math import inf
 
 from otk.analysis.analyses import Analysis
 from otk.analysis.deciding import decide
-from otk.analysis.limits import ANALYSES, SECONDS, Clock, OutOfTime
+from otk.analysis.limits import ANALYSES, SECONDS, Clock, LimitReached
 from otk.analysis.problem import Problem, theory
 from otk.analysis.solution import Solution
 from otk.errors import OtkError
@@ -37,7 +37,7 @@ def solve(
 
 
 def exists(grammar: Grammar, language: Language, seconds: float) -> bool | None:
-    """Tell whether a learner in the grammar's framework could succeed; None if time runs out.
+    """Tell whether a learner in the grammar's framework could succeed; None if a limit is reached.
 
     Unlike `solve`, this allows negative weights where the framework does. In OT it considers
     total rankings, not constraints that tie and pool their marks.
@@ -47,5 +47,5 @@ def exists(grammar: Grammar, language: Language, seconds: float) -> bool | None:
     try:
         problem = Problem(grammar, language.words)
         return decide(problem, theory(grammar, None), clock, signed) is not None
-    except OutOfTime:
+    except LimitReached:
         return None

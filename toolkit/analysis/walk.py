@@ -6,6 +6,7 @@ fall into far fewer states. A state has one node, a set of survivors, for each t
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from otk.analysis.bounding import unbounded
 from otk.analysis.limits import Clock
 from otk.model.grammar import Grammar, Ints
 
+_INDEX: Any = np.int32  # half the memory of the usual integers
 _CELLS = 1_000_000  # array cells handled at a time
-_PATIENCE = 30_000  # states allowed before any language is found
-_STATES_PER_LANGUAGE = 40
+_MOVES = 20_000_000  # the most cells in the table of moves
+_PATIENCE = 10_000  # states allowed before any language is found
+_STATES_PER_WINNER = 20  # a general search costs about this many for each language and tableau
 
 
 class TooWide(Exception):
-    """States far outnumber languages, as when many constraints each rule out one candidate."""
+    """There are too many states, as when many constraints each rule out one candidate."""
 
 
 class Walk:
@@ -37,15 +40,15 @@ class Walk:
         ]
         self.nodes = [(t, (1 << len(rows)) - 1) for t, rows in enumerate(self.rows)]
         self.numbers = [{alive: t} for t, alive in self.nodes]
-        self.root: Ints = np.arange(len(self.nodes))
-        self.moves = np.full((len(self.nodes), self.size), -1)  # node, constraint: node
+        self.root: Ints = np.arange(len(self.nodes), dtype=_INDEX)
+        self.moves = np.full((len(self.nodes), self.size), -1, _INDEX)  # by node and constraint
 
     def languages(self) -> Iterator[Ints]:
         """Yield each language once, as the first of the optimal candidates of each tableau."""
         stack, seen, found = [self.root[None]], set[bytes](), 0
         while stack:
             self.clock.left()
-            if len(seen) > _PATIENCE + _STATES_PER_LANGUAGE * found:
+            if len(seen) > _PATIENCE + _STATES_PER_WINNER * len(self.root) * found:
                 raise TooWide
             states = stack.pop()
             if len(states) > self.batch:
@@ -87,6 +90,8 @@ class Walk:
         """Return what each constraint makes of each state, as (states, tableaux, constraints)."""
         new = np.unique(states[self.moves[states, 0] < 0])
         moves = [self._moves(*self.nodes[node]) for node in new.tolist()]
+        if len(self.nodes) * self.size > _MOVES:
+            raise TooWide
         if len(self.nodes) > len(self.moves):
             self.moves = np.pad(self.moves, ((0, len(self.nodes)), (0, 0)), constant_values=-1)
         if moves:
@@ -112,7 +117,7 @@ class Walk:
             self.grammar.starts[t] + self.rows[t][(alive & -alive).bit_length() - 1]
             for t, alive in map(self.nodes.__getitem__, distinct.tolist())
         ]
-        return np.array(first, np.int64)[where]
+        return np.array(first, _INDEX)[where]
 
 
 def _above(grammar: Grammar) -> Bools:

@@ -75,13 +75,13 @@ def essential(rows: Floats, limit: int) -> Ints | None:
 def _by_parts(
     solve: Callable[[Floats], Verdict], rows: Floats, start: Floats | None = None
 ) -> Verdict:
-    """Solve for the rows that fail worst until none fails, since few of them matter."""
+    """Solve for the rows that fare worst until none fails, since few of them matter."""
     step = 4 * rows.shape[1] + 100
     if 0 < len(rows) <= 3 * step:
         return solve(rows)
     chosen, weights = np.zeros(len(rows), bool), np.ones(rows.shape[1]) if start is None else start
-    while len(failing := np.flatnonzero(~chosen & ((margins := rows @ weights) < 1 - SLACK))):
-        chosen[failing[np.argsort(margins[failing], kind="stable")[:step]]] = True
+    while (margins := np.where(chosen, np.inf, rows @ weights)).min(initial=1) < 1 - SLACK:
+        chosen[np.argsort(margins, kind="stable")[:step]] = True
         verdict = solve(rows[chosen])
         if verdict.weights is None:
             return Verdict(None, np.flatnonzero(chosen)[verdict.contradiction])
