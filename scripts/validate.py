@@ -32,9 +32,9 @@ def validate(
             "symmetric-all for whole runs.",
         ),
     ] = None,
-    plasticity: Annotated[float, typer.Option(help=SETTING_HELP["plasticity"])] = 0.25,
+    plasticity: Annotated[float, typer.Option(help=SETTING_HELP["plasticity"])] = 0.02,
     noise: Noise = None,
-    initial: Annotated[str | None, typer.Option(help=SETTING_HELP["initial"])] = None,
+    initial: Annotated[list[str] | None, typer.Option(help=SETTING_HELP["initial"])] = None,
     iterations: Annotated[
         int | None, typer.Option(help="Data in each run. By default, what Praat manages in time.")
     ] = None,
@@ -56,7 +56,7 @@ def validate(
             update=_names(update),
             plasticity=plasticity,
             noise=noise,
-            initial=initial,
+            initial="; ".join(initial) if initial else None,
             iterations=iterations,
             stages=stages,
             decrement=decrement,

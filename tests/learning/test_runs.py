@@ -194,3 +194,12 @@ def test_fixed_rankings_hold_unless_switched_off(honoured):
     grammar = replace(otk.grammars.nocoda(), fixed_rankings=[(0, 1)])
     options = {"fixed_rankings": honoured, "iterations": 2000, "seed": 1}
     assert otk.learn(grammar, otk.distributions.nocoda(), **options).success != honoured
+
+
+def test_random_search_finds_one_ranking_in_six_at_each_error():
+    tableau = otk.Tableau("in", "abc", [[0, 1, 1], [1, 0, 1], [0, 2, 0]])
+    grammar = otk.Grammar("ABC", [tableau]).with_values([1, 2, 3])
+    data = otk.Data([("in", "a")])  # needs A >> B >> C
+    runs = [otk.learn(grammar, data, learner="random", iterations=200, seed=s) for s in range(300)]
+    assert all(run.success for run in runs)
+    assert binomial(sum(run.errors == 1 for run in runs), 300, 1 / 6)

@@ -27,7 +27,7 @@ def test_by_default_every_framework_and_rule_is_covered(cli, files):
     result = cli("validate", *files, "--runs", 20, "--iterations", 20, "--seed", 1)
     assert result.status == 0
     assert result.out.count(" agree ") == 5
-    for words in ("84 pairs", "6 of 6 learners", "highest-down rules raise", "at most 0.1%"):
+    for words in ("7 × 12", "6 of 6 learners", "highest-down rules raise", "at most 0.1%"):
         assert words in result.out
     assert "copy" not in result.out
 

@@ -1,10 +1,11 @@
 """One grammar and its data, held by both programs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Tableau, overt_form
 from otk.model.language import Language, Word
 
+Item = TypeVar("Item")
 Writer = Callable[[Grammar | Data, Path], None]
 
 CERTAIN = 1 - 1e-12  # a MaxEnt output at least this likely is as good as determined
@@ -33,6 +35,13 @@ class Case:
     folder: Path
     random: np.random.Generator
     notes: list[str] = field(default_factory=list)
+    progress: Callable[[float], None] = lambda share: None  # of the current check
+
+    def each(self, items: Sequence[Item]) -> Iterator[Item]:
+        """Go through a check's items, reporting progress."""
+        for done, item in enumerate(items):
+            self.progress(done / len(items))
+            yield item
 
     def hand_over(self, name: str, content: Grammar | Data) -> str:
         """Give Praat a copy of `content`, and return its class there."""

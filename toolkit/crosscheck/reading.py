@@ -56,7 +56,7 @@ def _load(
             return case.praat.load(name, file, classes), True
         except PraatRefused:
             case.notes.append(
-                f"Praat cannot read the {name} in {file}, so it was given a converted copy: "
+                f"Praat does not recognise the {name} in {file}, so it was given a converted copy: "
                 "otk's reading of that file is not checked."
             )
     return case.hand_over(name, content), False

@@ -1,8 +1,8 @@
 """Check 4: whole noisy runs agree statistically.
 
-Both programs learn many times from the same start. Each constraint's final values, and their
-distances from the median, are compared by rank (Mann-Whitney); Bonferroni's correction keeps the
-chance of any false alarm below FALSE_ALARM_RATE.
+Both programs learn many times from the same start. Each constraint's final values, their
+distances from the median, and the principal components are compared by rank (Mann-Whitney);
+Bonferroni's correction keeps the chance of any false alarm below FALSE_ALARM_RATE.
 """
 
 import time
@@ -48,7 +48,7 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
         case.hand_over("pairs", Data(pairs))
     design = [replace(settings, parser=parser) for settings in learners for parser in parsers]
     lengths = []
-    for settings in design:
+    for settings in case.each(design):
         what = f"{settings.framework}, {settings.update}, {settings.parser}"
         case.use(Framework.named(str(settings.framework)))
         try:
@@ -95,14 +95,19 @@ def _manageable(case: Case) -> Case:
 def least_p(ours: Floats, theirs: Floats) -> tuple[float, int]:
     """Return the corrected p-value for two samples of (runs, values), and the worst column."""
     pooled = np.vstack([ours, theirs])
+    offsets = pooled - np.median(pooled, axis=0)
+    # Constraints move together, so a bias can hide in all but one direction. The axes are found
+    # without knowing whose run is whose, which keeps the test fair.
+    axes = np.linalg.svd(pooled - pooled.mean(axis=0), full_matrices=False)[2]
     # Rounding keeps the order of floating-point sums from counting as a difference.
-    measures = np.hstack([pooled, abs(pooled - np.median(pooled, axis=0))]).round(7)
+    measures = np.hstack([offsets, abs(offsets), offsets @ axes.T]).round(7)
     varying = np.flatnonzero((measures != measures[0]).any(axis=0))
     if not len(varying):
         return 1.0, 0
     one, other = np.split(measures[:, varying], [len(ours)])
     p = np.nan_to_num(stats.mannwhitneyu(one, other, method="asymptotic").pvalue)
-    return float(p.min()) * len(varying), int(varying[p.argmin()]) % pooled.shape[1]
+    by_constraint = np.where(varying < 2 * pooled.shape[1], p, 1)
+    return float(p.min()) * len(varying), int(varying[by_constraint.argmin()]) % pooled.shape[1]
 
 
 def _affordable(case: Case, settings: Settings, seconds: float) -> int:

@@ -36,7 +36,7 @@ FRAGILE = (Update.DEMOTION_ONLY, *HIGHEST_DOWN, *HIGH_DOWN)  # the rules that ca
 
 def check_steps(case: Case, check: Check) -> None:
     moved = 0
-    for framework, update in product(case.frameworks, case.updates):
+    for framework, update in case.each(list(product(case.frameworks, case.updates))):
         grammar = case.use(framework)
         settings = Settings(
             parser=Parser.RIP,
@@ -50,8 +50,8 @@ def check_steps(case: Case, check: Check) -> None:
         for trial in range(TRIALS):
             moved += _compare(case, check, grammar, update, run, noiseless=trial % 4 == 0)
     check.summary = (
-        f"{check.agreed + len(check.disagreements):,} steps, {moved:,} with a change, under "
-        f"{len(case.frameworks) * len(case.updates)} pairs of framework and rule"
+        f"{check.agreed + len(check.disagreements):,} steps, {moved:,} with a change; "
+        f"frameworks × rules: {len(case.frameworks)} × {len(case.updates)}"
     )
 
 

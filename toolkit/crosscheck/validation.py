@@ -3,7 +3,8 @@
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import product
+from functools import partial
+from itertools import pairwise, product
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,6 +29,7 @@ from otk.model.grammar import Grammar, overt_form
 from otk.model.language import data_for, match
 
 PRAAT_UPDATES = tuple(update for update in Update if update.praat)
+_PERCENT = (0, 2, 20, 40, 100)  # of the usual time, before and after each check
 
 Content = TypeVar("Content", Grammar, Data)
 Chosen = TypeVar("Chosen", bound=Choice)
@@ -39,7 +41,7 @@ def validate(
     *,
     framework: str | Iterable[str] | None = None,
     update: str | Iterable[str] | None = None,
-    plasticity: float = 0.25,
+    plasticity: float = 0.02,
     noise: float | None = None,
     initial: float | str | None = None,
     iterations: int | None = None,
@@ -134,11 +136,15 @@ def _perform(
 ) -> tuple[str, tuple[Check, ...]]:
     """Run the jobs for as long as Praat lasts. Return its version, and a check for each."""
     version, checks = "unknown", tuple(map(Check, jobs))
+
+    def report(start: int, stop: int, share: float) -> None:
+        if progress:
+            progress(int(start + (stop - start) * share), 100)
+
     try:
         version = case.praat.version()
-        for done, check in enumerate(checks):
-            if progress:
-                progress(done, len(checks))
+        for check, (start, stop) in zip(checks, pairwise(_PERCENT), strict=True):
+            case.progress = partial(report, start, stop)
             case.praat.seed(case.random.integers(1, 2**31).item())
             jobs[check.name](check)
             check.finished = True

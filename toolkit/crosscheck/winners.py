@@ -26,7 +26,7 @@ appendInfoLine: winner, " ", count
 
 
 def check_winners(case: Case, check: Check) -> None:
-    for framework in case.frameworks:
+    for framework in case.each(case.frameworks):
         grammar = case.use(framework)
         settings = Settings(parser=Parser.RIP, initial=0, seed=case.random.integers(2**31).item())
         run = Run(grammar, case.language, settings.resolved(grammar, case.language))
