@@ -111,7 +111,7 @@ def test_errors_and_final_values_are_distributed_as_the_twins(name):
 @pytest.mark.parametrize(
     ("name", "bias"),
     [
-        ("ot rip", {"parser": "rrip"}),
+        ("ot rip", {"parser": "eip"}),
         ("erc", {"parser": "erc-noisy"}),
         ("hg rip", {"plasticity": 0.2}),
         ("hg rrip", {"noise": 1}),
