@@ -169,7 +169,7 @@ class Learner:
         self.plasticity, self.noise, self.plasticity_noise = plasticity, noise, plasticity_noise
         self.random = random.Random(seed)
         self.seen = self.errors = self.last_error = 0
-        self.chosen = Counter()  # how often each candidate was the parse; None for no parse
+        self.chosen = Counter()  # of (loser, parse); the parse is None if none was found
 
     def noisy(self):
         return [value + self.random.gauss(0, self.noise) for value in self.values]
@@ -210,7 +210,7 @@ class Learner:
         self.errors += 1
         self.last_error = self.seen
         parse = self.parse([c for c in parses if c in rivals], rivals, loser, noisy, guess)
-        self.chosen[parse] += 1
+        self.chosen[loser, parse] += 1
         if parse is not None:
             self.values = updated(
                 self.update,

@@ -127,7 +127,7 @@ def same_parses(name, **bias):
     grammar, data, settings = problem(name)
     settings |= {"plasticity": 1e-12, "iterations": 1500}
     trace = otk.learn(grammar, data, trace=10_000, seed=1, **settings | bias).trace
-    chosen = Counter(step.parse for step in trace)
+    chosen = Counter((step.produced, step.parse) for step in trace)
     assert chosen.total() > 300
     return same_frequencies(chosen, twin_run(grammar, data, 1, **settings).chosen)
 
