@@ -88,9 +88,7 @@ def solve(
         if analyses:
             _show_analyses(solution)
         elif _ambiguous(solution):
-            show(
-                f"\nOther parses may work too, with other grammars. To find out, add --analyses {ANALYSES}"
-            )
+            show(f"\nOther parses may work too; to find out, add --analyses {ANALYSES}.")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -186,7 +184,8 @@ def _show_analyses(solution: "otk.Solution") -> None:
     number = counted(len(solution.analyses), "analysis", "analyses")
     show(f"\nThe parses above are one of {'' if solution.complete else 'at least '}{number}.")
     if solution.framework == Framework.OT:
-        show("All of them require:" if solution.required else "No ranking is common to them all.")
+        none = f"No ranking is {'' if solution.complete else 'known to be '}common to them all."
+        show("All of them require:" if solution.required else none)
         for argument in solution.required:
             say(f"  {argument}")
     for n, analysis in enumerate(solution.analyses, 1):

@@ -13,7 +13,7 @@ from otk.files import check_writable
 from otk.scripts.console import note, show, show_json
 from otk.scripts.examples import write_new
 from otk.scripts.options import AsJson, GrammarFile
-from otk.scripts.solve import GRAMMARS, Seconds, Theory, counted, say
+from otk.scripts.solve import Seconds, Theory, counted, say
 
 MOST_WINNERS = 5000  # more than this are printed only on request
 
@@ -110,4 +110,4 @@ def _bounded(
     for loser in losers:
         why = ", given the fixed rankings" if loser.fixed else ""
         say(f"{loser.input}: {loser.candidate} loses to {' or '.join(loser.by)}{why}")
-    show(f"No {GRAMMARS[chosen]} picks {len(losers):,} of {counted(total, 'candidate')}.")
+    show(f"Bounded under {chosen.upper()}: {len(losers):,} of {counted(total, 'candidate')}.")

@@ -44,7 +44,7 @@ def small_weights(rows: Floats) -> Floats:
         if (rows @ weights > _ZERO * (abs(rows) @ weights)).all():
             return weights
         scale += max(0.25, scale // 16)
-    raise OtkError("the weights would be too large to compute with; use --framework ot.")
+    raise OtkError("weights exist, but are too large to compute with; use --framework ot.")
 
 
 def essential(rows: Floats, limit: int) -> Ints | None:
