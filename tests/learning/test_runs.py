@@ -125,11 +125,13 @@ def test_a_planted_bias_is_noticed(name, bias):
 
 def same_parses(name, **bias):
     grammar, data, settings = problem(name)
-    settings |= {"plasticity": 1e-12, "iterations": 1500}
+    settings |= {"plasticity": 1e-12, "iterations": 3000}
     trace = otk.learn(grammar, data, trace=10_000, seed=1, **settings | bias).trace
     chosen = Counter((step.produced, step.parse) for step in trace)
     assert chosen.total() > 300
-    return same_frequencies(chosen, twin_run(grammar, data, 1, **settings).chosen)
+    both = chosen, twin_run(grammar, data, 1, **settings).chosen
+    parses = (Counter(parse for _, parse in pairs.elements()) for pairs in both)
+    return same_frequencies(*both) and same_frequencies(*parses)
 
 
 @pytest.mark.parametrize(
