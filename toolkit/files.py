@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -21,6 +21,15 @@ def check_writable(path: AnyPath, *inputs: AnyPath | None) -> None:
         raise OtkError("its folder does not exist; create it first.", path)
     if target.exists() and any(p and Path(p).exists() and target.samefile(p) for p in inputs):
         raise OtkError("is an input of this command; choose another name for the output.", path)
+
+
+def check_outputs(outputs: Sequence[AnyPath | None], *inputs: AnyPath | None) -> None:
+    """As `check_writable`, for those of several outputs that were asked for."""
+    named = [Path(path) for path in outputs if path]
+    for path in named:
+        check_writable(path, *inputs)
+    if len({path.resolve() for path in named}) < len(named):
+        raise OtkError("two outputs have the same name; give each its own.")
 
 
 @contextmanager

@@ -138,9 +138,9 @@ def test_eip_finds_each_parse_and_gives_up_as_the_closed_form_says(framework, le
     run = begin(grammar, otk.Data(["rare"]), parser="eip")
     if planted:
         run.screen.tail[:] *= 0.93 ** np.arange(len(run.screen.tail))  # against the far parses
-    parses = Counter(step.parse for step in errors_of(run, 6000))
+    parses = Counter(step.parse for step in errors_of(run, 12_000))
     expected = {None: 1 - found} | dict(enumerate(found * chances / chances.sum(), 1))
-    assert all(binomial(parses[c], 6000, chance) for c, chance in expected.items()) != planted
+    assert all(binomial(parses[c], 12_000, chance) for c, chance in expected.items()) != planted
 
 
 def finals(grammar, data, runs, length, first_seed=0, **options):

@@ -8,8 +8,8 @@ import numpy as np
 from otk.analysis.bounding import unbounded
 from otk.learning.kernel import arrays
 from otk.learning.kernel.covering import REMOTE, STEPS, TOP_LEVEL
-from otk.learning.kernel.screening import PATIENCE
-from otk.model.grammar import Floats, Ints, Tableau
+from otk.learning.kernel.production import PLANES
+from otk.model.grammar import Ints, Tableau
 from otk.model.language import Language
 
 # The chance of a half-space at each level. One at level 0 may hold all the noise.
@@ -23,47 +23,52 @@ def _starts(sizes: list[int] | Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
 
 
-@lru_cache(maxsize=4)  # an experiment makes thousands of runs on one set of tableaux
 def tableaux(source: tuple[Tableau, ...], ranked: bool) -> arrays.Tableaux:
+    shared = _tableaux(source, ranked)
+    return shared._replace(contenders=shared.contenders._replace(memos=memos()))
+
+
+@lru_cache(maxsize=4)  # an experiment makes thousands of runs on one set of tableaux
+def _tableaux(source: tuple[Tableau, ...], ranked: bool) -> arrays.Tableaux:
     sizes = [len(tableau.candidates) for tableau in source]
     starts = _starts(sizes)
     marks = np.concatenate([tableau.marks for tableau in source])
-    kept = [np.asarray(unbounded(t.marks)) + starts[i] for i, t in enumerate(source) if ranked]
-    planes = [_planes(marks[rows]) for rows in kept]
-    block_starts = _starts([len(blocks) for blocks in planes])
-    depths = np.array([blocks.shape[2] for blocks in planes], np.int64)
-    stacked = np.zeros((block_starts[-1], marks.shape[1], depths.max(initial=0)), np.int64)
-    for start, blocks in zip(block_starts, planes, strict=False):
-        stacked[start : start + len(blocks), :, : blocks.shape[2]] = blocks
+    width = marks.shape[1] if ranked else 0
+    codes = np.zeros((len(marks), width), np.uint32)
+    for k in range(width):
+        codes[:, k] = np.unique(marks[:, k], return_inverse=True)[1]
+    kept = [unbounded(t.marks) + starts[i] for i, t in enumerate(source) if ranked]
+    members = np.concatenate([[], *kept]).astype(np.uint32)
     return arrays.Tableaux(
         starts=starts,
         homes=np.repeat(np.arange(len(source)), sizes),
         marks=marks,
         columns=marks.T.copy(),
-        contenders=np.concatenate([[], *kept]).astype(np.uint32),
-        contender_starts=_starts([len(rows) for rows in kept]),
-        block_starts=block_starts,
-        depths=depths,
-        planes=stacked,
+        codes=codes,
+        contenders=_contests(members, np.array([len(rows) for rows in kept], np.int64), codes),
     )
 
 
-def _planes(marks: Floats) -> Ints:
-    """Replace marks by their places among each constraint's, and slice those into bit planes."""
-    order = marks.argsort(axis=0)
-    rises = np.diff(np.take_along_axis(marks, order, axis=0), axis=0) > 0
-    places = np.zeros((-(-len(marks) // 64) * 64, marks.shape[1]), np.int64)
-    np.put_along_axis(places, order[1:], rises.cumsum(axis=0), axis=0)
-    depth = int(places.max()).bit_length()
-    bits = places[:, :, None] >> np.arange(depth)[::-1] & 1
-    blocks = bits.reshape(len(places) // 64, 64, marks.shape[1], depth)
-    return np.asarray(np.bitwise_or.reduce(blocks << np.arange(64)[:, None, None], axis=1))
+def _contests(members: arrays.Positions, sizes: Ints, codes: arrays.Positions) -> arrays.Contests:
+    starts, block_starts = _starts(sizes), _starts(-(-sizes // 64))
+    places = np.arange(len(members)) - np.repeat(starts[:-1], sizes)
+    own, shifts = codes[members].astype(np.int64), places[:, None] % 64
+    bits = int(own.max(initial=0)).bit_length()
+    planes = np.zeros((block_starts[-1], codes.shape[1], -(-bits // PLANES) * PLANES), np.int64)
+    firsts = np.flatnonzero(shifts == 0)
+    for bit in range(bits):
+        planes[:, :, -1 - bit] = np.bitwise_or.reduceat((own >> bit & 1) << shifts, firsts)
+    return arrays.Contests(members, starts, block_starts, planes, memos())
+
+
+def memos() -> arrays.Records:
+    return np.zeros(arrays.MEMOS, arrays.MEMO)
 
 
 def words(language: Language, tableaux: arrays.Tableaux) -> arrays.Words:
     source = language.words
     table = np.zeros(len(source), arrays.WORD)
-    sizes = [len(word.parses) for word in source]
+    sizes = np.array([len(word.parses) for word in source])
     starts = _starts(sizes)
     table["start"], table["stop"] = starts[:-1], starts[1:]
     table["tableau"] = [w.tableaux[0] if len(w.tableaux) == 1 else arrays.NONE for w in source]
@@ -74,7 +79,7 @@ def words(language: Language, tableaux: arrays.Tableaux) -> arrays.Words:
     parses = np.array([parse for word in source for parse in word.parses], np.uint32)
     wanted = np.zeros(len(tableaux.marks), np.bool_)
     wanted[parses[np.repeat(table["alone"], sizes)]] = True
-    return arrays.Words(table, parses, wanted)
+    return arrays.Words(table, _contests(parses, sizes, tableaux.codes), wanted)
 
 
 def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
@@ -89,6 +94,8 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
         alias[w] = donor
         keep[donor] -= 1 - keep[w]
         (light if keep[donor] < 1 else heavy).append(donor)
+    for w in light + heavy:  # what is left is 1, but for rounding
+        keep[w] = 1.0
     return keep, alias
 
 
@@ -96,7 +103,7 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arra
     sizes = np.diff(tableaux.starts)
     count, width = len(sizes), tableaux.marks.shape[1]
     if ranked:
-        contenders = np.diff(tableaux.contender_starts)
+        contenders = np.diff(tableaux.contenders.starts)
         rooms = np.repeat(np.minimum(contenders, 8) * width, 2)
     else:
         parses = np.add.reduceat(words.wanted, tableaux.starts[:-1], dtype=np.int64)
@@ -104,7 +111,7 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arra
     covers = np.zeros(2 * count, arrays.COVER)
     covers["start"], covers["room"], covers["chance"] = _starts(rooms)[:-1], rooms, math.inf
     anchors = np.zeros(count, arrays.ANCHOR)
-    anchors["patience"] = PATIENCE
+    anchors["patience"] = anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
     return arrays.Screen(
         covers=covers,
         halves=np.zeros(rooms.sum(), arrays.HALF_SPACE),
@@ -112,12 +119,19 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arra
         anchor_weights=np.zeros((count, width)),
         tail=_TAIL.copy(),
         draft=np.zeros(sizes.max(), arrays.HALF_SPACE),
+        separations=np.zeros(sizes.max()),
         counts=np.zeros(2 * (TOP_LEVEL + 1), np.int64),
     )
 
 
 def sample(width: int) -> arrays.Sample:
-    return arrays.Sample(np.zeros(width), np.arange(width, dtype=np.uint32), np.zeros(width))
+    return arrays.Sample(
+        values=np.zeros(width),
+        places=np.arange(width, dtype=np.uint32),
+        order=np.arange(width, dtype=np.uint32),
+        ranking=np.zeros(1, arrays.RANKING)[0],
+        weights=np.zeros(width),
+    )
 
 
 def outcomes(tableaux: arrays.Tableaux, words: arrays.Words) -> arrays.Outcomes:

@@ -1,5 +1,6 @@
 """The learners, from grammar and data to a result."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from otk.learning.recording import Progress, Recorder
@@ -7,7 +8,6 @@ from otk.learning.result import Result
 from otk.learning.run import Run
 from otk.learning.settings import Learner, Options, Settings
 from otk.model.data import Data
-from otk.model.evaluation import wrong_outputs
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match
 
@@ -69,8 +69,10 @@ def _fit(grammar: Grammar, language: Language, settings: Settings) -> Result:
     """Batch MaxEnt sees all the data at once, so it has no errors to count."""
     from otk.analysis.fitting import fit_language
 
-    initial = None if settings.initial is None else settings.initial_values(grammar)
-    fitted = fit_language(grammar, language, sigma=settings.sigma, initial=initial).grammar
-    words = () if language.varies else language.words
-    wrong_words = tuple(word for word in words if wrong_outputs(fitted, word))
-    return Result(fitted, language, settings, wrong_words, 0, 0, None, 0)
+    initial = settings.initial_values(grammar.with_values([1.0] * len(grammar.constraints)))
+    bound = grammar if settings.fixed_rankings else replace(grammar, fixed_rankings=())
+    fit = fit_language(bound, language, sigma=settings.sigma, initial=initial)
+    fitted = replace(fit.grammar, fixed_rankings=grammar.fixed_rankings)
+    return Result(
+        fitted, language, settings, () if language.varies else fit.wrong_words, 0, 0, None, 0
+    )

@@ -23,7 +23,7 @@ class Recorder:
         self.run, self._trace, self._progress = run, trace, progress
         self.steps: list[Step] = []
         # Most learning happens early, so the points are spaced logarithmically.
-        points = np.geomspace(run.iterations, 1, history).round() if history else []
+        points = np.geomspace(run.iterations, 1, history).round()
         self._due = sorted({0, *map(int, points)}, reverse=True) if history else []
         self._points: list[tuple[int, int, Floats]] = []
 

@@ -1,6 +1,5 @@
 """A run in progress: the kernel's state, and the means to move it on."""
 
-import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -45,13 +44,15 @@ class Run:
         self.screen = layout.screen(tableaux, words, ranked)
         self.state = arrays.State(
             rules=_rules(settings, shortcuts, frozen),
-            tally=np.zeros(1, arrays.TALLY),
+            tally=np.zeros(1, arrays.TALLY)[0],
             rng=chance.seeded(seed),
+            gaussians=np.zeros(32 * width),
             tableaux=tableaux,
             words=words,
             constraints=arrays.Constraints(
                 values=self.values,
                 before=self.values.copy(),
+                base=self.values.copy(),
                 saved=self.values.copy(),
                 plasticities=np.array([c.plasticity for c in grammar.constraints]),
                 fixed_rankings=np.array(fixed, np.uint32).reshape(-1, 2),
@@ -63,8 +64,11 @@ class Run:
             screen=self.screen,
             mistakes=np.zeros(len(tableaux.marks), np.int64),
         )
-        self.rules, self.tally = self.state.rules[0], self.state.tally[0]
-        self.tally["version"], self.tally["first_correct"] = 1, arrays.NONE
+        self.rules, self.tally = self.state.rules, self.state.tally
+        if self.rules["screened"] and settings.chews == 1:
+            words.table["screened"] = words.table["alone"]
+        self.tally["version"] = self.tally["epoch"] = 1
+        self.tally["first_correct"] = arrays.NONE
         self.tally["watching"] = not (language.varies or frozen)
         self._blocks = presentation.blocks(language, settings.order, self.iterations, seed)
         self._block = np.empty(0, np.uint32)
@@ -102,6 +106,9 @@ class Run:
         self.state.noisy.values[:] = disharmonies
         self.state.constraints.before[:] = self.values
         self.rules["given"], self.tally["parse"] = True, arrays.NONE
+        words = self.state.words.table  # covers are for drawn noise, so do without them
+        self.rules["screened"] = words["screened"] = words["epoch"] = 0
+        self.screen.anchors["version"] = 0
         data = self.data + 1
         while not self.reached(data):
             self._enter(np.array([word], np.uint32), data, NO_LIMIT)
@@ -142,8 +149,12 @@ def _rules(settings: Settings, shortcuts: bool, frozen: bool) -> arrays.Records:
     parser, update = settings.parser.name, settings.update.name  # type: ignore[attr-defined]
     if settings.learner == Learner.RANDOM:
         parser, update = "NONE", "RANDOM"
-    linear = not (framework.is_maxent or framework.is_exponential)
-    anchored = shortcuts and linear and bool(settings.noise) and update != "RANDOM"
+    screened = (
+        shortcuts
+        and framework in (Framework.OT, Framework.HG)
+        and bool(settings.noise)
+        and update != "RANDOM"
+    )
     fields = {
         "noise": settings.noise,
         "plasticity": settings.plasticity,
@@ -156,8 +167,7 @@ def _rules(settings: Settings, shortcuts: bool, frozen: bool) -> arrays.Records:
         "ranked": framework == Framework.OT,
         "exponential": framework.is_exponential,
         "maxent": framework.is_maxent,
-        "anchored": anchored,
-        "screened": anchored and framework.floor == -math.inf,
+        "screened": screened,
         "given": False,
     }
-    return np.array([tuple(fields[name] for name in arrays.RULES.names or ())], arrays.RULES)
+    return np.array([tuple(fields[name] for name in arrays.RULES.names or ())], arrays.RULES)[0]

@@ -17,9 +17,9 @@ def strata(values: Floats) -> list[Ints]:
 
 def weights(values: Floats, framework: Framework) -> Floats:
     """Return the weights that a weighted framework makes of the constraints' values."""
-    if not framework.is_exponential:
-        return np.maximum(values, framework.floor)
-    return np.asarray(np.exp(values - max(values.max() - MAX_EXPONENT, 0)))
+    if framework.is_exponential:
+        values = np.exp(values - max(values.max() - MAX_EXPONENT, 0))
+    return np.maximum(values, framework.floor)
 
 
 def penalties(marks: Floats, values: Floats, framework: Framework) -> Floats:

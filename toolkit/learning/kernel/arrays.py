@@ -35,8 +35,7 @@ RULES = np.dtype(
         ("ranked", "?"),  # OT; otherwise the constraints are weighted
         ("exponential", "?"),
         ("maxent", "?"),
-        ("anchored", "?"),  # keep covers: see screening
-        ("screened", "?"),  # and use them to skip data and samples
+        ("screened", "?"),  # keep covers, and use them to skip data and samples
         ("given", "?"),  # the noisy values of the next production are already in place
     ],
     align=True,
@@ -50,9 +49,11 @@ TALLY = np.dtype(
         ("last_error", "i8"),
         ("first_correct", "i8"),
         ("version", "i8"),  # of the values: what was worked out for an older one is stale
+        ("epoch", "i8"),  # a stretch of versions that covers treat as one
         ("settled", "i8"),  # the version that the noise-free sample shows
         ("suspect", "i8"),  # the word last found wrong without noise
         ("effort", "i8"),  # roughly, candidates looked at since the kernel was entered
+        ("gaussians", "i8"),  # how many of those drawn ahead are unused
         ("chews_left", "i8"),
         ("word", "i8"),  # with the next two, the latest step
         ("produced", "i8"),
@@ -66,7 +67,7 @@ TALLY = np.dtype(
 
 WORD = np.dtype(
     [
-        ("start", "i8"),  # in Words.parses
+        ("start", "i8"),  # in Words.parses.members
         ("stop", "i8"),
         ("tableau", "i8"),  # NONE if the input is hidden
         ("keep", "f8"),  # with `alias`, Walker's table for drawing words by frequency
@@ -74,10 +75,22 @@ WORD = np.dtype(
         ("alone", "?"),  # the only word of its tableau, so the tableau's covers are its own
         ("partial", "?"),  # an overt form, not a full pair
         ("wrong", "?"),  # without noise, when last judged
-        ("safe", "i8"),  # a version under which, without noise, it cannot err
+        ("screened", "?"),  # its data may be skipped
+        ("epoch", "i8"),
+        ("risk", "f8"),  # in that epoch, at least its chance of an error
     ],
     align=True,
 )
+
+RANKING = np.dtype(
+    [
+        ("strict", "i8"),  # how many constraints come before the first tie
+        ("key", "i8"),  # the whole order, if it has no tie and fits; otherwise 0
+    ],
+    align=True,
+)
+MEMOS = 2**14
+MEMO = np.dtype([("key", "i8"), ("contest", "u4"), ("winner", "u4")], align=True)
 
 DRIFTS = 32
 COVER = np.dtype(
@@ -86,14 +99,33 @@ COVER = np.dtype(
         ("size", "i8"),
         ("room", "i8"),
         ("shift", "i8"),  # levels lost to the drift since the anchor was set
-        ("version", "i8"),
+        ("epoch", "i8"),
         ("chance", "f8"),
         ("chances", "f8", DRIFTS),  # by drift, once known
     ],
     align=True,
 )
 HALF_SPACE = np.dtype([("rival", "u4"), ("blocker", "u4"), ("level", "u4")], align=True)
-ANCHOR = np.dtype([("version", "i8"), ("waste", "i8"), ("patience", "i8")], align=True)
+ANCHOR = np.dtype(
+    [
+        ("version", "i8"),
+        ("waste", "i8"),  # effort since then that fresh covers might have saved
+        ("patience", "i8"),  # the waste at which they are rebuilt
+        ("cost", "i8"),  # the effort of rebuilding
+        ("stuck", "?"),  # EIP has come up empty here
+    ],
+    align=True,
+)
+
+
+class Contests(NamedTuple):
+    """Sets of candidates that compete, in blocks of up to 64, with their marks as bit planes."""
+
+    members: Positions
+    starts: Ints  # (sets + 1), in members
+    block_starts: Ints  # (sets + 1), in planes
+    planes: Ints  # (blocks, constraints, depth): bit i of plane b is bit b of member i's marks
+    memos: Records  # of MEMO
 
 
 class Tableaux(NamedTuple):
@@ -103,25 +135,23 @@ class Tableaux(NamedTuple):
     homes: Ints  # each candidate's tableau
     marks: Floats  # (candidates, constraints)
     columns: Floats  # the same, transposed
-    # OT only. The contenders are the candidates that no other bounds, in blocks of up to 64.
-    contenders: Positions
-    contender_starts: Ints  # (tableaux + 1)
-    block_starts: Ints  # (tableaux + 1)
-    depths: Ints  # per tableau, the number of planes in use
-    planes: Ints  # (blocks, constraints, depth): bit i of plane b is bit b of contender i's marks
+    codes: Positions  # OT only: marks as small whole numbers in the same order
+    contenders: Contests  # OT only: per tableau, the candidates that no other bounds
 
 
 class Words(NamedTuple):
     table: Records  # of WORD
-    parses: Positions
+    parses: Contests
     wanted: Flags  # per candidate: is it a parse of a word that is alone?
 
 
 class Sample(NamedTuple):
-    """The constraints' values under one draw of noise, as an `order` or as `weights`."""
+    """The constraints' values under one draw of noise, as a ranking or as `weights`."""
 
     values: Floats
-    order: Positions
+    places: Positions  # of the constraints, from the top
+    order: Positions  # the inverse, worked out only when needed
+    ranking: Records  # one of RANKING
     weights: Floats
 
 
@@ -141,12 +171,14 @@ class Screen(NamedTuple):
     anchor_weights: Floats  # (tableaux, constraints)
     tail: Floats  # by level, the chance of a half-space
     draft: Records  # of HALF_SPACE: room for building a cover
+    separations: Floats  # for measuring it
     counts: Ints  # and for sorting it
 
 
 class Constraints(NamedTuple):
     values: Floats
     before: Floats  # the latest update
+    base: Floats  # at the start of the epoch
     saved: Floats  # before the latest datum, if it may be undone
     plasticities: Floats
     fixed_rankings: Positions  # (pairs, 2)
@@ -158,6 +190,7 @@ class State(NamedTuple):
     rules: Records  # one of RULES
     tally: Records  # one of TALLY
     rng: NDArray[np.uint64]
+    gaussians: Floats  # drawn ahead
     tableaux: Tableaux
     words: Words
     constraints: Constraints

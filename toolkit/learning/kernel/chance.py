@@ -8,9 +8,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.compiling import compiled, inlined, vectorised
 
 Generator = NDArray[np.uint64]
+_Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
 _BASE = 3.6541528853610088  # where the tail of a ziggurat of 256 layers begins
 
@@ -31,18 +32,23 @@ def _layers() -> NDArray[np.float64]:
 
 
 _WIDTHS = _layers()
+_SCALES = _WIDTHS * 2.0**-52
 _HEIGHTS = np.exp(-(_WIDTHS**2) / 2)
 
 
 @inlined
-def bits(rng: Generator) -> np.int64:
-    a, b, c, count = rng[0], rng[1], rng[2], rng[3]
+def _following(words: _Words) -> tuple[np.int64, _Words]:
+    a, b, c, count = words
     result = a + b + count
-    rng[0] = b ^ (b >> np.uint64(11))
-    rng[1] = c + (c << np.uint64(3))
-    rng[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + result
-    rng[3] = count + np.uint64(1)
-    return np.int64(result)
+    turned = (c << np.uint64(24)) | (c >> np.uint64(40))
+    words = b ^ (b >> np.uint64(11)), c + (c << np.uint64(3)), turned + result, count + np.uint64(1)
+    return np.int64(result), words
+
+
+@inlined
+def bits(rng: Generator) -> np.int64:
+    drawn, (rng[0], rng[1], rng[2], rng[3]) = _following((rng[0], rng[1], rng[2], rng[3]))
+    return drawn
 
 
 @inlined
@@ -51,12 +57,30 @@ def uniform(rng: Generator) -> float:
     return float((bits(rng) >> 11) & (2**53 - 1)) * 2.0**-53
 
 
+@vectorised
+def fill_gaussians(rng: Generator, out: NDArray[np.float64]) -> None:
+    """Draw many at once, which keeps the generator in registers."""
+    words = rng[0], rng[1], rng[2], rng[3]
+    for i in range(len(out)):
+        drawn, words = _following(words)
+        out[i] = (drawn >> 11) * _SCALES[drawn & 255]
+        if abs(out[i]) >= _WIDTHS[(drawn & 255) + 1]:
+            rng[0], rng[1], rng[2], rng[3] = words
+            out[i] = _gaussian_from(rng, drawn)
+            words = rng[0], rng[1], rng[2], rng[3]
+    rng[0], rng[1], rng[2], rng[3] = words
+
+
 @inlined
 def gaussian(rng: Generator) -> float:
+    return _gaussian_from(rng, bits(rng))
+
+
+@compiled
+def _gaussian_from(rng: Generator, drawn: np.int64) -> float:
     while True:
-        drawn = bits(rng)
         layer = drawn & 255
-        x: float = (drawn >> 11) * 2.0**-52 * _WIDTHS[layer]
+        x: float = (drawn >> 11) * _SCALES[layer]
         if abs(x) < _WIDTHS[layer + 1]:
             return x
         if layer == 0:
@@ -64,6 +88,7 @@ def gaussian(rng: Generator) -> float:
         low, high = _HEIGHTS[layer], _HEIGHTS[layer + 1]
         if low + uniform(rng) * (high - low) < math.exp(-x * x / 2):
             return x
+        drawn = bits(rng)
 
 
 @compiled

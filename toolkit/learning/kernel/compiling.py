@@ -8,32 +8,91 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.extending import register_jitable
+from numba.core import event, lowering, types
+from numba.core.compiler import Compiler, CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import register_pass
+from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NativeLowering
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime, passing an array costs no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "forceinline": False,  # said outright, or a callee inherits these two from its caller
+    "fastmath": False,
+}
 
 SOURCE_HASH = hashlib.sha256(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 ).hexdigest()
 
 
+class _CompactLower(lowering.Lower):
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.function.attributes.add("optsize")
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _CompactLowering(NativeLowering):
+    _name = "compact_lowering"
+    lowering_class = _CompactLower
+
+
+class _Compact(CompilerBase):
+    """Optimise for size: unrolling every short loop would double the time to compile."""
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_CompactLowering if step is NativeLowering else step, title)
+            for step, title in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _Callee(CPUDispatcher):
+    """A function for the kernel to call. Called from Python, it stays plain Python."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Otherwise each constant argument, such as True, would get a compilation of its own.
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+    def __call__(self, *args: Any) -> Any:
+        return self.py_func(*args)
+
+
+def _callee(function: Function, compiler: type = _Compact, **options: bool) -> Function:
+    options = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True} | options
+    return cast(Function, _Callee(function, {}, options, compiler))
+
+
 def compiled(function: Function) -> Function:
-    """Let the kernel call `function`. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return _callee(function)
 
 
 def inlined(function: Function) -> Function:
-    """As `compiled`, for a function that costs less than passing its arguments would."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    """For a function that costs less than calling it would."""
+    return _callee(function, forceinline=True)
+
+
+def vectorised(function: Function) -> Function:
+    """For a function whose loops are worth unrolling."""
+    return _callee(function, Compiler)
+
+
+def reordered(function: Function) -> Function:
+    """As `vectorised`, and free to reorder sums. Only for where noise rules out exact ties."""
+    return _callee(function, Compiler, fastmath=True)
 
 
 def entry(function: Function) -> Function:
     """Compile `function` on its first call, say so, and keep the result on disk."""
-    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=True, pipeline_class=_Compact, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder at all is writable
         dispatcher.enable_caching()
 
@@ -45,5 +104,5 @@ def entry(function: Function) -> Function:
         def on_end(self, ended: Any) -> None:
             pass
 
-    event.register("numba:compile", Notice())  # type: ignore[no-untyped-call]
+    event.register("numba:compile", Notice())
     return cast(Function, dispatcher)

@@ -21,13 +21,15 @@ from otk.learning.kernel.arrays import (
     Screen,
     Tableaux,
 )
-from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.compiling import compiled, inlined, reordered, vectorised
 from otk.learning.kernel.production import weigh_all
 
 STEPS = 8  # levels per standard deviation
-TOP_LEVEL = 255
+TOP_LEVEL = 127
 REMOTE = 6 * STEPS  # half-spaces beyond this level are all given its chance, 1e-9
-_BLOCKERS = 8  # how many of the best candidates are tried as blockers under weights
+_NEVER = TOP_LEVEL + 1
+_FAR = 5 * STEPS  # a level at which no better blocker is sought
+_BLOCKERS = 4  # how many of the best candidates are tried as blockers under weights
 
 
 @inlined
@@ -46,8 +48,8 @@ def cover_ranked(
     tableaux: Tableaux, t: int, wanted: Flags, still: Sample, noise: float, screen: Screen
 ) -> None:
     """Cover the contenders that are not parses, then those that are, by pairs of constraints."""
-    contenders = tableaux.contenders[
-        tableaux.contender_starts[t] : tableaux.contender_starts[t + 1]
+    contenders = tableaux.contenders.members[
+        tableaux.contenders.starts[t] : tableaux.contenders.starts[t + 1]
     ]
     marks, values, order = tableaux.marks, still.values, still.order
     for side in range(2):
@@ -110,7 +112,7 @@ def cover_weighted(
     """Give each candidate a half-space, and file it under its side, the nearest first."""
     start, stop = int(tableaux.starts[t]), int(tableaux.starts[t + 1])
     count, marks, totals, draft = stop - start, tableaux.marks, room.odds, screen.draft
-    weigh_all(tableaux.columns, start, stop, weights, totals)
+    weigh_all(tableaux, start, stop, weights, room)
     best, blockers = room.candidates, 0
     for i in range(count):
         if blockers < _BLOCKERS or totals[i] < totals[best[blockers - 1]]:
@@ -123,16 +125,22 @@ def cover_weighted(
     places = screen.counts
     for place in range(len(places)):
         places[place] = 0
+    # The slight discount keeps rounding errors on the safe side.
+    distances, unit = screen.separations[:count], noise / 0.999999
+    _distances_from(tableaux.columns, start, best[0], totals, distances)
     for i in range(count):
-        level, blocker = 0, start + i
-        for j in range(blockers):
+        level, blocker = level_of(distances[i], unit), start + best[0]
+        for j in range(1, blockers):
             gap = totals[i] - totals[best[j]]
-            if gap <= 0 or level >= REMOTE:
+            if level >= _FAR or gap <= 0:
                 break
-            # The slight discount keeps rounding errors on the safe side.
-            distance = 0.999999 * gap / separation(marks, start + i, start + best[j])
-            if level_of(distance, noise) > level:
-                level, blocker = level_of(distance, noise), start + best[j]
+            other = level_of(gap / separation(marks, start + i, start + best[j]), unit)
+            if other > level:
+                level, blocker = other, start + best[j]
+        suspect = screen.anchors[t].stuck and wanted[start + i] and 0 < level < 3 * STEPS
+        if suspect and _is_midway(marks, start, i, totals[:count]):
+            draft[i].level = _NEVER
+            continue
         draft[i].blocker, draft[i].level = blocker, level
         places[wanted[start + i] * (TOP_LEVEL + 1) + level] += 1
     for side in range(2):
@@ -144,6 +152,8 @@ def cover_weighted(
         for drift in range(DRIFTS):
             cover.chances[drift] = -1.0
     for i in range(count):
+        if draft[i].level == _NEVER:
+            continue
         place = wanted[start + i] * (TOP_LEVEL + 1) + draft[i].level
         half = screen.halves[places[place]]
         half.rival, half.blocker, half.level = start + i, draft[i].blocker, draft[i].level
@@ -152,7 +162,40 @@ def cover_weighted(
         screen.anchor_weights[t, k] = weights[k]
 
 
-@inlined
+@vectorised
+def _distances_from(columns: Floats, start: int, best: int, totals: Floats, out: Floats) -> None:
+    """Measure how far the weights must move for each candidate to draw level with the best."""
+    for i in range(len(out)):
+        out[i] = 1e-200
+    for k in range(len(columns)):
+        column, own = columns[k, start : start + len(out)], columns[k, start + best]
+        for i in range(len(out)):
+            out[i] += (column[i] - own) * (column[i] - own)
+    least = totals[best]
+    for i in range(len(out)):
+        out[i] = (totals[i] - least) / math.sqrt(out[i])
+
+
+@compiled
+def _is_midway(marks: Floats, start: int, i: int, totals: Floats) -> bool:
+    """Look for two candidates whose mean marks are i's: under noise, one of them beats it."""
+    tries = 8
+    for better in range(len(totals)):
+        if not (tries and totals[better] < totals[i] - 1e-6):
+            continue
+        tries -= 1
+        for worse in range(len(totals)):
+            if abs(totals[better] + totals[worse] - 2 * totals[i]) < 1e-6:
+                midway = True
+                for k in range(marks.shape[1]):
+                    ends = marks[start + better, k] + marks[start + worse, k]
+                    midway &= ends == 2 * marks[start + i, k]
+                if midway:
+                    return True
+    return False
+
+
+@reordered
 def separation(marks: Floats, one: int, other: int) -> float:
     total = 0.0
     for k in range(marks.shape[1]):

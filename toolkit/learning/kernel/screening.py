@@ -24,8 +24,8 @@ from otk.learning.kernel.arrays import (
     State,
     Tableaux,
 )
-from otk.learning.kernel.chance import Generator, gaussian_above, uniform
-from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.chance import gaussian_above, uniform
+from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.covering import (
     REMOTE,
     STEPS,
@@ -36,17 +36,26 @@ from otk.learning.kernel.covering import (
 )
 from otk.learning.kernel.production import penalty, perturb, weigh_all
 
-WORTHWHILE = 0.3  # a cover with a greater chance saves less than it costs
-PATIENCE = 24  # wasted productions before a cover is rebuilt; more while rebuilding does not help
+WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
+_SLACK = 5  # levels that a ranked cover gives away, so that it need not be summed after each update
 _FEW = 16  # candidates, below which vectorising does not pay
 
 
 @inlined
-def renew(state: State, t: int) -> None:
-    """Rebuild a tableau's covers for the current values, if they have wasted enough."""
-    rules, tally, screen = state.rules[0], state.tally[0], state.screen
+def renew_if_due(state: State, w: int, t: int) -> None:
+    """Rebuild the covers of word w's tableau for the current values, if they have wasted enough."""
+    anchor = state.screen.anchors[t]
+    if anchor.waste > anchor.patience and anchor.version != state.tally.version:
+        _renew(state, t)
+        state.words.table[w].epoch = 0
+
+
+@compiled
+def _renew(state: State, t: int) -> None:
+    rules, tally, screen = state.rules, state.tally, state.screen
     anchor = screen.anchors[t]
-    if not rules.anchored or anchor.waste < anchor.patience or anchor.version == tally.version:
+    if not rules.screened:
+        anchor.waste = 0
         return
     wanted, still = state.words.wanted, state.still
     if rules.ranked:
@@ -55,25 +64,40 @@ def renew(state: State, t: int) -> None:
         cover_weighted(
             state.tableaux, t, wanted, still.weights, rules.noise, screen, state.outcomes
         )
-    screen.covers[2 * t].version = screen.covers[2 * t + 1].version = 0
+    screen.covers[2 * t].epoch = screen.covers[2 * t + 1].epoch = 0
     anchor.version, anchor.waste = tally.version, 0
-    anchor.patience = min(2 * anchor.patience, 16 * PATIENCE)
+    longer = min(2 * anchor.patience, anchor.cost * (64 if rules.ranked else 3))
+    anchor.patience = anchor.cost if chance_of(state, t, False) < WORTHWHILE / 4 else longer
 
 
 @inlined
+def keep_epoch(state: State) -> None:
+    """Begin a new epoch, unless every pair in a ranking is still within `_SLACK` of its base."""
+    rules, values, base = state.rules, state.constraints.values, state.constraints.base
+    if rules.ranked and rules.screened:
+        rise = fall = values[0] - base[0]
+        for k in range(len(values)):
+            rise, fall = max(rise, values[k] - base[k]), min(fall, values[k] - base[k])
+        if (rise - fall) * STEPS < _SLACK * rules.noise * math.sqrt(2):
+            return
+    state.tally.epoch += 1
+    for k in range(len(values)):
+        base[k] = values[k]
+
+
+@reordered
 def chance_of(state: State, t: int, side: int) -> float:
     """Return u for a cover under the current values: infinite if it is of no use."""
-    rules, version, screen = state.rules[0], state.tally[0].version, state.screen
+    rules, epoch, screen = state.rules, state.tally.epoch, state.screen
     cover, anchor = screen.covers[2 * t + side], screen.anchors[t]
-    if cover.version != version and anchor.version:
-        cover.version = version
-        values = state.constraints.values
+    if cover.epoch != epoch and anchor.version:
+        cover.epoch = epoch
+        values = state.constraints.base
         if rules.ranked:
-            total = 0.0
-            for h in range(cover.size):
-                half = screen.halves[cover.start + h]
-                half.level = pair_level(values, half.rival, half.blocker, rules.noise)
-                total += screen.tail[half.level]
+            total, noise, halves, tail = 0.0, rules.noise, screen.halves, screen.tail
+            for half in halves[cover.start : cover.start + cover.size]:
+                half.level = max(pair_level(values, half.rival, half.blocker, noise) - _SLACK, 0)
+                total += tail[half.level]
             cover.chance = total
         else:
             drift = _drift(screen.anchor_weights, t, values) * (STEPS / 2 / rules.noise)
@@ -84,12 +108,10 @@ def chance_of(state: State, t: int, side: int) -> float:
                 if cover.chances[slot] < 0:
                     cover.chances[slot] = _sum_sorted(cover, screen.halves, screen.tail)
                 cover.chance = cover.chances[slot]
-        if anchor.version == version and side == 0 and cover.chance < WORTHWHILE / 4:
-            anchor.patience = PATIENCE
     return float(cover.chance)
 
 
-@inlined
+@reordered
 def _drift(anchor_weights: Floats, t: int, weights: Floats) -> float:
     total = 0.0
     for k in range(len(weights)):
@@ -112,17 +134,10 @@ def _sum_sorted(cover: Records, halves: Records, tail: Floats) -> float:
 
 
 @compiled
-def perturb_within(
-    rng: Generator,
-    rules: Records,
-    marks: Floats,
-    cover: Records,
-    halves: Records,
-    tail: Floats,
-    values: Floats,
-    noisy: Floats,
-) -> bool:
+def perturb_within(state: State, cover: Records, noisy: Floats) -> bool:
     """Steps 2 and 3: draw noisy values in the cover, and say whether they are to be evaluated."""
+    rng, rules, marks = state.rng, state.rules, state.tableaux.marks
+    halves, tail, values = state.screen.halves, state.screen.tail, state.constraints.values
     left = uniform(rng) * cover.chance
     h = level = 0
     for h in range(cover.size):
@@ -137,7 +152,7 @@ def perturb_within(
     target -= length * rules.noise * gaussian_above(rng, level / STEPS)
     if target > 0:
         return False
-    perturb(rng, values, rules.noise, noisy)
+    perturb(state, noisy)
     push = (target - _lead(rules, marks, half, noisy)) / (length * length)
     if rules.ranked:
         noisy[half.blocker] += push
@@ -159,7 +174,22 @@ def _lead(rules: Records, marks: Floats, half: Records, values: Floats) -> float
     return penalty(marks, half.rival, values) - penalty(marks, half.blocker, values)
 
 
-@inlined
+@reordered
+def _weigh_rivals(
+    marks: Floats, halves: Records, reach: float, weights: Floats, out: Outcomes, count: int
+) -> int:
+    candidates, totals = out.candidates[count:], out.odds[count:]
+    for h in range(len(halves)):
+        if halves[h].level > reach:
+            return count + h
+        row, total = marks[halves[h].rival], 0.0
+        for k in range(len(weights)):
+            total += weights[k] * row[k]
+        candidates[h], totals[h] = halves[h].rival, total
+    return count + len(halves)
+
+
+@compiled
 def weigh_near(
     tableaux: Tableaux, t: int, screen: Screen, noise: float, weights: Floats, out: Outcomes
 ) -> int:
@@ -173,19 +203,8 @@ def weigh_near(
             count = 0
             for side in range(2):
                 cover = screen.covers[2 * t + side]
-                for h in range(cover.size):
-                    half = screen.halves[cover.start + h]
-                    if half.level > reach:
-                        break
-                    out.candidates[count] = half.rival
-                    out.odds[count] = penalty(tableaux.marks, half.rival, weights)
-                    count += 1
+                halves = screen.halves[cover.start : cover.start + cover.size]
+                count = _weigh_rivals(tableaux.marks, halves, reach, weights, out, count)
             return count
-    for i in range(count):
-        out.candidates[i] = start + i
-    if count < _FEW:
-        for i in range(count):
-            out.odds[i] = penalty(tableaux.marks, start + i, weights)
-    else:
-        weigh_all(tableaux.columns, start, stop, weights, out.odds)
+    weigh_all(tableaux, start, stop, weights, out)
     return count

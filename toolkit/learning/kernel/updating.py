@@ -7,7 +7,7 @@ import numpy as np
 
 from otk.learning.kernel.arrays import NONE, Constraints, Floats, Records, Update
 from otk.learning.kernel.chance import Generator, gaussian, uniform
-from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.compiling import compiled, inlined, vectorised
 
 
 @inlined
@@ -25,13 +25,13 @@ def highest(more: Floats, fewer: Floats, values: Floats) -> int:
     return top
 
 
-@compiled
+@inlined
 def _step(rng: Generator, rules: Records) -> float:
     spread = rules.plasticity_noise * gaussian(rng) if rules.plasticity_noise else 0.0
     return float(rules.plasticity + rules.plasticity * spread)
 
 
-@compiled
+@inlined
 def update(
     rng: Generator, rules: Records, state: Constraints, loser: Floats, parse: Floats, noisy: Floats
 ) -> None:
@@ -54,14 +54,19 @@ def update(
 
 
 @inlined
+def _change(value: float, marks: float, size: float, leak: float, ranked: bool) -> float:
+    """Return a rise if `marks` is positive, and a fall if negative."""
+    sign = (1.0 if marks > 0 else 0.0) - (1.0 if marks < 0 else 0.0)
+    return size * (sign if ranked else marks) * (1 - sign * value * leak)
+
+
+@compiled
 def _move(rules: Records, state: Constraints, k: int, step: float, marks: float) -> None:
-    """Raise a constraint if `marks` is positive, and lower it if negative."""
-    sign = (marks > 0) - 1.0 * (marks < 0)
-    size = step * state.plasticities[k] * (1.0 if rules.ranked else abs(marks))
-    state.values[k] += sign * size * (1 - sign * state.values[k] * rules.leak)
+    size = step * state.plasticities[k]
+    state.values[k] += _change(state.values[k], marks, size, rules.leak, rules.ranked)
 
 
-@inlined
+@vectorised
 def _promote_and_demote(
     rng: Generator,
     rules: Records,
@@ -74,7 +79,7 @@ def _promote_and_demote(
     """The rules that differ only in which Ls fall, and in how the step is shared."""
     rule, values = rules.update, state.values
     ups = downs = 0
-    for k in range(len(values)):
+    for k in range(len(values) if rule != Update.SYMMETRIC_ALL else 0):
         ups += loser[k] > parse[k]
         downs += loser[k] < parse[k]
     rise = fall = step
@@ -97,11 +102,15 @@ def _promote_and_demote(
         for k in range(len(values)):
             high += loser[k] < parse[k] and noisy[k] >= least
         rise = step * high / (ups + (rule == Update.MAGRI))
+    moved, plasticities, leak, ranked = False, state.plasticities, rules.leak, rules.ranked
     for k in range(len(values)):
+        marks = loser[k] - parse[k]
         falls = (noisy[k] >= least) & ((only == NONE) | (only == k))
-        _move(rules, state, k, rise if loser[k] > parse[k] else fall * falls, loser[k] - parse[k])
+        size = plasticities[k] * (rise if marks > 0 else fall if falls else 0.0)
+        values[k] += _change(values[k], marks, size, leak, ranked)
+        moved |= marks != 0
     symmetric = rule == Update.SYMMETRIC_ALL or rule == Update.SYMMETRIC_ALL_SKIPPABLE
-    if symmetric and rules.exponential and not rules.maxent and ups + downs:
+    if symmetric and rules.exponential and not rules.maxent and moved:
         total = 0.0
         for value in values:
             total += value
@@ -109,7 +118,7 @@ def _promote_and_demote(
             values[k] -= total / len(values)
 
 
-@inlined
+@compiled
 def _share_uncancelled(
     rules: Records, state: Constraints, loser: Floats, parse: Floats, step: float
 ) -> None:
@@ -125,7 +134,7 @@ def _share_uncancelled(
             _move(rules, state, k, step / ups, loser[k])
 
 
-@inlined
+@compiled
 def _demote_below_pivot(
     state: Constraints, loser: Floats, parse: Floats, noisy: Floats, step: float, vacate: bool
 ) -> None:
@@ -147,7 +156,7 @@ def _demote_below_pivot(
             values[k] -= demoted * step * state.plasticities[k]
 
 
-@inlined
+@compiled
 def _restore_fixed_rankings(rng: Generator, rules: Records, state: Constraints) -> None:
     """Lower constraints step by step until every fixed ranking holds. There is no cycle."""
     values, pairs = state.values, state.fixed_rankings

@@ -1,0 +1,51 @@
+"""Judging the grammar without noise. The learner never sees the verdict."""
+
+from otk.learning.kernel.arrays import NONE, State
+from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.production import best_among, copy, is_in_order, prepare, put_in_order
+from otk.learning.kernel.sampling import evaluate, keep_parses
+from otk.learning.kernel.screening import keep_epoch
+
+
+@compiled
+def settle(state: State) -> None:
+    """Bring the noise-free sample up to date, and see whether it gets every word right."""
+    tally, words = state.tally, state.words.table
+    copy(state.constraints.values, state.still.values)
+    moved = not (state.rules.ranked and tally.settled and is_in_order(state.still))
+    if moved:
+        prepare(state.rules, state.still)
+        put_in_order(state.still)
+    tally.settled = tally.version
+    keep_epoch(state)
+    if not ((tally.watching and moved) or tally.auditing):
+        return
+    correct = True
+    for _ in range(len(words)):  # the word that was wrong last time usually still is
+        word = words[tally.suspect]
+        word.wrong = is_wrong(state, tally.suspect)
+        correct &= not word.wrong
+        if word.wrong and not tally.auditing:
+            break
+        tally.suspect = tally.suspect + 1 if tally.suspect + 1 < len(words) else 0
+    if correct and tally.watching:
+        tally.first_correct, tally.watching = tally.data, False
+    tally.auditing = False
+
+
+@compiled
+def is_wrong(state: State, w: int) -> bool:
+    """Is some optimal candidate for the word's input not one of its parses?"""
+    rules, out, marks = state.rules, state.outcomes, state.tableaux.marks
+    t, place = state.words.table[w].tableau, 0
+    hidden = t == NONE
+    while True:
+        if hidden:  # try the input of each of the best parses
+            if place == best_among(rules, state.words.parses, w, marks, state.still, out, False):
+                return False
+            t = state.tableaux.homes[out.candidates[place]]
+            place += 1
+        count = evaluate(state, t, state.still, False)
+        wrong = keep_parses(state, w, out, count) < count
+        if wrong or not hidden:
+            return wrong
