@@ -10,8 +10,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 
+_GUTTER = "   "
 _CONTROLS = {c: f"\\x{c:02x}" for c in (*range(32), *range(127, 160)) if chr(c) not in "\n\t"}
 
 
@@ -37,17 +39,50 @@ def show_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> None:
+def say(text: str) -> None:
+    """Print text that holds names or forms, with Praat's trigraphs as symbols."""
+    show(_readable(text))
+
+
+def show_table(header: Sequence[str], rows: Iterable[Iterable[object]], align: str = "") -> None:
     """Print rows under a header. `align` has an l or r per column; the default is left."""
+    cells = [[_readable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    sides, total = align.ljust(len(header)), sum(widths) + len(_GUTTER) * (len(widths) - 1)
+    if total > console().width:
+        _show_folded(cells, sides)
+        return
+    lines = [  # rich would take a millisecond a row
+        _GUTTER.join(
+            " " * spare + cell if side == "r" else cell + " " * spare
+            for cell, width, side in zip(row, widths, sides, strict=True)
+            for spare in [width - cell_len(cell)]
+        ).rstrip()
+        for row in cells
+    ]
+    show("\n".join([lines[0], "─" * total, *lines[1:]]))
+
+
+def _show_folded(cells: list[list[str]], sides: str) -> None:
     from rich import box
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title, side in zip(header, align.ljust(len(header)), strict=True):
-        table.add_column(plain(title), justify="right" if side == "r" else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(plain, row))
+    for title, side in zip(cells[0], sides, strict=True):
+        table.add_column(title, justify="right" if side == "r" else "left", overflow="fold")
+    for row in cells[1:]:
+        table.add_row(*row)
     show(table)
+
+
+def _readable(text: object) -> str:
+    from otk.formats.render.notation import symbols
+
+    return plain("\n".join(map(symbols, str(text).split("\n"))))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def note(text: str) -> None:

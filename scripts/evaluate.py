@@ -8,7 +8,17 @@ import typer
 import otk
 from otk.files import check_writable
 from otk.scripts.console import progress, show, show_json, show_table
-from otk.scripts.options import AsJson, DataFile, FrameworkName, GrammarFile, Noise, Seed, load
+from otk.scripts.options import (
+    AsJson,
+    DataFile,
+    FrameworkName,
+    GrammarFile,
+    Noise,
+    Seed,
+    Values,
+    joined,
+    load,
+)
 from otk.scripts.tables import show_frequencies
 
 if TYPE_CHECKING:
@@ -21,9 +31,7 @@ def evaluate(
     grammar: GrammarFile,
     data: DataFile = None,
     framework: FrameworkName = None,
-    initial: Annotated[
-        list[str] | None, typer.Option(help="Values to use, as in '100; Max*=0'.")
-    ] = None,
+    initial: Values = None,
     noise: Noise = None,
     trials: Annotated[int, typer.Option(help="Noisy evaluations per input.")] = 100_000,
     seed: Seed = None,
@@ -43,7 +51,7 @@ def evaluate(
         result = otk.evaluate(
             *load(grammar, data),
             framework=framework,
-            initial="; ".join(initial) if initial else None,
+            initial=joined(initial),
             noise=noise,
             trials=trials,
             seed=seed,
@@ -58,12 +66,10 @@ def evaluate(
 
 
 def _show(result: "Evaluation") -> None:
-    from otk.formats.render.notation import symbols
-
     show_table(
         ["Input", "Output", "Winner", "Probability"],
         [
-            (symbols(o.input), symbols(o.candidate), "yes" * o.optimal, f"{o.probability:.3f}")
+            (o.input, o.candidate, "yes" * o.optimal, f"{o.probability:.3f}")
             for o in result.outputs
             if o.optimal or o.probability >= _SHOWN
         ],
@@ -74,7 +80,7 @@ def _show(result: "Evaluation") -> None:
         show_table(
             ["Word", "Interpretive parse", "Produced"],
             [
-                (symbols(i.word), symbols(" or ".join(i.parses)), "yes" if i.correct else "no")
+                (i.word, " or ".join(i.parses), "yes" if i.correct else "no")
                 for i in result.interpretations
             ],
         )

@@ -10,7 +10,7 @@ import otk
 from otk.errors import OtkError
 from otk.files import check_writable
 from otk.scripts.console import show, show_json
-from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, load
+from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, joined, load
 from otk.scripts.tables import show_frequencies, show_values
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def fit(
         ),
     ] = None,
     initial: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(help="Starting weights: 10 for all, or as in '5; Max*=0'. By default 1."),
     ] = None,
     negative: Annotated[bool, typer.Option("--negative", help="Allow weights below 0.")] = False,
@@ -59,7 +59,7 @@ def fit(
         sigma=sigma,
         mu=mu,
         priors=otk.read_priors(priors, loaded, convention) if priors else None,
-        initial=initial,
+        initial=joined(initial),
         negative=negative,
         fixed_rankings=fixed_rankings,
     )

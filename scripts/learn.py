@@ -1,7 +1,7 @@
 """`otk learn`."""
 
 import shlex
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, astuple, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,10 +9,10 @@ import typer
 
 import otk
 from otk.errors import OtkError
-from otk.files import check_writable
+from otk.files import check_outputs
 from otk.learning.settings import Learner, Settings
 from otk.scripts.console import progress, show, show_json, show_table
-from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, load
+from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, joined, load
 from otk.scripts.tables import show_frequencies, show_values
 
 HISTORY_POINTS = 400
@@ -65,8 +65,9 @@ def learn(
     from otk.model.language import match
 
     options = {field.name: context.params[field.name] for field in fields(Settings)}
-    settings = Settings(**options | {"initial": "; ".join(initial) if initial else None})
-    _check_outputs([output, history, plot], grammar, data)
+    options["initial"] = joined(initial)
+    settings = Settings(**options)
+    check_outputs([output, history, plot], grammar, data)
     if plot:
         plots.check(plot)
     if settings.learner == Learner.FIT and (history or plot or trace):
@@ -116,29 +117,22 @@ def learn(
     show(f"To repeat this run: {shlex.join(command)}")
 
 
-def _check_outputs(outputs: list[Path | None], *inputs: Path | None) -> None:
-    named = [path for path in outputs if path]
-    for path in named:
-        check_writable(path, *inputs)
-    if len({path.resolve() for path in named}) < len(named):
-        raise OtkError("two outputs have the same name; give each its own.")
-
-
 def _solvable(result: "otk.Result") -> bool | None:
     from otk.analysis.solving import exists
 
-    return exists(result.grammar, result.language, SECONDS_TO_DECIDE)
+    grammar = result.grammar
+    if not result.settings.fixed_rankings:
+        grammar = replace(grammar, fixed_rankings=())
+    return exists(grammar, result.language, SECONDS_TO_DECIDE)
 
 
 def _show_verdict(result: "otk.Result", solvable: bool | None, files: list[str]) -> None:
-    from otk.formats.render.notation import symbols
-
     words = len(result.language.words)
     if result.success:
         show(f"Success: the grammar gets every word right ({words} of {words}).")
         return
     show(f"Not learned: the grammar gets {len(result.mistakes)} of {words} words wrong.\n")
-    rows = [list(map(symbols, asdict(mistake).values())) for mistake in result.mistakes]
+    rows = map(astuple, result.mistakes)
     show_table(["Input", "Expected", "Produced", "Its parse"], rows)
     ranked = result.grammar.framework == otk.Framework.OT
     kind = "ranking" if ranked else "positive weighting"

@@ -1,7 +1,6 @@
 """The `otk` program: its list of commands, and the one place where errors become messages."""
 
 import importlib
-import importlib.util
 import io
 import logging
 import sys
@@ -42,9 +41,8 @@ def build(only: str | None = None) -> typer.Typer:
     )
     commands = {name: panel for panel, names in PANELS.items() for name in names}
     for name in [only] if only in commands else commands:
-        if importlib.util.find_spec(f"otk.scripts.{name}"):
-            module = importlib.import_module(f"otk.scripts.{name}")
-            app.command(name, rich_help_panel=commands[name])(getattr(module, name))
+        module = importlib.import_module(f"otk.scripts.{name}")
+        app.command(name, rich_help_panel=commands[name])(getattr(module, name))
     return app
 
 

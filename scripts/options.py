@@ -40,9 +40,32 @@ DataFile = Annotated[
 FrameworkName = Annotated[
     str | None, typer.Option("--framework", metavar="NAME", help=SETTING_HELP["framework"])
 ]
+Theory = Annotated[
+    str | None,
+    typer.Option(
+        "--framework",
+        metavar="NAME",
+        help="ot (rankings) or hg (positive weights). By default, the kind that the file has.",
+    ),
+]
+Values = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--initial",
+        metavar="VALUES",
+        help="The ranking or weights, by name or pattern, as in '0; Onset=2; Max*=1'. "
+        "By default the file's own.",
+    ),
+]
+Seconds = Annotated[float, typer.Option("--seconds", help="Stop a search after this long.")]
 Noise = Annotated[float | None, typer.Option("--noise", help=SETTING_HELP["noise"])]
 Seed = Annotated[int | None, typer.Option("--seed", help=SETTING_HELP["seed"])]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
+
+
+def joined(initial: list[str] | None) -> str | None:
+    """Make one text of an `--initial` that was given several times."""
+    return "; ".join(initial) if initial else None
 
 
 def load(grammar: Path, data: Path | None) -> "tuple[otk.Grammar, otk.Data | None]":

@@ -10,24 +10,15 @@ import typer
 import otk
 from otk.analysis.limits import ANALYSES, SECONDS
 from otk.errors import OtkError
-from otk.files import check_writable
+from otk.files import check_outputs
 from otk.model.framework import Framework
-from otk.scripts.console import note, show, show_json, show_table
-from otk.scripts.options import AsJson, DataFile, GrammarFile, load
+from otk.scripts.console import counted, note, say, show, show_json, show_table
+from otk.scripts.options import AsJson, DataFile, GrammarFile, Seconds, Theory, load
 
 if TYPE_CHECKING:
     from otk.analysis.comparisons import Comparison
     from otk.analysis.conflicts import Conflict
 
-Theory = Annotated[
-    str | None,
-    typer.Option(
-        "--framework",
-        metavar="NAME",
-        help="ot (rankings) or hg (positive weights). By default, the kind that the file has.",
-    ),
-]
-Seconds = Annotated[float, typer.Option("--seconds", help="Stop a search after this long.")]
 GRAMMARS = {Framework.OT: "ranking", Framework.HG: "positive weighting"}
 _TOGETHER = {
     True: "All can go at once.",
@@ -59,12 +50,9 @@ def solve(
     from otk.analysis.problem import theory
     from otk.formats.render import plots
 
-    if output:
-        check_writable(output, grammar, data)
+    check_outputs([output, plot], grammar, data)
     if plot:
-        plots.check(plot, grammar, data)
-        if output and output.resolve() == plot.resolve():
-            raise OtkError("two outputs have the same name; give each its own.")
+        plots.check(plot)
     loaded, attested = load(grammar, data)
     if plot and theory(loaded, framework) != Framework.OT:
         raise OtkError("a Hasse diagram shows rankings, not weights; add --framework ot.")
@@ -91,22 +79,9 @@ def solve(
             show(f"\nOther parses may work too; to find out, add --analyses {ANALYSES}.")
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def say(text: str) -> None:
-    """Print text that holds names or forms, with Praat's trigraphs as symbols."""
-    from otk.formats.render.notation import symbols
-
-    show("\n".join(map(symbols, text.split("\n"))))
-
-
 def _table(header: list[str], rows: Iterable[Iterable[object]], align: str = "") -> None:
-    from otk.formats.render.notation import symbols
-
     show()
-    show_table(header, [[symbols(str(cell)) for cell in row] for row in rows], align)
+    show_table(header, rows, align)
 
 
 def _show_comparisons(comparisons: "Iterable[Comparison]", framework: Framework) -> None:

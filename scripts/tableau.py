@@ -9,7 +9,7 @@ import typer
 
 import otk
 from otk.scripts.console import note, show
-from otk.scripts.options import DataFile, FrameworkName, GrammarFile, load
+from otk.scripts.options import DataFile, FrameworkName, GrammarFile, Values, joined, load
 
 
 def tableau(
@@ -24,15 +24,7 @@ def tableau(
         typer.Option("--output", metavar="FILE", help="Save as .tex, .docx, .html or .txt."),
     ] = None,
     framework: FrameworkName = None,
-    initial: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--initial",
-            metavar="VALUES",
-            help="The ranking or weights, by name or pattern, as in '0; Onset=2; Max*=1'. "
-            "By default the file's own.",
-        ),
-    ] = None,
+    initial: Values = None,
     comparative: Annotated[
         bool, typer.Option("--comparative", help="Compare candidates with W, L and e.")
     ] = False,
@@ -60,7 +52,7 @@ def tableau(
         *load(grammar, data),
         input=input,
         framework=framework,
-        initial="; ".join(initial) if initial else None,
+        initial=joined(initial),
         comparative=comparative,
         numbers=numbers,
         candidates=candidates,

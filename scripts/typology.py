@@ -10,10 +10,9 @@ import otk
 from otk.analysis.limits import LANGUAGES, SECONDS
 from otk.errors import OtkError
 from otk.files import check_writable
-from otk.scripts.console import note, show, show_json
+from otk.scripts.console import counted, note, say, show, show_json
 from otk.scripts.examples import write_new
-from otk.scripts.options import AsJson, GrammarFile
-from otk.scripts.solve import Seconds, Theory, counted, say
+from otk.scripts.options import AsJson, GrammarFile, Seconds, Theory
 
 MOST_WINNERS = 5000  # more than this are printed only on request
 

@@ -8,7 +8,15 @@ import typer
 import otk
 from otk.errors import OtkError
 from otk.scripts.console import progress, show, show_json, show_table
-from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, Noise, Seed
+from otk.scripts.options import (
+    SETTING_HELP,
+    AsJson,
+    DataFile,
+    GrammarFile,
+    Noise,
+    Seed,
+    joined,
+)
 
 SHOWN = 3  # disagreements for each check
 
@@ -56,7 +64,7 @@ def validate(
             update=_names(update),
             plasticity=plasticity,
             noise=noise,
-            initial="; ".join(initial) if initial else None,
+            initial=joined(initial),
             iterations=iterations,
             stages=stages,
             decrement=decrement,
