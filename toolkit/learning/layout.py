@@ -8,7 +8,6 @@ import numpy as np
 from otk.analysis.bounding import unbounded
 from otk.learning.kernel import arrays
 from otk.learning.kernel.covering import REMOTE, STEPS, TOP_LEVEL
-from otk.learning.kernel.production import PLANES
 from otk.model.grammar import Ints, Tableau
 from otk.model.language import Language
 
@@ -54,7 +53,8 @@ def _contests(members: arrays.Positions, sizes: Ints, codes: arrays.Positions) -
     places = np.arange(len(members)) - np.repeat(starts[:-1], sizes)
     own, shifts = codes[members].astype(np.int64), places[:, None] % 64
     bits = int(own.max(initial=0)).bit_length()
-    planes = np.zeros((block_starts[-1], codes.shape[1], -(-bits // PLANES) * PLANES), np.int64)
+    depth = math.ceil(bits / arrays.PLANES) * arrays.PLANES
+    planes = np.zeros((block_starts[-1], codes.shape[1], depth), np.int64)
     firsts = np.flatnonzero(shifts == 0)
     for bit in range(bits):
         planes[:, :, -1 - bit] = np.bitwise_or.reduceat((own >> bit & 1) << shifts, firsts)
@@ -99,9 +99,9 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
     return keep, alias
 
 
-def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arrays.Screen:
+def screen(tableaux: arrays.Tableaux, words: arrays.Words, rules: arrays.Records) -> arrays.Screen:
     sizes = np.diff(tableaux.starts)
-    count, width = len(sizes), tableaux.marks.shape[1]
+    count, width, ranked = len(sizes), tableaux.marks.shape[1], rules["ranked"]
     if ranked:
         contenders = np.diff(tableaux.contenders.starts)
         rooms = np.repeat(np.minimum(contenders, 8) * width, 2)
@@ -111,7 +111,11 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arra
     covers = np.zeros(2 * count, arrays.COVER)
     covers["start"], covers["room"], covers["chance"] = _starts(rooms)[:-1], rooms, math.inf
     anchors = np.zeros(count, arrays.ANCHOR)
-    anchors["patience"] = anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
+    anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
+    # Covers serve to skip a lone word's data, and to prune a large weighted tableau.
+    useful = (sizes > 32) & (not ranked)
+    useful[words.table["tableau"][words.table["alone"]]] = True
+    anchors["patience"] = np.where(useful & rules["screened"], anchors["cost"], 2**62)
     return arrays.Screen(
         covers=covers,
         halves=np.zeros(rooms.sum(), arrays.HALF_SPACE),
@@ -127,6 +131,7 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, ranked: bool) -> arra
 def sample(width: int) -> arrays.Sample:
     return arrays.Sample(
         values=np.zeros(width),
+        heights=np.zeros(width, np.int32),
         places=np.arange(width, dtype=np.uint32),
         order=np.arange(width, dtype=np.uint32),
         ranking=np.zeros(1, arrays.RANKING)[0],

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from otk.learning.recording import Progress, Recorder
+from otk.learning.restarting import search
 from otk.learning.result import Result
 from otk.learning.run import Run
 from otk.learning.settings import Learner, Options, Settings
@@ -46,9 +47,12 @@ def run(
         return _fit(grammar, language, settings)
     running = Run(grammar, language, settings)
     recorder = Recorder(running, history, trace, progress)
+    if settings.learner == Learner.RESTART:
+        search(recorder, running.iterations // 2)
+    start = running.data
     for stage in range(settings.stages):
         running.rules["plasticity"] = settings.plasticity * settings.decrement**stage
-        recorder.advance(running.iterations * (stage + 1) // settings.stages)
+        recorder.advance(start + (running.iterations - start) * (stage + 1) // settings.stages)
     wrong_words = () if language.varies else running.wrong_words()
     first_correct = int(running.tally["first_correct"])
     return Result(

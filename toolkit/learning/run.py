@@ -41,9 +41,10 @@ class Run:
         words = layout.words(language, tableaux)
         fixed = grammar.fixed_rankings if settings.fixed_rankings else ()
         self.values = np.array(settings.initial_values(grammar))
-        self.screen = layout.screen(tableaux, words, ranked)
+        rules = _rules(settings, shortcuts and (not ranked or words.table["alone"].any()), frozen)
+        self.screen = layout.screen(tableaux, words, rules)
         self.state = arrays.State(
-            rules=_rules(settings, shortcuts, frozen),
+            rules=rules,
             tally=np.zeros(1, arrays.TALLY)[0],
             rng=chance.seeded(seed),
             gaussians=np.zeros(32 * width),
@@ -108,7 +109,7 @@ class Run:
         self.rules["given"], self.tally["parse"] = True, arrays.NONE
         words = self.state.words.table  # covers are for drawn noise, so do without them
         self.rules["screened"] = words["screened"] = words["epoch"] = 0
-        self.screen.anchors["version"] = 0
+        self.screen.anchors["version"], self.screen.anchors["patience"] = 0, NO_LIMIT
         data = self.data + 1
         while not self.reached(data):
             self._enter(np.array([word], np.uint32), data, NO_LIMIT)

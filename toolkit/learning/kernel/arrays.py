@@ -84,11 +84,13 @@ WORD = np.dtype(
 
 RANKING = np.dtype(
     [
+        ("known", "?"),  # it is worked out only when needed
         ("strict", "i8"),  # how many constraints come before the first tie
         ("key", "i8"),  # the whole order, if it has no tie and fits; otherwise 0
     ],
     align=True,
 )
+PLANES = 5  # are filtered in one go, which is enough for 32 different counts of marks
 MEMOS = 2**14
 MEMO = np.dtype([("key", "i8"), ("contest", "u4"), ("winner", "u4")], align=True)
 
@@ -149,6 +151,7 @@ class Sample(NamedTuple):
     """The constraints' values under one draw of noise, as a ranking or as `weights`."""
 
     values: Floats
+    heights: NDArray[np.int32]  # their leading bits, which sort as they do
     places: Positions  # of the constraints, from the top
     order: Positions  # the inverse, worked out only when needed
     ranking: Records  # one of RANKING

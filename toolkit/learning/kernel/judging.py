@@ -2,7 +2,8 @@
 
 from otk.learning.kernel.arrays import NONE, State
 from otk.learning.kernel.compiling import compiled
-from otk.learning.kernel.production import best_among, copy, is_in_order, prepare, put_in_order
+from otk.learning.kernel.production import best_among, copy, prepare
+from otk.learning.kernel.ranking import is_in_order
 from otk.learning.kernel.sampling import evaluate, keep_parses
 from otk.learning.kernel.screening import keep_epoch
 
@@ -12,10 +13,9 @@ def settle(state: State) -> None:
     """Bring the noise-free sample up to date, and see whether it gets every word right."""
     tally, words = state.tally, state.words.table
     copy(state.constraints.values, state.still.values)
-    moved = not (state.rules.ranked and tally.settled and is_in_order(state.still))
+    moved = not (tally.watching and tally.settled and is_in_order(state.still))
     if moved:
         prepare(state.rules, state.still)
-        put_in_order(state.still)
     tally.settled = tally.version
     keep_epoch(state)
     if not ((tally.watching and moved) or tally.auditing):
@@ -36,12 +36,12 @@ def settle(state: State) -> None:
 @compiled
 def is_wrong(state: State, w: int) -> bool:
     """Is some optimal candidate for the word's input not one of its parses?"""
-    rules, out, marks = state.rules, state.outcomes, state.tableaux.marks
+    rules, out, tableaux = state.rules, state.outcomes, state.tableaux
     t, place = state.words.table[w].tableau, 0
     hidden = t == NONE
     while True:
         if hidden:  # try the input of each of the best parses
-            if place == best_among(rules, state.words.parses, w, marks, state.still, out, False):
+            if place == best_among(rules, state.words.parses, w, tableaux, state.still, out, False):
                 return False
             t = state.tableaux.homes[out.candidates[place]]
             place += 1

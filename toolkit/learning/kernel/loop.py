@@ -77,8 +77,9 @@ def _hear(state: State, sequence: Positions, stop: int) -> bool:
         else:
             w = np.int64(left * len(words))
             left, room = left * len(words) - w, words[w].keep
-            if left >= room:
-                w, left, room = words[w].alias, left - room, 1 - room
+            swap = left >= room  # as arithmetic, since a branch here could not be predicted
+            w += swap * (words[w].alias - w)
+            left, room = left - swap * room, abs(swap - room)
         heard += 1
         word = words[w]
         if word.epoch != epoch:
@@ -109,13 +110,19 @@ def _learn(state: State, w: int, loser: int, parse: int) -> None:
             tally.settled = 0
             if is_wrong(state, w):
                 copy(constraints.saved, values)
-    changed, bounded = False, True
+    _count_change(state)
+
+
+@vectorised
+def _count_change(state: State) -> None:
+    tally, values, before = state.tally, state.constraints.values, state.constraints.before
+    moved = bounded = 0
     for k in range(len(values)):
-        changed |= values[k] != before[k]
-        bounded &= abs(values[k]) < _DIVERGED
-    tally.changes += changed
-    tally.version += changed
-    tally.diverged = not bounded
+        moved += values[k] != before[k]
+        bounded += abs(values[k]) < _DIVERGED
+    tally.changes += moved > 0
+    tally.version += moved > 0
+    tally.diverged = bounded < len(values)
 
 
 advance = _keyed(SOURCE_HASH)

@@ -64,9 +64,7 @@ def infer_input(state: State, w: int) -> tuple[int, bool]:
 def _interpret(state: State, w: int, sample: Sample) -> int:
     """Robust interpretive parsing: the best parse under `sample`, or in MaxEnt a sampled one."""
     rules, out = state.rules, state.outcomes
-    count = best_among(
-        rules, state.words.parses, w, state.tableaux.marks, sample, out, rules.maxent
-    )
+    count = best_among(rules, state.words.parses, w, state.tableaux, sample, out, rules.maxent)
     return pick(state.rng, out, count, rules.maxent)
 
 

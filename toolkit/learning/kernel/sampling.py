@@ -5,12 +5,13 @@ from otk.learning.kernel.chance import uniform
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.production import (
     keep_best,
+    penalty,
     perturb,
     pick,
     prepare,
-    ranked_winners,
     total_odds,
 )
+from otk.learning.kernel.ranking import ranked_winners
 from otk.learning.kernel.screening import perturb_within, weigh_near
 
 _OVERHEAD = 16  # a production costs about as much as weighing this many candidates
@@ -30,6 +31,8 @@ def attempt(
     if within and not perturb_within(state, screen.covers[2 * t + parse], sample.values):
         return NONE
     draw(state, sample, drawn or within)
+    if parse and not (within or rules.ranked or rules.maxent) and _loser_prevails(state, w, sample):
+        return NONE
     count = evaluate(state, t, sample, rules.maxent)
     if rules.noise == 0 and parse:  # all the `spare` tries would have these same outcomes
         total = total_odds(out, count) if rules.maxent else count
@@ -61,10 +64,22 @@ def evaluate(state: State, t: int, sample: Sample, maxent: bool) -> int:
     rules, tableaux, out = state.rules, state.tableaux, state.outcomes
     state.tally.effort += (tableaux.starts[t + 1] - tableaux.starts[t] + 8) * len(sample.values)
     if rules.ranked:
-        return ranked_winners(tableaux.contenders, t, tableaux.marks, sample, out.candidates)
+        return ranked_winners(tableaux.contenders, t, tableaux, sample, out.candidates)
     count = weigh_near(tableaux, t, state.screen, rules.noise, sample.weights, out)
     state.screen.anchors[t].waste += count
     return keep_best(out, count, maxent)
+
+
+@compiled
+def _loser_prevails(state: State, w: int, sample: Sample) -> bool:
+    """Whether the wrong output beats every parse again, so that the other candidates are moot."""
+    word, marks = state.words.table[w], state.tableaux.marks
+    state.tally.effort += (word.stop - word.start + 8) * len(sample.values)
+    bar = penalty(marks, state.tally.produced, sample.weights)
+    for parse in state.words.parses.members[word.start : word.stop]:
+        if penalty(marks, parse, sample.weights) <= bar:
+            return False
+    return True
 
 
 @inlined

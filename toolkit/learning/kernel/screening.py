@@ -34,7 +34,8 @@ from otk.learning.kernel.covering import (
     pair_level,
     separation,
 )
-from otk.learning.kernel.production import penalty, perturb, weigh_all
+from otk.learning.kernel.production import copy, penalty, perturb, weigh_all
+from otk.learning.kernel.ranking import put_in_order, rank
 
 WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
 _SLACK = 5  # levels that a ranked cover gives away, so that it need not be summed after each update
@@ -54,11 +55,11 @@ def renew_if_due(state: State, w: int, t: int) -> None:
 def _renew(state: State, t: int) -> None:
     rules, tally, screen = state.rules, state.tally, state.screen
     anchor = screen.anchors[t]
-    if not rules.screened:
-        anchor.waste = 0
-        return
     wanted, still = state.words.wanted, state.still
     if rules.ranked:
+        if not still.ranking.known:
+            rank(still)
+        put_in_order(still)
         cover_ranked(state.tableaux, t, wanted, still, rules.noise, screen)
     else:
         cover_weighted(
@@ -81,8 +82,8 @@ def keep_epoch(state: State) -> None:
         if (rise - fall) * STEPS < _SLACK * rules.noise * math.sqrt(2):
             return
     state.tally.epoch += 1
-    for k in range(len(values)):
-        base[k] = values[k]
+    if rules.screened:
+        copy(values, base)
 
 
 @reordered
@@ -206,5 +207,10 @@ def weigh_near(
                 halves = screen.halves[cover.start : cover.start + cover.size]
                 count = _weigh_rivals(tableaux.marks, halves, reach, weights, out, count)
             return count
-    weigh_all(tableaux, start, stop, weights, out)
+    if count >= _FEW:
+        weigh_all(tableaux, start, stop, weights, out)
+        return count
+    marks, candidates, totals = tableaux.marks, out.candidates, out.odds
+    for i in range(count):
+        candidates[i], totals[i] = start + i, penalty(marks, start + i, weights)
     return count

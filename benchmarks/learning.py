@@ -1,0 +1,146 @@
+"""Time otk's learner beside Praat's, on one core. docs/benchmarks.md describes the cases."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import praat_learner
+import typer
+
+import otk
+from otk.learning.settings import Update
+from otk.model.evaluation import probabilities, winners
+
+MILLION = 1_000_000
+app = typer.Typer(help=__doc__, add_completion=False)
+Languages = Annotated[
+    Path | None, typer.Argument(help="A folder of metrical languages. By default, random ones.")
+]
+
+
+def ours(grammar, languages, **options):
+    """Return nanoseconds per datum over whole runs of a million, through the public function."""
+    otk.learn(grammar, languages[0], **{**options, "iterations": 1})  # load the compiled loop
+    began = time.thread_time()
+    for seed, data in enumerate(languages):
+        otk.learn(grammar, data, seed=seed, iterations=MILLION, **options)
+    return (time.thread_time() - began) / len(languages) / MILLION * 1e9
+
+
+def praats(grammar, languages, iterations, **options):
+    """As `ours`, from shorter runs, less the time that Praat takes to set one up."""
+    idle, busy = (
+        np.mean([praat_learner.learn(grammar, d, iterations=n, **options)[0] for d in languages])
+        for n in (1, iterations + 1)
+    )
+    return (busy - idle) / iterations * 1e9
+
+
+def row(*cells):
+    print(
+        "|", " | ".join(f"{c:,.0f}" if isinstance(c, float) else c for c in cells), "|", flush=True
+    )
+
+
+def header(*titles):
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
+def metrical_languages(folder):
+    if folder:
+        return [otk.read(path) for path in sorted(folder.glob("*.txt"))]
+    return [own_language(otk.grammars.metrical(), seed) for seed in range(124)]
+
+
+def own_language(grammar, seed):
+    target = grammar.with_values(np.random.default_rng(seed).permutation(len(grammar.names)))
+    forms = [form for tableau in grammar.tableaux for form in tableau.overt_forms]
+    return otk.Data((t.input, forms[winners(target, i)[0]]) for i, t in enumerate(grammar.tableaux))
+
+
+def random_grammar(constraints, tableaux, candidates, density):
+    rng = np.random.default_rng(0)
+    return otk.Grammar(
+        [f"C{k}" for k in range(constraints)],
+        [
+            otk.Tableau(
+                f"in{t}",
+                [f"<{t}.{c}>" for c in range(candidates)],
+                rng.poisson(density, (candidates, constraints)),
+            )
+            for t in range(tableaux)
+        ],
+    )
+
+
+def varying_language(grammar):
+    weights = np.random.default_rng(0).uniform(0, 2, len(grammar.names))
+    return otk.Data(
+        (tableau.input, candidate, round(100 * chance))
+        for tableau in grammar.tableaux
+        for candidate, chance in zip(
+            tableau.candidates,
+            probabilities(tableau.marks, weights, otk.Framework.MAXENT),
+            strict=True,
+        )
+    )
+
+
+def tenfold(grammar):
+    tableaux = [
+        otk.Tableau(f"{copy}{t.input}", [f"{copy}{c}" for c in t.candidates], t.marks)
+        for copy in range(10)
+        for t in grammar.tableaux
+    ]
+    return replace(grammar, tableaux=tableaux)
+
+
+@app.command()
+def papers(folder: Languages = None):
+    """Jarosz's six learners at her settings, against Praat's RIP."""
+    grammar, languages = otk.grammars.metrical(), metrical_languages(folder)
+    header("Learner", "otk, ns per datum", "Praat's RIP", "Ratio")
+    for framework in "ot", "hg":
+        options = {"framework": framework, "initial": 10}
+        theirs = praats(grammar, languages, 4000, **options)
+        for parser in "rip", "rrip", "eip":
+            own = ours(grammar, languages, parser=parser, **options)
+            row(f"{parser}/{framework}".upper(), own, theirs, theirs / own)
+
+
+@app.command()
+def shapes():
+    """Grammars of other shapes, with the default parser, against Praat's GLA or RIP."""
+    wide, varied = random_grammar(80, 300, 10, 0.1), random_grammar(11, 25, 4, 0.5)
+    toy, large = random_grammar(4, 4, 3, 0.7), tenfold(otk.grammars.metrical())
+    cases = {
+        "4 constraints × 4 tableaux": (toy, [own_language(toy, s) for s in range(3)], MILLION),
+        "80 constraints × 300 tableaux": (wide, [own_language(wide, s) for s in range(3)], 10**5),
+        "free variation, 11 × 25": (varied, [varying_language(varied)], MILLION),
+        "10 × the metrical grammar": (large, [own_language(large, s) for s in range(2)], 10**4),
+    }
+    header("Grammar", "Framework", "otk, ns per datum", "Praat", "Ratio")
+    for name, (grammar, languages, iterations) in cases.items():
+        for framework in "ot", "hg":
+            options = {"framework": framework, "initial": 10}
+            own = ours(grammar, languages, **options)
+            theirs = praats(grammar, languages, iterations, **options)
+            row(name, framework, own, theirs, theirs / own)
+
+
+@app.command()
+def rules(folder: Languages = None, every: int = 31, parser: str = "rip"):
+    """Each framework with each rule, as ratios to Praat's RIP with its default rule."""
+    grammar, languages = otk.grammars.metrical(), metrical_languages(folder)[every // 2 :: every]
+    header("Update", *otk.Framework)
+    theirs = {f: praats(grammar, languages, 4000, framework=f, initial=10) for f in otk.Framework}
+    for update in Update:
+        options = {"update": update, "parser": parser, "initial": 10}
+        row(update, *(theirs[f] / ours(grammar, languages, framework=f, **options) for f in theirs))
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,162 @@
+"""Evaluation in OT. Constraints with equal values pool their marks.
+
+A few candidates are simply compared. For many, it pays to rank the constraints first.
+"""
+
+import math
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from otk.learning.kernel.arrays import MEMOS, PLANES, Contests, Floats, Positions, Sample, Tableaux
+from otk.learning.kernel.compiling import compiled, inlined, vectorised
+
+_BOTTOM = np.int32(-(2**31))
+
+
+@inlined
+def ranked_winners(
+    contests: Contests, c: int, tableaux: Tableaux, sample: Sample, best: Positions
+) -> int:
+    start, stop = contests.starts[c], contests.starts[c + 1]
+    if not sample.ranking.known:
+        if stop - start <= 2 + len(sample.values) // 4:
+            return _compare_all(tableaux, contests.members[start:stop], sample, best)
+        rank(sample)
+    # A struggling learner meets the same few rankings again and again, so remember the winners.
+    key = sample.ranking.key
+    slot = ((key + c) * 0x2545F4914F6CDD1D + c * 0x1E3779B97F4A7C15) >> 48
+    memo = contests.memos[slot & (MEMOS - 1)]
+    if key and memo.key == key and memo.contest == c:
+        best[0] = memo.winner
+        return 1
+    count = _filter(contests, c, tableaux.marks, sample, best)
+    if count == 1:
+        memo.key, memo.contest, memo.winner = key, c, best[0]
+    return count
+
+
+@vectorised
+def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: Positions) -> int:
+    """Compare by the values' leading bits, eight constraints at a time; exactly if those tie."""
+    values, heights, codes = sample.values, sample.heights, tableaux.codes
+    for k in range(len(values)):
+        bits = np.float64(values[k] + 0.0).view(np.int64) >> 32  # adding 0 turns -0 into 0
+        heights[k] = bits ^ 0x7FFFFFFF if bits < 0 else bits
+    best[0], count = members[0], 1
+    for i in range(1, len(members)):
+        one, other = codes[members[i]], codes[best[0]]
+        against = favours = _BOTTOM
+        for k in range(len(heights)):
+            height = heights[k]
+            against = max(against, height if one[k] > other[k] else _BOTTOM)
+            favours = max(favours, height if one[k] < other[k] else _BOTTOM)
+        if against == favours:
+            count = _offer(tableaux.marks, values, best, count, members[i])
+        else:
+            best[0] = members[i] if against < favours else best[0]
+            count = 1 if against < favours else count
+    return count
+
+
+@compiled
+def _offer(marks: Floats, values: Floats, best: Positions, count: int, candidate: int) -> int:
+    """Set a candidate against the `count` best so far, and return their new number."""
+    one, other = marks[candidate], marks[best[0]]
+    ceiling, pooled = math.inf, 0.0
+    while not pooled and ceiling > -math.inf:  # find the next stratum that tells them apart
+        top = -math.inf
+        for k in range(len(values)):
+            if one[k] != other[k] and top <= values[k] < ceiling:
+                pooled = one[k] - other[k] + (pooled if values[k] == top else 0.0)
+                top = values[k]
+        ceiling = top
+    if pooled > 0:
+        return count
+    place = 0 if pooled < 0 else count
+    best[place] = candidate
+    return place + 1
+
+
+@vectorised
+def rank(sample: Sample) -> None:
+    """Place the constraints by counting those above each, which takes no unpredictable branch."""
+    values, places = sample.values, sample.places
+    count, key, total = len(values), 0, 0
+    for k in range(count):
+        above = 0
+        for j in range(count):
+            above += values[j] > values[k]
+        places[k] = above
+        key, total = key << 4 | above, total + above
+    strict = count if 2 * total == count * (count - 1) else _part_ties(sample)
+    sample.ranking.known, sample.ranking.strict = True, strict
+    sample.ranking.key = key if strict == count <= 16 else 0
+
+
+@compiled
+def _part_ties(sample: Sample) -> int:
+    """Give tied constraints places of their own, and return the place of the first."""
+    places, taken = sample.places, sample.order
+    strict = len(places)
+    for k in range(len(places)):
+        taken[k] = 0
+    for k in range(len(places)):
+        place = places[k]
+        strict = min(strict, place) if taken[place] else strict
+        places[k] += taken[place]
+        taken[place] += 1
+    return strict
+
+
+@inlined
+def put_in_order(sample: Sample) -> None:
+    order, places = sample.order, sample.places
+    for k in range(len(order)):
+        order[places[k]] = k
+
+
+@inlined
+def is_in_order(sample: Sample) -> bool:
+    """Whether a ranking found for earlier values had no ties and is still right."""
+    values, order = sample.values, sample.order
+    if not sample.ranking.known or sample.ranking.strict < len(order):
+        return False
+    put_in_order(sample)
+    holds = True
+    for i in range(len(order) - 1):
+        holds &= values[order[i]] > values[order[i + 1]]
+    return holds
+
+
+@compiled
+def _filter(contests: Contests, c: int, marks: Floats, sample: Sample, best: Positions) -> int:
+    """Filter 64 candidates at a time as bits: each plane keeps those with a 0, if any has."""
+    put_in_order(sample)
+    order, first, count = sample.order, contests.starts[c], 0
+    for block in range(contests.block_starts[c], contests.block_starts[c + 1]):
+        planes, left = contests.planes[block], contests.starts[c + 1] - first
+        alive = -1 if left >= 64 else (1 << left) - 1
+        for i in range(sample.ranking.strict):  # below that, marks must be pooled
+            if alive & (alive - 1) == 0:
+                break
+            plane = planes[order[i]]
+            for b in range(len(plane) // PLANES):
+                alive = _fewest(_fewest(alive, plane[PLANES * b]), plane[PLANES * b + 1])
+                alive = _fewest(_fewest(alive, plane[PLANES * b + 2]), plane[PLANES * b + 3])
+                alive = _fewest(alive, plane[PLANES * b + 4])
+        while alive:
+            candidate = contests.members[first + trailing_zeros(alive)]
+            if count:
+                count = _offer(marks, sample.values, best, count, candidate)
+            else:
+                best[0], count = candidate, 1
+            alive &= alive - 1
+        first += 64
+    return count
+
+
+@inlined
+def _fewest(alive: int, plane: int) -> int:
+    kept = alive & ~plane
+    return kept if kept else alive

@@ -1,0 +1,46 @@
+"""The learner `restart`: take big steps, and start afresh whenever the errors do not die down.
+
+It hears one datum at a time, stores none, and judges itself by its own error rate alone.
+"""
+
+from collections.abc import Iterator
+
+from otk.learning.kernel.arrays import Update
+from otk.learning.recording import Recorder
+
+STEP = 2  # the plasticity while searching, in units of the noise
+ERRORS = 2  # per constraint, in the shortest window
+SLOWDOWN = 2  # a window must last this many times as long as all the attempt's earlier ones
+
+
+def search(recorder: Recorder, data: int) -> None:
+    """Use up `data` data on attempts, and leave the run with the values that erred least often."""
+    run = recorder.run
+    own = run.rules["update"], run.rules["plasticity"]
+    # Jou's rule lowers more than it raises, which a ranking does not mind but weights do.
+    run.rules["update"] = Update.JOU if run.rules["ranked"] else Update.SYMMETRIC_ALL
+    run.rules["plasticity"] = STEP * (run.settings.noise or 1)
+    initial = best = run.values.copy()
+    longest = 0.0  # data per error
+    for length in _luby():
+        errors, began = length * ERRORS * len(initial), run.data
+        while True:
+            start = run.data
+            recorder.advance(data, run.errors + errors)
+            if (run.data - start) / errors > longest:
+                best, longest = run.values.copy(), (run.data - start) / errors
+            if run.reached(data):
+                run.reset(best)
+                run.rules["update"], run.rules["plasticity"] = own
+                return
+            if run.data - start < SLOWDOWN * (start - began):
+                break
+        run.reset(initial)
+
+
+def _luby() -> Iterator[int]:
+    """Yield 1, 1, 2, 1, 1, 2, 4, ..., so that a problem that needs long attempts gets some."""
+    count = length = 1
+    while True:
+        yield length
+        count, length = (count + 1, 1) if count & -count == length else (count, 2 * length)
