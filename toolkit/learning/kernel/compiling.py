@@ -1,4 +1,7 @@
-"""How the kernel is compiled and cached."""
+"""How the kernel is compiled and cached.
+
+This file and `references` reach into numba, which is why the project pins numba's minor version.
+"""
 
 import hashlib
 import logging
@@ -34,6 +37,8 @@ class _CompactLower(lowering.Lower):
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
         self.function.attributes.add("optsize")
+        if self.flags.no_cpython_wrapper:  # a callee: it is optimised once it is linked in
+            self.library._optimize_final_module = lambda: None
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -116,13 +116,14 @@ def keep_best(outcomes: Outcomes, count: int, maxent: bool) -> int:
     """Given penalties in place of odds, keep the least, or in MaxEnt all that have a chance."""
     candidates, odds = outcomes.candidates, outcomes.odds
     least, kept = _least(odds, count), 0
-    limit = least + _NEGLIGIBLE if maxent else least
+    margin = _NEGLIGIBLE if maxent else 0.0
     for i in range(count):
-        if odds[i] <= limit and odds[i] - least <= _NEGLIGIBLE:
-            excess = odds[i] - least
-            candidates[kept] = candidates[i]
-            odds[kept] = _decay(excess) if maxent else 1.0
-            kept += 1
+        excess = odds[i] - least
+        if maxent or excess <= margin:  # in MaxEnt, a branch on the margin could not be predicted
+            candidates[kept], odds[kept] = candidates[i], excess
+            kept += excess <= margin
+    for i in range(kept):
+        odds[i] = _decay(odds[i])
     return max(kept, 1)  # sums that overflowed compare with nothing
 
 
@@ -160,9 +161,9 @@ def pick(rng: Generator, outcomes: Outcomes, count: int, maxent: bool) -> int:
     return int(outcomes.candidates[i])
 
 
-@inlined
+@reordered
 def total_odds(outcomes: Outcomes, count: int) -> float:
-    total = 0.0
+    odds, total = outcomes.odds, 0.0
     for i in range(count):
-        total += outcomes.odds[i]
+        total += odds[i]
     return total
