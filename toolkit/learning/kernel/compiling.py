@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import Linkage
 from numba.core import event, lowering, types
 from numba.core.compiler import Compiler, CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
@@ -37,8 +38,17 @@ class _CompactLower(lowering.Lower):
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
         self.function.attributes.add("optsize")
-        if self.flags.no_cpython_wrapper:  # a callee: it is optimised once it is linked in
-            self.library._optimize_final_module = lambda: None
+        library, optimise = self.library, self.library._optimize_final_module
+
+        def optimise_whole() -> None:
+            for callee in library._final_module.functions:
+                if callee.linkage == Linkage.linkonce_odr:
+                    callee.linkage = Linkage.internal  # or the unoptimised copy would be called
+            optimise()
+
+        # Numba would optimise a callee again for each caller above it; once, at the top, is enough.
+        is_callee = self.flags.no_cpython_wrapper
+        library._optimize_final_module = (lambda: None) if is_callee else optimise_whole
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
