@@ -200,3 +200,29 @@ def test_learning_is_distributed_as_in_the_plain_loop(
     options = {"parser": parser, "plasticity": 0.1, "bias": 0.5 if planted else 1}
     ours = finals(*problem(framework), runs, length, **options)
     assert same_samples(ours, plain_runs(problem, framework, parser, runs, length)) != planted
+
+
+@pytest.mark.parametrize("offset", [0, -0.25], ids=["midway", "a sliver"])
+def test_eip_drops_a_parse_only_if_it_lies_midway_between_two_rivals(offset):
+    marks = [[2, 0], [0, 2], [1, 1 + offset]]
+    grammar = otk.Grammar("AB", [otk.Tableau("in", ["a", "b", "heard"], marks)], "hg")
+    grammar = grammar.with_values([2, 10])
+    chance = productions(grammar, 0)[2] / 400_000
+    run = begin(grammar, otk.Data(["heard"]), parser="eip")
+    run.screen.anchors["stuck"] = True
+    found = sum(step.parse is not None for step in errors_of(run, 2000))
+    assert (chance == 0) == (offset == 0) == (run.screen.covers["size"][1] == 0)
+    assert binomial(found, 2000, 1 - (1 - chance) ** 1000)
+
+
+@BOTH
+def test_a_word_with_a_hidden_input_does_not_disturb_the_skipping_of_another(framework):
+    tableaux = [
+        otk.Tableau("one", ["x \\-> 1", "wrong"], [[0, 1, 0], [1, 0, 0]]),
+        otk.Tableau("two", ["x \\-> 2"], [[1, 1, 1]]),
+    ]
+    grammar = otk.Grammar("ABC", tableaux).with_values([54, 50, 90], framework)
+    data = otk.Data([("one", "x", 1), otk.Datum(None, "x", 20)])
+    options = {"parser": "rip", "plasticity": 0.002}
+    fast = finals(grammar, data, 300, 3000, **options)
+    assert same_samples(fast, finals(grammar, data, 300, 3000, 300, shortcuts=False, **options))

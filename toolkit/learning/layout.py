@@ -18,6 +18,10 @@ _TAIL = np.array(
 )
 
 
+def _padded(width: int) -> int:
+    return math.ceil(width / 8) * 8  # whole vectors; no candidate violates the spare columns
+
+
 def _starts(sizes: list[int] | Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
 
@@ -33,7 +37,7 @@ def _tableaux(source: tuple[Tableau, ...], ranked: bool) -> arrays.Tableaux:
     starts = _starts(sizes)
     marks = np.concatenate([tableau.marks for tableau in source])
     width = marks.shape[1] if ranked else 0
-    codes = np.zeros((len(marks), width), np.uint32)
+    codes = np.zeros((len(marks), _padded(width)), np.uint32)
     for k in range(width):
         codes[:, k] = np.unique(marks[:, k], return_inverse=True)[1]
     kept = [unbounded(t.marks) + starts[i] for i, t in enumerate(source) if ranked]
@@ -74,8 +78,8 @@ def words(language: Language, tableaux: arrays.Tableaux) -> arrays.Words:
     table["tableau"] = [w.tableaux[0] if len(w.tableaux) == 1 else arrays.NONE for w in source]
     table["keep"], table["alias"] = _alias_table([word.weight for word in source])
     table["partial"] = [word.partial for word in source]
-    sharing = np.bincount(table["tableau"] + 1)[table["tableau"] + 1]
-    table["alone"] = (sharing == 1) & (table["tableau"] != arrays.NONE)
+    sharing = np.bincount([t for word in source for t in word.tableaux])
+    table["alone"] = (sharing[table["tableau"]] == 1) & (table["tableau"] != arrays.NONE)
     parses = np.array([parse for word in source for parse in word.parses], np.uint32)
     wanted = np.zeros(len(tableaux.marks), np.bool_)
     wanted[parses[np.repeat(table["alone"], sizes)]] = True
@@ -131,7 +135,7 @@ def screen(tableaux: arrays.Tableaux, words: arrays.Words, rules: arrays.Records
 def sample(width: int) -> arrays.Sample:
     return arrays.Sample(
         values=np.zeros(width),
-        heights=np.zeros(width, np.int32),
+        heights=np.zeros(_padded(width), np.int32),
         places=np.arange(width, dtype=np.uint32),
         order=np.arange(width, dtype=np.uint32),
         ranking=np.zeros(1, arrays.RANKING)[0],
