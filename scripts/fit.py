@@ -1,6 +1,5 @@
 """`otk fit`: batch MaxEnt."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,16 @@ import otk
 from otk.errors import OtkError
 from otk.files import check_writable
 from otk.scripts.console import show, show_json
-from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, joined, load
+from otk.scripts.options import (
+    SETTING_HELP,
+    AsJson,
+    DataFile,
+    GrammarFile,
+    check_savable,
+    joined,
+    load,
+    save,
+)
 from otk.scripts.tables import show_frequencies, show_values
 
 if TYPE_CHECKING:
@@ -53,6 +61,7 @@ def fit(
     if output:
         check_writable(output, grammar, data, priors)
     loaded, attested = load(grammar, data)
+    check_savable(loaded, output)
     result = otk.fit(
         loaded,
         attested,
@@ -63,8 +72,7 @@ def fit(
         negative=negative,
         fixed_rankings=fixed_rankings,
     )
-    if output:
-        otk.write(replace(result.grammar, data=None), output)
+    save(result.grammar, output)
     if as_json:
         show_json(result.to_dict())
     else:

@@ -12,10 +12,20 @@ from otk.errors import OtkError
 from otk.files import check_outputs
 from otk.learning.settings import Learner, Settings
 from otk.scripts.console import progress, show, show_json, show_table
-from otk.scripts.options import SETTING_HELP, AsJson, DataFile, GrammarFile, joined, load
+from otk.scripts.options import (
+    SETTING_HELP,
+    AsJson,
+    DataFile,
+    GrammarFile,
+    check_savable,
+    joined,
+    load,
+    save,
+)
 from otk.scripts.tables import show_frequencies, show_values
 
 HISTORY_POINTS = 400
+EVALUATIONS = 5_000_000  # shared among the inputs, to predict their frequencies
 SECONDS_TO_DECIDE = 0.5
 
 
@@ -57,10 +67,9 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a grammar's ranking or weights from data."""
-    from otk.formats import encode
     from otk.formats.render import plots
     from otk.formats.render.trace import explain, write_history
-    from otk.learning.prediction import predict
+    from otk.learning.prediction import TRIALS, predict
     from otk.model.frequencies import Frequency
     from otk.model.language import match
 
@@ -75,16 +84,14 @@ def learn(
     loaded, attested = load(grammar, data)
     language = match(loaded, attested)
     settings = settings.resolved(loaded, language)
-    if output:
-        encode(replace(loaded, data=None), "praat")  # refuse now what could not be saved later
+    check_savable(loaded, output)
 
     from otk.learning.learners import run  # last, so that bad input never waits for numba
 
     with progress("Learning") as report:
         points = HISTORY_POINTS if history or plot else 0
         result = run(loaded, language, settings, history=points, trace=trace, progress=report)
-    if output:
-        otk.write(replace(result.grammar, data=None), output)
+    save(result.grammar, output)
     if history and result.history:
         write_history(result.history, history)
     if plot and result.history:
@@ -95,7 +102,8 @@ def learn(
     frequencies: tuple[Frequency, ...] = ()
     if language.varies:
         noisy = Settings(noise=settings.noise, seed=settings.seed)
-        frequencies = predict(result.grammar, language, noisy).frequencies
+        trials = min(max(EVALUATIONS // len(loaded.tableaux), 2000), TRIALS)
+        frequencies = predict(result.grammar, language, noisy, trials).frequencies
     if as_json:
         extra = {"frequencies": list(map(asdict, frequencies)), "solvable": solvable}
         show_json(result.to_dict() | extra | ({"trace": account} if trace else {}))

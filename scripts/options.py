@@ -1,13 +1,16 @@
 """The arguments and options that commands share, so that each has one name and one help text."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import otk
+from otk.errors import OtkError
 from otk.learning.settings import Learner, Order, Parser, Update
 from otk.model.framework import Framework
+from otk.scripts.console import note
 
 SETTING_HELP = {
     "learner": f"One of {', '.join(Learner)}.",
@@ -72,3 +75,21 @@ def load(grammar: Path, data: Path | None) -> "tuple[otk.Grammar, otk.Data | Non
     """Read a command's GRAMMAR and DATA. Without DATA, the data are the grammar file's, if any."""
     loaded = otk.read(grammar, otk.Grammar)
     return loaded, otk.read(data, otk.Data) if data else loaded.data
+
+
+def check_savable(grammar: "otk.Grammar", output: Path | None) -> None:
+    """Refuse, before the work is done, an `--output` that could not keep the grammar's values."""
+    from otk.formats import encode, format_for
+    from otk.formats.source import blaming
+
+    if output:
+        with blaming(output):
+            if format_for(output) != "praat":
+                raise OtkError("a table has no place for the values; name a .txt file instead.")
+            encode(replace(grammar, data=None))
+
+
+def save(grammar: "otk.Grammar", output: Path | None) -> None:
+    if output:
+        otk.write(replace(grammar, data=None), output)
+        note(f"Saved the grammar in {output}.")

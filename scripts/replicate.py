@@ -148,7 +148,7 @@ def _show(document: dict[str, Any]) -> None:
             f"{cell['noise']:g}",
             rate(cell["mean"], cell["sd"]),
             rate(cell["published_mean"], cell["published_sd"]),
-            f"{cell['difference']:+.2f}",
+            f"{cell['difference']:+z.2f}",
         )
         for cell in document["cells"]
     ]

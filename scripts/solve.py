@@ -1,7 +1,6 @@
 """`otk solve`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,16 @@ from otk.errors import OtkError
 from otk.files import check_outputs
 from otk.model.framework import Framework
 from otk.scripts.console import counted, note, say, show, show_json, show_table
-from otk.scripts.options import AsJson, DataFile, GrammarFile, Seconds, Theory, load
+from otk.scripts.options import (
+    AsJson,
+    DataFile,
+    GrammarFile,
+    Seconds,
+    Theory,
+    check_savable,
+    load,
+    save,
+)
 
 if TYPE_CHECKING:
     from otk.analysis.comparisons import Comparison
@@ -54,13 +62,13 @@ def solve(
     if plot:
         plots.check(plot)
     loaded, attested = load(grammar, data)
+    check_savable(loaded, output)
     if plot and theory(loaded, framework) != Framework.OT:
         raise OtkError("a Hasse diagram shows rankings, not weights; add --framework ot.")
     limit = ANALYSES if analyses is None else analyses
     solution = otk.solve(loaded, attested, framework=framework, analyses=limit, seconds=seconds)
     if solution.grammar:
-        if output:
-            otk.write(replace(solution.grammar, data=None), output)
+        save(solution.grammar, output)
         if plot:
             plots.hasse(solution, plot)
     elif output or plot:

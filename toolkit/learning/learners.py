@@ -54,9 +54,10 @@ def run(
         running.rules["plasticity"] = settings.plasticity * settings.decrement**stage
         recorder.advance(start + (running.iterations - start) * (stage + 1) // settings.stages)
     wrong_words = () if language.varies else running.wrong_words()
+    learned = grammar.with_values(running.values, settings.framework)
     first_correct = int(running.tally["first_correct"])
     return Result(
-        grammar=grammar.with_values(running.values, settings.framework),
+        grammar=replace(learned, leak=settings.leak or 0.0),
         language=language,
         settings=settings,
         wrong_words=wrong_words,

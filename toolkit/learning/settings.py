@@ -96,6 +96,11 @@ _RANGES: dict[str, tuple[type, float, float]] = {
     "sigma": (float, 1e-6, 1e12),
     "seed": (int, 0, 2**64 - 1),
 }
+_STEPPING = ("parser", "update", "plasticity", "stages", "decrement", "plasticity_noise")
+_UNUSED: dict[str, tuple[str, ...]] = {
+    Learner.RANDOM: _STEPPING,
+    Learner.FIT: (*_STEPPING, "noise", "iterations", "order", "chews"),
+}
 
 
 @dataclass(frozen=True)
@@ -147,6 +152,15 @@ class Settings:
             if self.framework not in (None, Framework.MAXENT):
                 raise OtkError(f"the learner fit is batch MaxEnt, so it cannot learn {framework}.")
             framework = Framework.MAXENT
+        elif self.sigma is not None:
+            raise OtkError(f"sigma is the prior of the learner fit; {self.learner} has none.")
+        # Settings that a learner has no use for go back to their defaults, so that no record
+        # claims them and no experiment runs the same learner twice.
+        unused = {name: getattr(Settings, name) for name in _UNUSED.get(self.learner, ())}
+        if any(getattr(self, name) != default for name, default in unused.items()):
+            return replace(self, **unused).resolved(grammar, language)
+        if self.plasticity * self.decrement ** (self.stages - 1) < 1e-12:
+            raise OtkError("the plasticity would fall below 1e-12; use fewer stages.")
         if self.parser in (Parser.ERC, Parser.ERC_NOISY) and framework != Framework.OT:
             raise OtkError(
                 f"the parser {self.parser} measures distances in a ranking, which {framework} "
