@@ -112,7 +112,7 @@ def papers(folder: Languages = None):
 
 
 @app.command()
-def shapes():
+def shapes(table: Annotated[Path | None, typer.Argument(help="A further case.")] = None):
     """Grammars of other shapes, with the default parser, against Praat's GLA or RIP."""
     wide, varied = random_grammar(80, 300, 10, 0.1), random_grammar(11, 25, 4, 0.5)
     toy, large = random_grammar(4, 4, 3, 0.7), tenfold(otk.grammars.metrical())
@@ -122,6 +122,8 @@ def shapes():
         "free variation, 11 × 25": (varied, [varying_language(varied)], MILLION),
         "10 × the metrical grammar": (large, [own_language(large, s) for s in range(2)], 10**4),
     }
+    if table:
+        cases[table.name] = otk.read(table), [otk.read(table, otk.Data)], MILLION
     header("Grammar", "Framework", "otk, ns per datum", "Praat", "Ratio")
     for name, (grammar, languages, iterations) in cases.items():
         for framework in "ot", "hg":
