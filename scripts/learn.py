@@ -11,7 +11,7 @@ import otk
 from otk.errors import OtkError
 from otk.files import check_outputs
 from otk.learning.settings import Learner, Settings
-from otk.scripts.console import progress, show, show_json, show_table
+from otk.scripts.console import counted, progress, show, show_json, show_table
 from otk.scripts.options import (
     SETTING_HELP,
     AsJson,
@@ -120,7 +120,8 @@ def learn(
     else:
         _show_verdict(result, solvable, files)
     if settings.learner != Learner.FIT:
-        show(f"{result.errors:,} errors in {settings.iterations:,} data{_milestones(result)}.")
+        errors = counted(result.errors, "error")
+        show(f"{errors} in {settings.iterations:,} data{_milestones(result)}.")
     command = ["otk", "learn", *files, *_options(settings, loaded.leak)]
     show(f"To repeat this run: {shlex.join(command)}")
 
@@ -166,7 +167,7 @@ def _options(settings: Settings, leak: float) -> list[str]:
     defaults = replace(Settings(), leak=leak)
     words = []
     for name, value in asdict(settings).items():
-        if name in always or value != getattr(defaults, name):
+        if name not in settings.unused and (name in always or value != getattr(defaults, name)):
             option = name.replace("_", "-")
             text = str(value).removesuffix(".0")
             words += [f"--no-{option}"] if value is False else [f"--{option}", text]

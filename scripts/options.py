@@ -38,7 +38,7 @@ GrammarFile = Annotated[
 ]
 DataFile = Annotated[
     Path | None,
-    typer.Argument(metavar="[DATA]", help="The attested forms, unless GRAMMAR has frequencies."),
+    typer.Argument(metavar="DATA", help="The attested forms, unless GRAMMAR has frequencies."),
 ]
 FrameworkName = Annotated[
     str | None, typer.Option("--framework", metavar="NAME", help=SETTING_HELP["framework"])

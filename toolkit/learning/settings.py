@@ -145,6 +145,11 @@ class Settings:
             if [pattern for pattern, _ in rules] == [None]:
                 fields["initial"] = rules[0][1]
 
+    @property
+    def unused(self) -> tuple[str, ...]:
+        """The settings that make no difference to this learner."""
+        return _UNUSED.get(self.learner, ())
+
     def resolved(self, grammar: "Grammar", language: "Language") -> Self:
         """Fill in every default for these inputs, and refuse what makes no sense for them."""
         framework = Framework.named(self.framework or grammar.framework)
@@ -156,7 +161,7 @@ class Settings:
             raise OtkError(f"sigma is the prior of the learner fit; {self.learner} has none.")
         # Settings that a learner has no use for go back to their defaults, so that no record
         # claims them and no experiment runs the same learner twice.
-        unused = {name: getattr(Settings, name) for name in _UNUSED.get(self.learner, ())}
+        unused = {name: getattr(Settings, name) for name in self.unused}
         if any(getattr(self, name) != default for name, default in unused.items()):
             return replace(self, **unused).resolved(grammar, language)
         if self.plasticity * self.decrement ** (self.stages - 1) < 1e-12:
@@ -224,5 +229,5 @@ def _initial_rules(text: str) -> list[tuple[str | None, float]]:
 def _number(name: str, value: object, kind: type, low: float, high: float) -> object:
     if isinstance(value, numbers.Real) and low <= value <= high and kind(value) == value:  # type: ignore[operator]
         return kind(value)
-    wanted = "a whole number" if kind is int else "a number"
-    raise OtkError(f"{name} must be {wanted} from {low:g} to {high:g}, not {value!r}.")
+    wanted, style = ("a whole number", ",") if kind is int else ("a number", "g")
+    raise OtkError(f"{name} must be {wanted} from {low:{style}} to {high:{style}}, not {value!r}.")
