@@ -24,7 +24,7 @@ ABOUT = {
 
 def examples(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="NAME...", help="By default, all.")
+        list[str] | None, typer.Argument(metavar="NAME", help="By default, all.")
     ] = None,
     write: Annotated[
         Path | None,

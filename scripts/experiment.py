@@ -34,7 +34,7 @@ def experiment(
     grammar: GrammarFile,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="DATA...", help="The languages: files, or folders of files."),
+        typer.Argument(metavar="DATA", help="The languages: files, or folders of files."),
     ] = None,
     typology: Annotated[
         bool, typer.Option("--typology", help="Learn every language of the grammar's typology.")
