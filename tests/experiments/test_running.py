@@ -49,7 +49,7 @@ def test_one_row_per_language_combination_and_run(files):
 )
 def test_learn_repeats_every_row(files, run, cli, lists):
     rows = list(csv.DictReader(run(runs=1, **lists).open()))
-    assert len(rows) == 24
+    assert len(rows) == (21 if "learner" in lists else 24)  # fit hears no order, so it runs once
     for row in rows:
         given = [name for name in (*SETTINGS, "seed") if row[name] and name != "fixed_rankings"]
         options = [f"--{name.replace('_', '-')}={row[name]}" for name in given]
