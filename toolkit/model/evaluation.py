@@ -19,7 +19,8 @@ def weights(values: Floats, framework: Framework) -> Floats:
     """Return the weights that a weighted framework makes of the constraints' values."""
     if framework.is_exponential:
         values = np.exp(values - max(values.max() - MAX_EXPONENT, 0))
-    return np.where(values > framework.floor, values, framework.floor)
+    floored: Floats = np.maximum(values, framework.floor)
+    return floored
 
 
 def penalties(marks: Floats, values: Floats, framework: Framework) -> Floats:
