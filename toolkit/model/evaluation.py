@@ -19,8 +19,7 @@ def weights(values: Floats, framework: Framework) -> Floats:
     """Return the weights that a weighted framework makes of the constraints' values."""
     if framework.is_exponential:
         values = np.exp(values - max(values.max() - MAX_EXPONENT, 0))
-    floored: Floats = np.maximum(values, framework.floor)
-    return floored
+    return np.maximum(values, framework.floor)
 
 
 def penalties(marks: Floats, values: Floats, framework: Framework) -> Floats:
@@ -39,7 +38,7 @@ def probabilities(marks: Floats, values: Floats, framework: Framework) -> Floats
     else:
         odds = np.zeros(len(marks))
         odds[optima(marks, values, framework)] = 1
-    return odds / float(odds.sum())
+    return np.asarray(odds / odds.sum())
 
 
 def optima(marks: Floats, values: Floats, framework: Framework) -> Ints:
