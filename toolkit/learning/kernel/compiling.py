@@ -17,8 +17,10 @@ from numba.core.compiler import Compiler, CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import CPUDispatcher
 from numba.core.typed_passes import NativeLowering
+from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Whole = TypeVar("Whole")
 
 # Without numba's runtime, passing an array costs no reference counting.
 _OPTIONS: dict[str, Any] = {
@@ -103,6 +105,23 @@ def vectorised(function: Function) -> Function:
 def reordered(function: Function) -> Function:
     """As `vectorised`, and free to reorder sums. Only for where noise rules out exact ties."""
     return _callee(function, Compiler, fastmath=True)
+
+
+def either(condition: object, yes: Whole, no: Whole) -> Whole:
+    """Choose without a branch, for a condition that the processor could not predict."""
+    return yes if condition else no
+
+
+@type_callable(either)
+def _type_either(context: Any) -> Any:
+    return lambda condition, yes, no: types.int64(types.boolean, types.int64, types.int64)
+
+
+@lower_builtin(either, types.boolean, types.int64, types.int64)
+def _lower_either(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    choice = builder.select(*arguments)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
 
 
 def entry(function: Function) -> Function:

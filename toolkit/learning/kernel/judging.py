@@ -1,7 +1,7 @@
 """Judging the grammar without noise. The learner never sees the verdict."""
 
-from otk.learning.kernel.arrays import NONE, State
-from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.arrays import NONE, Records, Sample, State
+from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.production import best_among, copy, prepare
 from otk.learning.kernel.ranking import is_in_order
 from otk.learning.kernel.sampling import evaluate, keep_parses
@@ -11,11 +11,11 @@ from otk.learning.kernel.screening import keep_epoch
 @compiled
 def settle(state: State) -> None:
     """Bring the noise-free sample up to date, and see whether it gets every word right."""
-    tally, words = state.tally, state.words.table
+    rules, tally, words = state.rules, state.tally, state.words.table
     copy(state.constraints.values, state.still.values)
-    moved = not (tally.watching and tally.settled and is_in_order(state.still))
+    moved = not (tally.watching and tally.settled and _is_unchanged(rules, state.still))
     if moved:
-        prepare(state.rules, state.still)
+        prepare(rules, state.still)
     tally.settled = tally.version
     keep_epoch(state)
     if not ((tally.watching and moved) or tally.auditing):
@@ -31,6 +31,17 @@ def settle(state: State) -> None:
     if correct and tally.watching:
         tally.first_correct, tally.watching = tally.data, False
     tally.auditing = False
+
+
+@inlined
+def _is_unchanged(rules: Records, sample: Sample) -> bool:
+    """Whether new values give the old ranking, or the old weights by lying below the floor."""
+    if rules.ranked:
+        return is_in_order(sample)
+    for k in range(len(sample.values)):
+        if max(sample.values[k], rules.floor) != sample.weights[k]:
+            return False
+    return not rules.exponential
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 
 from otk.learning.kernel.arrays import NONE, Positions, State, Update
 from otk.learning.kernel.chance import uniform
-from otk.learning.kernel.compiling import SOURCE_HASH, compiled, entry, vectorised
+from otk.learning.kernel.compiling import SOURCE_HASH, compiled, either, entry, vectorised
 from otk.learning.kernel.judging import is_wrong, settle
 from otk.learning.kernel.parsing import choose_parse, infer_input
 from otk.learning.kernel.production import copy, prepare
@@ -77,8 +77,8 @@ def _hear(state: State, sequence: Positions, stop: int) -> bool:
         else:
             w = np.int64(left * len(words))
             left, room = left * len(words) - w, words[w].keep
-            swap = left >= room  # as arithmetic, since a branch here could not be predicted
-            w += swap * (words[w].alias - w)
+            swap = left >= room
+            w = either(swap, words[w].alias, w)
             left, room = left - swap * room, abs(swap - room)
         heard += 1
         word = words[w]

@@ -21,6 +21,7 @@ from otk.learning.kernel.compiling import inlined, reordered, vectorised
 from otk.learning.kernel.ranking import ranked_winners
 from otk.model.evaluation import MAX_EXPONENT
 
+FEW = 16  # candidates, below which vectorising does not pay
 _NEGLIGIBLE = 45.0  # exp(-45), even in 1000 samples, is below the resolution of a random number
 _DECAYS = np.exp(-np.arange(64 * _NEGLIGIBLE + 1) / 64)
 
@@ -117,12 +118,13 @@ def keep_best(outcomes: Outcomes, count: int, maxent: bool) -> int:
     candidates, odds = outcomes.candidates, outcomes.odds
     least, kept = _least(odds, count), 0
     margin = _NEGLIGIBLE if maxent else 0.0
+    unpredictable = maxent or count < FEW  # then storing in vain costs less than a branch
     for i in range(count):
         excess = odds[i] - least
-        if maxent or excess <= margin:  # in MaxEnt, a branch on the margin could not be predicted
+        if unpredictable or excess <= margin:
             candidates[kept], odds[kept] = candidates[i], excess
             kept += excess <= margin
-    for i in range(kept):
+    for i in range(kept if maxent else 0):
         odds[i] = _decay(odds[i])
     return max(kept, 1)  # sums that overflowed compare with nothing
 

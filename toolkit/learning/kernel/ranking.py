@@ -9,7 +9,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from otk.learning.kernel.arrays import MEMOS, PLANES, Contests, Floats, Positions, Sample, Tableaux
-from otk.learning.kernel.compiling import compiled, inlined, vectorised
+from otk.learning.kernel.compiling import compiled, either, inlined, vectorised
 
 _BOTTOM = np.int32(-(2**31))
 
@@ -54,8 +54,8 @@ def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: P
         if against == favours:
             count = _offer(tableaux.marks, values, best, count, members[i])
         else:
-            best[0] = members[i] if against < favours else best[0]
-            count = 1 if against < favours else count
+            best[0] = either(against < favours, members[i], best[0])
+            count = either(against < favours, 1, count)
     return count
 
 

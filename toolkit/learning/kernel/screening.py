@@ -34,12 +34,11 @@ from otk.learning.kernel.covering import (
     pair_level,
     separation,
 )
-from otk.learning.kernel.production import copy, penalty, perturb, weigh_all
+from otk.learning.kernel.production import FEW, copy, penalty, perturb, weigh_all
 from otk.learning.kernel.ranking import put_in_order, rank
 
 WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
 _SLACK = 5  # levels that a ranked cover gives away, so that it need not be summed after each update
-_FEW = 16  # candidates, below which vectorising does not pay
 
 
 @inlined
@@ -200,14 +199,14 @@ def weigh_near(
     if screen.anchors[t].version:
         reach = _drift(screen.anchor_weights, t, weights) * (STEPS / noise)
         losers = screen.covers[2 * t]
-        if count < _FEW or screen.halves[losers.start + losers.size // 3].level > reach:
+        if count < FEW or screen.halves[losers.start + losers.size // 3].level > reach:
             count = 0
             for side in range(2):
                 cover = screen.covers[2 * t + side]
                 halves = screen.halves[cover.start : cover.start + cover.size]
                 count = _weigh_rivals(tableaux.marks, halves, reach, weights, out, count)
             return count
-    if count >= _FEW:
+    if count >= FEW:
         weigh_all(tableaux, start, stop, weights, out)
         return count
     marks, candidates, totals = tableaux.marks, out.candidates, out.odds
