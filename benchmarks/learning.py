@@ -1,7 +1,11 @@
 """Time otk's learner beside Praat's, on one core. docs/benchmarks.md describes the cases."""
 
+import subprocess
+import sys
 import time
+import timeit
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -109,6 +113,16 @@ def papers(folder: Languages = None):
         for parser in "rip", "rrip", "eip":
             own = ours(grammar, languages, parser=parser, **options)
             row(f"{parser}/{framework}".upper(), own, theirs, theirs / own)
+
+
+@app.command()
+def command(grammar: Path, data: Path):
+    """The whole process of `otk learn --parser rrip`, against Praat's RIP on as many data."""
+    arguments = [Path(sys.executable).with_name("otk"), "learn", grammar, data, "--parser", "rrip"]
+    job = partial(subprocess.run, arguments, check=True, capture_output=True)
+    own = np.median(timeit.repeat(job, number=1, repeat=5))
+    theirs = praat_learner.learn(otk.read(grammar), otk.read(data), iterations=MILLION)[0]
+    print(f"otk {own:.2f} s, Praat {theirs:.1f} s, ratio {theirs / own:.0f}")
 
 
 @app.command()

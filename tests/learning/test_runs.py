@@ -42,12 +42,19 @@ def test_runs_without_noise_are_the_twins(framework, update, chews):
         assert result.grammar.rankings == pytest.approx(twin.values)
 
 
-def test_first_correct_and_changes_are_the_twins():
-    grammar, data = (
-        otk.grammars.pater2008().with_values([1, 2, 3, 4, 5]),
-        otk.distributions.pater2008(),
-    )
-    options = {"update": "magri", "noise": 0, "plasticity": 0.37}
+@pytest.mark.parametrize(
+    ("framework", "values", "update"),
+    [
+        ("ot", [1, 2, 3, 4, 5], "magri"),
+        ("hg", [1.1, 2.3, 3.7, 4.1, 5.9], "symmetric-all"),
+        ("linear-ot", [-1.1, 2.3, 3.7, 4.1, 5.9], "symmetric-all"),
+        ("positive-hg", [-1.1, 2.3, 3.7, 4.1, 5.9], "symmetric-all"),
+    ],
+)
+def test_first_correct_and_changes_are_the_twins(framework, values, update):
+    grammar = otk.grammars.pater2008().with_values(values, framework)
+    data = otk.distributions.pater2008()
+    options = {"update": update, "noise": 0, "plasticity": 0.37}
     twin, changes = naive.Learner(grammar, data, seed=1, **options), 0
     while not all(twin.knows(parses) for _, parses in twin.data):
         before = twin.values
