@@ -44,8 +44,10 @@ class _CompactLower(lowering.Lower):
 
         def optimise_whole() -> None:
             for callee in library._final_module.functions:
+                # Or the unoptimised copy would be called. Merely `internal` would keep the name,
+                # and later compilations would link to it with the wrong calling convention.
                 if callee.linkage == Linkage.linkonce_odr:
-                    callee.linkage = Linkage.internal  # or the unoptimised copy would be called
+                    callee.linkage = Linkage.private
             optimise()
 
         # Numba would optimise a callee again for each caller above it; once, at the top, is enough.
