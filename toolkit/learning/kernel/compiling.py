@@ -44,8 +44,8 @@ class _CompactLower(lowering.Lower):
 
         def optimise_whole() -> None:
             for callee in library._final_module.functions:
-                # Or the unoptimised copy would be called. Merely `internal` would keep the name,
-                # and later compilations would link to it with the wrong calling convention.
+                # A shared name would call the unoptimised copy. An `internal` one would let later
+                # compilations link to this copy, with the wrong calling convention.
                 if callee.linkage == Linkage.linkonce_odr:
                     callee.linkage = Linkage.private
             optimise()
