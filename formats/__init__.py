@@ -9,6 +9,7 @@ from typing import Any, overload
 from otk.errors import OtkError
 from otk.files import AnyPath, replacing
 from otk.formats import tables, words
+from otk.formats.hints import Hints
 from otk.formats.praat import binary, objects, suite, text_writer
 from otk.formats.source import Reading, Source, Writer, blaming
 from otk.model.data import Data
@@ -62,17 +63,24 @@ def read(
     return content
 
 
-def recognise(path: AnyPath, column: Column = None, apriori: AnyPath | None = None) -> Reading:
+def recognise(
+    path: AnyPath, column: Column = None, apriori: AnyPath | None = None, hints: Hints | None = None
+) -> Reading:
     """Read a file as `read` does, and name its format too."""
-    source = Source.open(path)
+    source = replace(Source.open(path), hints=hints or Hints())
     with blaming(path):
         reading = _reading(source)
         content = reading.content if column is None else _choose(reading.content, column)
         if apriori is not None:
             if not isinstance(content, Grammar):
                 raise OtkError("holds data, but a priori rankings need a grammar.")
-            content = tables.with_apriori(content, Source.open(apriori))
+            content = with_apriori(content, apriori, source.hints)
     return Reading(reading.format, content)
+
+
+def with_apriori(grammar: Grammar, path: AnyPath, hints: Hints) -> Grammar:
+    """Add the rankings in an OTSoft file of a priori rankings."""
+    return tables.with_apriori(grammar, replace(Source.open(path), hints=hints))
 
 
 def _reading(source: Source) -> Reading:

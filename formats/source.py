@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from otk.errors import OtkError
 from otk.files import AnyPath
+from otk.formats.hints import Hints
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -25,6 +26,7 @@ class Source:
 
     name: str
     raw: bytes
+    hints: Hints = field(default_factory=Hints)
 
     @classmethod
     def open(cls, path: AnyPath) -> Self:

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 
+from otk.notation import symbols
+
 _GUTTER = "   "
 _CONTROLS = {c: f"\\x{c:02x}" for c in (*range(32), *range(127, 160)) if chr(c) not in "\n\t"}
 
@@ -76,13 +78,7 @@ def _show_folded(cells: list[list[str]], sides: str) -> None:
 
 
 def _readable(text: object) -> str:
-    from otk.formats.render.notation import symbols
-
     return plain("\n".join(map(symbols, str(text).split("\n"))))
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def note(text: str) -> None:

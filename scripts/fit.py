@@ -22,7 +22,7 @@ from otk.scripts.options import (
 from otk.scripts.tables import show_frequencies, show_values
 
 if TYPE_CHECKING:
-    from otk.analysis.fitting import Fit
+    from otk.learning.maxent.fitting import Fit
 
 
 def fit(

@@ -9,9 +9,10 @@ import typer
 
 import otk
 from otk.errors import OtkError
-from otk.files import check_outputs
+from otk.files import PICTURES, check_outputs, check_suffix
 from otk.learning.settings import Learner, Settings
-from otk.scripts.console import counted, progress, show, show_json, show_table
+from otk.results import counted
+from otk.scripts.console import progress, show, show_json, show_table
 from otk.scripts.options import (
     SETTING_HELP,
     AsJson,
@@ -78,7 +79,7 @@ def learn(
     settings = Settings(**options)
     check_outputs([output, history, plot], grammar, data)
     if plot:
-        plots.check(plot)
+        check_suffix(plot, PICTURES)
     if settings.learner == Learner.FIT and (history or plot or trace):
         raise OtkError("the learner fit takes all the data at once, so it has no history or trace.")
     loaded, attested = load(grammar, data)

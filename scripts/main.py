@@ -11,12 +11,34 @@ import typer
 import otk
 from otk.errors import OtkError
 from otk.scripts.console import NoteHandler, note
+from otk.scripts.signatures import command
 
-PANELS = {
-    "Learn": ("learn", "fit", "evaluate", "validate"),
-    "Analyse": ("solve", "typology", "tableau"),
-    "Experiment": ("experiment", "report", "replicate", "generate"),
-    "Files": ("examples", "info", "convert"),
+# Each is the function of the same name in the module of that name, loaded only when it is run.
+COMMANDS = {
+    "Analyse": {
+        "tableau": "Draw tableaux in the terminal, or for a paper or slides.",
+        "solve": "Find a ranking or weights for the data, or show why there are none.",
+        "typology": "List every language that the constraints can generate.",
+        "marks": "Show what each mark is for, or check a table against a theory.",
+    },
+    "Learn": {
+        "learn": "Learn a grammar from data, as a child might.",
+        "fit": "Fit MaxEnt weights to all the data at once.",
+        "evaluate": "Show what a grammar predicts, for its own words or for new ones.",
+        "compare": "Compare models by likelihood and by cross-validation.",
+        "validate": "Check otk against the real Praat, on your own files.",
+    },
+    "Experiment": {
+        "experiment": "Run a grid of languages and learners.",
+        "report": "Compare the learners of an experiment.",
+        "replicate": "Run a paper's design, and show our figures beside its own.",
+        "generate": "Make languages from random grammars.",
+    },
+    "Files": {
+        "examples": "List or save the built-in theories, constraints and data.",
+        "info": "Say what a file holds, and how otk reads it.",
+        "convert": "Save a grammar or data in another format.",
+    },
 }
 
 
@@ -34,15 +56,22 @@ def _root(
     """Learn, solve and draw Optimality Theory and Harmonic Grammar analyses."""
 
 
+def _listed() -> None:
+    raise OtkError("the command's name must come first.")
+
+
 def build(only: str | None = None) -> typer.Typer:
-    """Assemble the program, loading just the command `only` if that is one."""
+    """Assemble the program, in which all commands but `only` are merely listed."""
     app = typer.Typer(
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    commands = {name: panel for panel, names in PANELS.items() for name in names}
-    for name in [only] if only in commands else commands:
-        module = importlib.import_module(f"otk.scripts.{name}")
-        app.command(name, rich_help_panel=commands[name])(getattr(module, name))
+    for panel, commands in COMMANDS.items():
+        for name, summary in commands.items():
+            if name == only:
+                module = importlib.import_module(f"otk.scripts.{name}")
+                app.command(name)(command(getattr(module, name)))
+            else:
+                app.command(name, help=summary, rich_help_panel=panel)(_listed)
     return app
 
 

@@ -7,6 +7,7 @@ import typer
 
 import otk
 from otk.errors import OtkError
+from otk.files import PICTURES, check_suffix, check_writable
 from otk.scripts.console import show, show_json, show_table
 from otk.scripts.options import AsJson
 
@@ -43,7 +44,8 @@ def report(
 
     pictures = [(p, draw) for p, draw in ((plot, plots.success), (curves, plots.curves)) if p]
     for path, _ in pictures:
-        plots.check(path, *runs)
+        check_writable(path, *runs)
+        check_suffix(path, PICTURES)
     if plot and curves and plot.resolve() == curves.resolve():
         raise OtkError("is named for both plots; give each its own file.", plot)
     summary = otk.report(*runs)

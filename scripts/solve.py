@@ -9,9 +9,10 @@ import typer
 import otk
 from otk.analysis.limits import ANALYSES, SECONDS
 from otk.errors import OtkError
-from otk.files import check_outputs
+from otk.files import PICTURES, check_outputs, check_suffix
 from otk.model.framework import Framework
-from otk.scripts.console import counted, note, say, show, show_json, show_table
+from otk.results import counted
+from otk.scripts.console import note, say, show, show_json, show_table
 from otk.scripts.options import (
     AsJson,
     DataFile,
@@ -60,7 +61,7 @@ def solve(
 
     check_outputs([output, plot], grammar, data)
     if plot:
-        plots.check(plot)
+        check_suffix(plot, PICTURES)
     loaded, attested = load(grammar, data)
     check_savable(loaded, output)
     if plot and theory(loaded, framework) != Framework.OT:

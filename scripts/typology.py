@@ -10,7 +10,8 @@ import otk
 from otk.analysis.limits import LANGUAGES, SECONDS
 from otk.errors import OtkError
 from otk.files import check_writable
-from otk.scripts.console import counted, note, say, show, show_json
+from otk.results import counted
+from otk.scripts.console import note, say, show, show_json
 from otk.scripts.examples import write_new
 from otk.scripts.options import AsJson, GrammarFile, Seconds, Theory
 

@@ -17,6 +17,12 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def faults():
+    """Small invented files, each of which once gave a wrong result."""
+    return Path(__file__).parent / "faults"
+
+
 @dataclass
 class Outcome:
     status: int

@@ -62,12 +62,12 @@ def lw_distance(loser, parse, values):
     return max(ws[0] - ls[0], 0) if ls else 0
 
 
-def parses_of(grammar, input, output):
+def parses_of(grammar, input, output, substring=False):
     rows = [(t.input, candidate) for t in grammar.tableaux for candidate in t.candidates]
     for fits in (
         lambda candidate: candidate == output,
         lambda candidate: candidate.split(" \\-> ")[0] == output,
-        lambda candidate: output in candidate,
+        lambda candidate: output in (candidate if substring else candidate.split(" \\-> ")),
     ):
         if found := [c for c, row in enumerate(rows) if input in (None, row[0]) and fits(row[1])]:
             return found

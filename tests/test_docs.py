@@ -13,22 +13,49 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+def examples(page):
+    """Return each example's language, its code, and the output shown right after it, if any."""
+    pattern = r"^```(sh|python|toml|csv)(?: title=\"(.*?)\")?\n(.*?)^```(?:\n\n```text\n(.*?)^```)?"
+    return re.findall(pattern, page.read_text("utf-8"), re.M | re.S)
+
+
+def is_shown(output, shown):
+    """A line of three dots stands for any lines, and three dots within a line for any text."""
+    lines = [line.rstrip() for line in shown.strip("\n").split("\n")]
+    pattern = "".join(
+        r"(?:.*\n)*?" if line == "..." else re.escape(line).replace(r"\.\.\.", ".*") + r"\n"
+        for line in lines
+    )
+    real = "".join(f"{line.rstrip()}\n" for line in output.strip("\n").split("\n"))
+    return re.fullmatch(pattern, real) is not None
+
+
+def test_shown_output_is_compared_line_by_line():
+    assert is_shown("a 1\nb\nc\n", "a ...\n...\nc")
+    assert not is_shown("a 1\nb\nc\n", "a 2\n...")
+    assert not is_shown("a 1\nb\nc\n", "a 1\nb")
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
-@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     namespace = {}
-    for language, code in blocks(page):
-        if language == "python":
+    for language, title, code, shown in examples(page):
+        output = ""
+        if title:
+            Path(title).parent.mkdir(exist_ok=True)
+            Path(title).write_text(code, "utf-8")
+        elif language == "python":
+            capsys.readouterr()
             exec(code, namespace)
-        else:
+            output = capsys.readouterr().out
+        elif language == "sh":
             done = subprocess.run(["bash", "-e", "-c", code], capture_output=True, text=True)
             assert done.returncode == 0, f"{code}\n{done.stderr}"
+            output = done.stdout
+        assert not shown or is_shown(output, shown), f"{code}\ngives\n{output}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

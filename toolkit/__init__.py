@@ -2,7 +2,11 @@
 
 import lazy_loader
 
+from otk.results import Displayable as _Displayable
+
 __version__ = "0.1.0"
 
 # The public names are listed in __init__.pyi and load on first use, so that commands start fast.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+_Displayable.html_writer = lambda thing: __getattr__("to_html")(thing)

@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,9 @@ from pathlib import Path
 from otk.errors import OtkError
 
 AnyPath = str | PathLike[str]
+
+PICTURES = (".png", ".svg", ".pdf")
+TABLES = (".csv", ".xlsx", ".tex", ".docx", ".html")
 
 
 def check_writable(path: AnyPath, *inputs: AnyPath | None) -> None:
@@ -30,6 +33,11 @@ def check_outputs(outputs: Sequence[AnyPath | None], *inputs: AnyPath | None) ->
         check_writable(path, *inputs)
     if len({path.resolve() for path in named}) < len(named):
         raise OtkError("two outputs have the same name; give each its own.")
+
+
+def check_suffix(path: AnyPath, suffixes: Collection[str]) -> None:
+    if Path(path).suffix.lower() not in suffixes:
+        raise OtkError(f"the extension sets the format; use one of {', '.join(suffixes)}.", path)
 
 
 @contextmanager

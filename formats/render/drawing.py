@@ -7,13 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from otk.display import Displayable
 from otk.errors import OtkError, nearest
 from otk.files import AnyPath, check_writable, replacing
 from otk.formats.render import text
 from otk.formats.render.contest import Contest
 from otk.formats.render.layout import Comparisons, Violations
-from otk.formats.render.notation import symbols
 from otk.formats.render.table import Table
 from otk.learning.settings import Settings
 from otk.model.data import Data
@@ -21,6 +19,8 @@ from otk.model.evaluation import best_parses
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Word, match
+from otk.notation import symbols
+from otk.results import Displayable
 
 FEW_CANDIDATES = 10
 RENDERERS = {".tex": "latex", ".html": "html", ".htm": "html", ".docx": "word", ".txt": "text"}

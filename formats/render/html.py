@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from lxml.html import HtmlElement, tostring
 from lxml.html.builder import E
 
-from otk.formats.render.notation import spans
 from otk.formats.render.table import LONGEST_FORM, LONGEST_TITLE, Cell, Column, Table, pages
+from otk.notation import spans
 
 # The colours follow the page's, so a dark notebook works too.
 _STYLE = f"""

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from otk.formats.render import tipa
-from otk.formats.render.notation import Span, spans
 from otk.formats.render.table import (
     LONGEST_FORM,
     LONGEST_TITLE,
@@ -17,6 +16,7 @@ from otk.formats.render.table import (
     ems,
     pages,
 )
+from otk.notation import Span, spans
 
 _ROWS_ON_A_PAGE = 30
 _RULES = {Rule.NONE: "@{~}", Rule.DASHED: ":", Rule.SOLID: "|", Rule.DOUBLE: "||"}

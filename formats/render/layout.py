@@ -7,10 +7,10 @@ from functools import cached_property
 from string import ascii_lowercase
 
 from otk.formats.render.contest import Contest, lw_distance
-from otk.formats.render.notation import symbols
 from otk.formats.render.table import Cell, Column, Rule, Table
 from otk.model.evaluation import weights
 from otk.model.framework import Framework
+from otk.notation import symbols
 
 FEW_CONSTRAINTS = 16  # beyond this, those that decide nothing are left out
 MOST_STARS = 5  # beyond this, marks are written as numbers

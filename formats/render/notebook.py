@@ -8,11 +8,11 @@ from typing import Any
 from otk.errors import OtkError
 from otk.formats.render.drawing import Drawing, draw
 from otk.formats.render.layout import count, figures
-from otk.formats.render.notation import symbols
 from otk.formats.render.table import Cell, Column, Table, pages
 from otk.learning.result import Result
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
+from otk.notation import symbols
 
 MOST_ROWS = 100
 MOST_TABLEAUX = 3

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from otk.formats.render.notation import spans
+from otk.notation import spans
 
 STUB = 2  # the columns that every panel repeats: a candidate's label, and its form
 

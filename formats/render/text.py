@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from otk.formats.render.notation import symbols
 from otk.formats.render.table import Cell, Column, Rule, Table
+from otk.notation import symbols
 
 UNLIMITED = 10_000
 _LINES = {Rule.NONE: "", Rule.DASHED: "┆", Rule.SOLID: "│", Rule.DOUBLE: "║"}

@@ -8,13 +8,13 @@ import numpy as np
 from otk.files import AnyPath, replacing
 from otk.formats.render.contest import lw_distance
 from otk.formats.render.layout import count, figures, letter
-from otk.formats.render.notation import symbols
 from otk.formats.render.text import wrap
 from otk.learning.result import History, Step
 from otk.learning.settings import Learner, Parser, Settings
 from otk.model.evaluation import penalties, strata, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
+from otk.notation import symbols
 from otk.spreadsheets import as_text
 
 MOST_PARSES = 6

@@ -17,7 +17,6 @@ from docx.shared import Inches, Pt
 from lxml import etree
 
 from otk.errors import OtkError
-from otk.formats.render.notation import Span, spans
 from otk.formats.render.table import (
     LONGEST_TITLE,
     PADDING,
@@ -28,6 +27,7 @@ from otk.formats.render.table import (
     pages,
     widths,
 )
+from otk.notation import Span, spans
 
 MOST_CELLS = 150_000  # some 400 pages, and a gigabyte while they are built
 _POINTS = 10

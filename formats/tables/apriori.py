@@ -1,7 +1,5 @@
 """OTSoft's a priori rankings: a square table in which 1 puts the row above the column."""
 
-from dataclasses import replace
-
 from otk.errors import OtkError, nearest
 from otk.formats.source import Source
 from otk.formats.tables import delimited
@@ -18,7 +16,7 @@ def with_apriori(grammar: Grammar, source: Source) -> Grammar:
     if top is None:
         raise source.error("is no table of a priori rankings, with constraints along both sides.")
     lower = [constraint_at(grammar, grid, top, name) for name in grid.cells(top)[1:]]
-    pairs = list(grammar.fixed_rankings)
+    pairs = []
     for row in range(top + 1, len(grid.rows)):
         name, *cells = grid.cells(row)
         higher = constraint_at(grammar, grid, row, name)
@@ -27,7 +25,7 @@ def with_apriori(grammar: Grammar, source: Source) -> Grammar:
             raise source.error(cause, grid.lines[row])
         pairs += [(higher, low) for low, cell in zip(lower, cells, strict=False) if cell == "1"]
     try:
-        return replace(grammar, fixed_rankings=tuple(dict.fromkeys(pairs)))
+        return grammar.with_a_priori(pairs)
     except OtkError as error:
         raise source.error(error.cause) from None
 

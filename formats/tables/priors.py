@@ -2,7 +2,6 @@
 
 import math
 
-from otk.analysis.fitting import Prior
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.files import AnyPath
@@ -10,6 +9,7 @@ from otk.formats.source import Source
 from otk.formats.tables import numbers
 from otk.formats.tables.apriori import constraint_at
 from otk.formats.tables.reading import open_grid
+from otk.learning.maxent.fitting import Prior
 from otk.model.grammar import Grammar
 
 

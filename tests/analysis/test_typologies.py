@@ -7,7 +7,7 @@ import pytest
 
 import otk
 from otk.analysis import walk
-from otk.analysis.bounding import unbounded
+from otk.model.bounding import unbounded
 from otk.model.evaluation import winners
 
 TWINS = {"ot": brute.ot_languages, "hg": brute.hg_languages}

@@ -10,15 +10,37 @@ def grammar_of(*tableaux):
     return otk.Grammar("A", [otk.Tableau(i, forms, [[0]] * len(forms)) for i, forms in tableaux])
 
 
-def parses(grammar, datum):
-    return match(grammar, otk.Data([datum])).words[0].parses
+def parses(grammar, datum, substring=False):
+    return match(grammar, otk.Data([datum], substring=substring)).words[0].parses
 
 
 def test_an_equal_string_beats_an_overt_form_which_beats_a_substring():
     forms = ["pat", "pa \\-> (pa)", "pa"]
     assert parses(grammar_of(("x", forms)), "pa") == (2,)
     assert parses(grammar_of(("x", forms[:2])), "pa") == (1,)
-    assert parses(grammar_of(("x", forms[:1])), "pa") == (0,)
+    assert parses(grammar_of(("x", forms[:1])), "pa", substring=True) == (0,)
+
+
+@pytest.mark.parametrize(
+    ("datum", "expected"),
+    [("L L1", (0, 1)), ("/(L L1)/", (0,)), ("(L L1)", (0,)), ("L L1 L", (2,)), ("[pa]", (3,))],
+)
+def test_a_whole_level_matches_with_or_without_its_delimiters(datum, expected):
+    forms = ["[L L1] → /(L L1)/", "[L L1] → /L (L1)/", "[L L1 L] → /(L L1) L/", "pa"]
+    assert parses(grammar_of(("x", forms)), datum) == expected
+
+
+@pytest.mark.parametrize("datum", ["pa", "ta", "[pat", "/pat/", "L1"])
+def test_a_piece_of_a_form_matches_nothing(datum):
+    with pytest.raises(otk.OtkError, match="matches no candidate"):
+        parses(grammar_of(("x", ["[pat]", "ta[ta]", "[ta][ta]", "[L1 L] → /(L1) L/"])), datum)
+
+
+def test_a_form_found_at_two_levels_needs_its_delimiters():
+    grammar = grammar_of(("x", ["|pat| [pa]", "|pa| [pat]"]))
+    assert parses(grammar, "[pa]") == (0,)
+    with pytest.raises(otk.OtkError, match="more than one level"):
+        parses(grammar, "pa")
 
 
 def test_an_input_confines_the_search():
@@ -27,7 +49,8 @@ def test_an_input_confines_the_search():
     assert parses(grammar, "pa") == (0, 2)
 
 
-def test_parses_equal_the_twins():
+@pytest.mark.parametrize("substring", [False, True])
+def test_parses_equal_the_twins(substring):
     rng = np.random.default_rng(1)
 
     def form():
@@ -38,11 +61,11 @@ def test_parses_equal_the_twins():
             *((i, [form() + f" \\-> {form()}" * rng.integers(2) for _ in range(4)]) for i in "xy")
         )
         datum = otk.Datum(rng.choice([None, "x", "y"]), form())
-        if expected := naive.parses_of(grammar, datum.input, datum.output):
-            assert list(parses(grammar, datum)) == expected
+        if expected := naive.parses_of(grammar, datum.input, datum.output, substring):
+            assert list(parses(grammar, datum, substring)) == expected
         else:
             with pytest.raises(otk.OtkError, match="matches no candidate"):
-                parses(grammar, datum)
+                parses(grammar, datum, substring)
 
 
 def test_accents_match_however_they_were_typed():

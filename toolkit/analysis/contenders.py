@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from otk.analysis.bounding import unbounded
 from otk.analysis.deciding import least_contradiction
 from otk.analysis.ercs import fixed_rows
 from otk.analysis.limits import SECONDS, Clock
 from otk.analysis.problem import theory
+from otk.model.bounding import unbounded
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match

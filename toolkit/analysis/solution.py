@@ -15,9 +15,9 @@ from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.necessity import Necessity
 from otk.analysis.ot import RankingSearch
 from otk.analysis.problem import Problem
-from otk.display import Displayable
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

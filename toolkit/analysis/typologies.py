@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from otk.analysis.analyses import Analysis, described, ranking_values, stratified
-from otk.analysis.bounding import unbounded
 from otk.analysis.deciding import searcher
 from otk.analysis.limits import LANGUAGES, SECONDS, Clock
 from otk.analysis.problem import Problem, theory
 from otk.analysis.walk import TooWide, Walk
-from otk.display import Displayable
 from otk.errors import OtkError
+from otk.model.bounding import unbounded
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints, overt_form
 from otk.model.language import Word
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from otk.analysis.bits import Bools, bitsets
-from otk.analysis.bounding import unbounded
 from otk.analysis.limits import Clock
+from otk.model.bounding import unbounded
 from otk.model.grammar import Grammar, Ints
 
 _INDEX: Any = np.int32  # half the memory of the usual integers

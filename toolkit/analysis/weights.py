@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog, nnls
 
-from otk.analysis.bounding import unbounded
 from otk.errors import OtkError
+from otk.model.bounding import unbounded
 from otk.model.grammar import Floats, Ints
 
 SLACK = 1e-3  # how much of a margin of 1 rounding may eat

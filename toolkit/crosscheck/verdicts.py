@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
-from otk.display import Displayable
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otk.display import Displayable
 from otk.errors import OtkError
 from otk.experiments.outcomes import COLUMNS, Key, Outcomes
 from otk.files import AnyPath
 from otk.model.grammar import Floats
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from otk.analysis.bounding import unbounded
 from otk.learning.kernel import arrays
 from otk.learning.kernel.covering import REMOTE, STEPS, TOP_LEVEL
+from otk.model.bounding import unbounded
 from otk.model.grammar import Ints, Tableau
 from otk.model.language import Language
 

@@ -72,7 +72,7 @@ def run(
 
 def _fit(grammar: Grammar, language: Language, settings: Settings) -> Result:
     """Batch MaxEnt sees all the data at once, so it has no errors to count."""
-    from otk.analysis.fitting import fit_language
+    from otk.learning.maxent.fitting import fit_language
 
     initial = settings.initial_values(grammar.with_values([1.0] * len(grammar.constraints)))
     bound = grammar if settings.fixed_rankings else replace(grammar, fixed_rankings=())

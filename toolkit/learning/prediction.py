@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otk.display import Displayable
 from otk.errors import OtkError
 from otk.learning.settings import Order, Settings
 from otk.model import evaluation
@@ -14,6 +13,7 @@ from otk.model.data import Data, Datum
 from otk.model.frequencies import Frequency, frequencies
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word, match
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

@@ -4,11 +4,11 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from otk.display import Displayable
 from otk.learning.settings import Settings
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

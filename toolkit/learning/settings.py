@@ -1,16 +1,15 @@
 """Everything that decides a run. With the grammar and the data, it repeats the run exactly."""
 
-import math
 import numbers
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Self, TypedDict
 
 from otk.choices import Choice
-from otk.errors import OtkError, nearest
+from otk.errors import OtkError
 from otk.model.framework import Framework
+from otk.model.values import assigned, spelled
 
 if TYPE_CHECKING:
     from otk.model.grammar import Grammar
@@ -138,12 +137,8 @@ class Settings:
         for name, (kind, low, high) in _RANGES.items():
             if fields[name] is not None:
                 fields[name] = _number(name.replace("_", " "), fields[name], kind, low, high)
-        if isinstance(self.initial, Mapping):
-            fields["initial"] = "; ".join(f"{k}={v}" for k, v in self.initial.items())
         if self.initial is not None:
-            rules = _initial_rules(str(self.initial))
-            if [pattern for pattern, _ in rules] == [None]:
-                fields["initial"] = rules[0][1]
+            fields["initial"] = spelled(self.initial)
 
     @property
     def unused(self) -> tuple[str, ...]:
@@ -195,35 +190,7 @@ class Settings:
 
     def initial_values(self, grammar: "Grammar") -> list[float]:
         """Return the values at which learning starts, in the order of the constraints."""
-        values = {constraint.name: constraint.ranking for constraint in grammar.constraints}
-        for pattern, value in [] if self.initial is None else _initial_rules(str(self.initial)):
-            # An exact name comes first, because names such as *Coda look like patterns.
-            names = [name for name in values if name == pattern] or [
-                name for name in values if pattern is None or fnmatchcase(name, pattern)
-            ]
-            if not names:
-                raise OtkError(
-                    f'the initial value for "{pattern}" matches no constraint; the nearest are '
-                    f"{nearest(str(pattern), values)}."
-                )
-            values.update(dict.fromkeys(names, value))
-        return list(values.values())
-
-
-def _initial_rules(text: str) -> list[tuple[str | None, float]]:
-    rules = []
-    for rule in text.split(";"):
-        pattern, equals, number = rule.rpartition("=")
-        try:
-            value = float(number)
-        except ValueError:
-            value = math.nan
-        if not abs(value) <= 1e12:
-            raise OtkError(
-                f'cannot use the initial value "{rule.strip()}"; give a number, or NAME=NUMBER.'
-            )
-        rules.append((pattern.strip() if equals else None, value))
-    return rules
+        return assigned(grammar, self.initial, self.seed or 0)
 
 
 def _number(name: str, value: object, kind: type, low: float, high: float) -> object:

@@ -1,13 +1,20 @@
 """What a learner hears."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NoReturn
+from numbers import Real
+from typing import Any, NoReturn
 
-from otk.display import Displayable
 from otk.errors import OtkError
+from otk.results import Displayable
+
+_TITLES = {
+    "input": ("input", "ur"),
+    "output": ("output", "form", "word", "overt", "sr"),
+    "weight": ("frequency", "count", "weight", "n"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,12 @@ class Datum:
 
 @dataclass(frozen=True, init=False)
 class Data(Displayable):
-    """Data in the order given. A bare string is an overt form, and a tuple is a `Datum`.
+    """Data in the order given.
+
+    A row is a `Datum`, an overt form, or a tuple of an input, an output and a frequency, of which
+    the first or last may be left out. A mapping, such as a `Counter`, gives each form or pair its
+    frequency. A data frame has the columns input, output and frequency. With `substring`, a datum
+    that is no whole form matches the candidates that contain it, as in Praat.
 
     The rest is what a file said, kept so that it can be saved as it was: the `name` of the object
     and the `label` of its column, and whether the forms were just `listed`, with no frequencies.
@@ -40,19 +52,21 @@ class Data(Displayable):
     label: str = field(compare=False)
     listed: bool = field(compare=False)
     signed: bool = field(compare=False)
+    substring: bool = field(compare=False)
 
     def __init__(
         self,
-        rows: Iterable[Datum | str | tuple[str, str] | tuple[str, str, float]],
+        rows: Iterable[Any],
         source: str = "",
         *,
         name: str = "",
         label: str = "",
         listed: bool = False,
         signed: bool = False,
+        substring: bool = False,
     ) -> None:
-        vars(self).update(rows=tuple(map(_datum, rows)), source=source, name=name, label=label)
-        vars(self).update(listed=listed, signed=signed)
+        vars(self).update(rows=tuple(map(_datum, _rows(rows))), source=source, name=name)
+        vars(self).update(label=label, listed=listed, signed=signed, substring=substring)
         self._check(-math.inf if signed else 0)
 
     def _check(self, least: float) -> None:
@@ -135,7 +149,43 @@ class DataSets(Data):
         return f"<Data: {len(self.columns)} columns>"
 
 
-def _datum(row: Datum | str | tuple[str, str] | tuple[str, str, float]) -> Datum:
-    if isinstance(row, Datum):
-        return row
-    return Datum(None, row) if isinstance(row, str) else Datum(*row)
+def _rows(rows: Any) -> Iterable[Any]:
+    if isinstance(rows, str) or not isinstance(rows, Iterable):
+        raise OtkError(f"data need a list of forms, not {rows!r}; to read a file, use otk.read.")
+    if hasattr(rows, "itertuples"):
+        return _frame_rows(rows)
+    is_tally = hasattr(rows, "value_counts") and getattr(rows, "dtype").kind in "iuf"  # noqa: B009
+    if not (isinstance(rows, Mapping) or is_tally):
+        return rows
+    return [
+        (*(key if isinstance(key, tuple) else [key]), *rest)
+        for key, value in dict(rows).items()
+        for rest in (value.items() if isinstance(value, Mapping) else [[value]])
+    ]
+
+
+def _frame_rows(frame: Any) -> list[tuple[Any, ...]]:
+    roles = {title: role for role, titles in _TITLES.items() for title in titles}
+    found = {roles.get(str(title).strip().lower()): title for title in frame.columns}
+    if None in found or "output" not in found or len(found) < len(frame.columns):
+        raise OtkError(
+            "a data frame of data has the column output, and perhaps input and frequency, "
+            f"but this one has {', '.join(map(str, frame.columns))}; rename or drop the others."
+        )
+    ordered = frame[[found[role] for role in _TITLES if role in found]]
+    return list(ordered.itertuples(index=False, name=None))
+
+
+def _datum(row: Any) -> Datum:
+    match row:
+        case Datum():
+            return row
+        case str(output) | [str(output)]:
+            return Datum(None, output)
+        case [str(output), Real() as weight]:
+            return Datum(None, output, float(weight))
+        case [str() | None as input, str(output)]:
+            return Datum(input, output)
+        case [str() | None as input, str(output), Real() as weight]:
+            return Datum(input, output, float(weight))
+    raise OtkError(f"{row!r} is no datum; give a form, or an input, an output and a frequency.")

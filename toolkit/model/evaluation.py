@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from otk.model.bounding import unbounded
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Word
 
 MAX_EXPONENT = 600.0  # higher values are all shifted down together, or exp() would overflow
+ROUNDING = 1e-13  # sums that differ by less than this share of their terms are equal
 
 
 def strata(values: Floats) -> list[Ints]:
@@ -45,7 +47,10 @@ def optima(marks: Floats, values: Floats, framework: Framework) -> Ints:
     """Return the best rows of `marks`. In OT, constraints with equal values pool their marks."""
     if framework != Framework.OT:
         total = penalties(marks, values, framework)
-        return np.flatnonzero(total == total.min())
+        best, sizes = total.argmin(), weights(values, framework)
+        margins = marks - marks[best]
+        near = abs(margins @ sizes) <= ROUNDING * (abs(margins) @ abs(sizes))
+        return np.flatnonzero(near | (total == total[best]))
     alive = np.arange(len(marks))
     for stratum in strata(values):
         pooled = marks[alive[:, None], stratum].sum(axis=1)
@@ -53,6 +58,30 @@ def optima(marks: Floats, values: Floats, framework: Framework) -> Ints:
         if len(alive) == 1:
             break
     return alive
+
+
+def possible_optima(marks: Floats, values: Floats) -> Ints:
+    """Return the rows that win in OT under some order of the constraints with equal values."""
+    alive, tiers = np.arange(len(marks)), strata(values)
+    while tiers and len(alive) > 1:
+        rest = marks[alive[:, None], tiers[0]]
+        least = (rest == rest.min(axis=0)).all(axis=1)
+        if not least.any():  # the order within this stratum matters
+            alive = alive[unbounded(marks[alive])]
+            return alive[[_can_win(marks[alive] - marks[row], tiers) for row in alive]]
+        alive, tiers = alive[least], tiers[1:]
+    return alive
+
+
+def _can_win(margins: Floats, tiers: list[Ints]) -> bool:
+    """Rank each stratum as constraint demotion would, given the rivals' marks less one's own."""
+    for left in tiers:
+        while len(left):
+            harmless = (margins[:, left] >= 0).all(axis=0)
+            if not harmless.any():
+                return False
+            margins, left = margins[~margins[:, left[harmless]].any(axis=1)], left[~harmless]
+    return True
 
 
 def winners(grammar: Grammar, tableau: int) -> list[int]:
@@ -67,10 +96,42 @@ def best_parses(grammar: Grammar, word: Word) -> list[int]:
     return [word.parses[row] for row in best]
 
 
-def wrong_outputs(grammar: Grammar, word: Word) -> list[int]:
-    """Return the optimal candidates that are not parses of the word: none if it is learned.
+def wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[int]:
+    """Return the outputs that stand in the word's way: none if it is learned.
 
-    A hidden input is that of the word's best parse.
+    They are the optimal candidates that are not its parses. In OT that is under any order of the
+    constraints with equal values, unless their marks are `pooled`. In MaxEnt they stand for the
+    forms that are at least as likely as the word. A hidden input is that of the best parse.
     """
-    tableaux = dict.fromkeys(map(grammar.tableau_of, best_parses(grammar, word)))
-    return [c for t in tableaux for c in winners(grammar, t) if c not in word.parses]
+    if grammar.framework.is_maxent:
+        return _likelier_forms(grammar, word)
+    values, parses = grammar.rankings, np.array(word.parses)
+
+    def best(marks: Floats) -> Ints:
+        if grammar.framework == Framework.OT and not pooled:
+            return possible_optima(marks, values)
+        return optima(marks, values, grammar.framework)
+
+    tableaux = word.tableaux
+    if len(tableaux) > 1:
+        tableaux = tuple(
+            dict.fromkeys(map(grammar.tableau_of, parses[best(grammar.marks[parses])]))
+        )
+    outputs = (grammar.starts[t] + best(grammar.tableaux[t].marks) for t in tableaux)
+    return [c for rows in outputs for c in rows.tolist() if c not in word.parses]
+
+
+def _likelier_forms(grammar: Grammar, word: Word) -> list[int]:
+    """Compare overt forms, summed over their parses; or candidates, if the word is a full one."""
+    values, own, found = grammar.rankings, set(word.parses), []
+    for t in word.tableaux:
+        tableau, start = grammar.tableaux[t], int(grammar.starts[t])
+        chances = probabilities(tableau.marks, values, grammar.framework)
+        mine = np.array([start + row in own for row in range(len(chances))])
+        forms = np.unique(tableau.overt_forms, return_inverse=True)[1]
+        if np.isin(forms[~mine], forms[mine]).any():
+            forms = np.arange(len(chances))
+        share, totals = chances[mine].sum(), np.bincount(forms, chances * ~mine)
+        likelier = [f for f in np.argsort(-totals) if totals[f] >= share * (1 - 1e-9)]
+        found.append((share, [start + int(np.argmax(chances * (forms == f))) for f in likelier]))
+    return max(found, key=lambda each: each[0])[1]

@@ -4,40 +4,44 @@ import graphlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from otk.display import Displayable
-from otk.errors import OtkError
+from otk.errors import OtkError, nearest
 from otk.model.data import Data
 from otk.model.framework import Framework
+from otk.results import Displayable
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 ARROW = " \\-> "  # between a candidate's overt form and its hidden structure
-_ARROWS = re.compile(r" \\-> | ?→")
+ARROWS = re.compile(r" \\-> | ?→")
 
 
 def overt_form(candidate: str) -> str:
     """Return what is heard of a candidate: the text before its arrow, or else all of it."""
-    return _ARROWS.split(candidate, maxsplit=1)[0]
+    return ARROWS.split(candidate, maxsplit=1)[0]
 
 
 @dataclass(frozen=True, init=False)
 class Constraint:
-    """`ranking` is its value in any framework; `disharmony` is Praat's last noisy copy of it."""
+    """`ranking` is its value in any framework; `disharmony` is Praat's last noisy copy of it.
+
+    `faithfulness` is None unless a theory says which kind of constraint it is.
+    """
 
     name: str
     ranking: float
     disharmony: float
     plasticity: float
     abbreviation: str
+    faithfulness: bool | None = field(compare=False)
 
     def __init__(
         self,
@@ -46,6 +50,7 @@ class Constraint:
         disharmony: float | None = None,
         plasticity: float = 1.0,
         abbreviation: str = "",
+        faithfulness: bool | None = None,
     ) -> None:
         disharmony = ranking if disharmony is None else disharmony
         if not all(map(math.isfinite, (ranking, disharmony, plasticity))):
@@ -56,6 +61,7 @@ class Constraint:
             disharmony=float(disharmony),
             plasticity=float(plasticity),
             abbreviation=abbreviation or name,
+            faithfulness=faithfulness,
         )
 
 
@@ -101,8 +107,10 @@ class Grammar(Displayable):
 
     Strings may repeat, so tableaux and candidates are known by position: candidates are numbered
     from 0 through the whole grammar, and tableau t has `starts[t]` up to `starts[t + 1]`.
-    `fixed_rankings` are (higher, lower) positions of constraints. `data` holds the frequencies,
-    if the grammar came from a file that has them, and `source` names that file.
+    `fixed_rankings` are (higher, lower) positions of constraints, and those also in `a_priori`
+    must hold under noise. `data` holds the frequencies, if the grammar came from a file that has
+    them, and `source` names that file. If it is `pruned`, GEN is infinite, and the tableaux hold
+    only the candidates that no other bounds.
     """
 
     constraints: tuple[Constraint, ...]
@@ -113,6 +121,8 @@ class Grammar(Displayable):
     data: Data | None
     source: str = field(compare=False)
     name: str = field(compare=False)  # in a Praat Collection
+    a_priori: tuple[tuple[int, int], ...] = field(compare=False)
+    pruned: bool = field(compare=False)
 
     def __init__(
         self,
@@ -124,16 +134,21 @@ class Grammar(Displayable):
         data: Data | None = None,
         source: str = "",
         name: str = "",
+        a_priori: Iterable[tuple[int, int]] = (),
+        pruned: bool = False,
     ) -> None:
+        fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
             constraints=tuple(Constraint(c) if isinstance(c, str) else c for c in constraints),
             tableaux=tuple(tableaux),
             framework=Framework.named(framework),
             leak=float(leak),
-            fixed_rankings=tuple((int(high), int(low)) for high, low in fixed_rankings),
+            fixed_rankings=fixed,
             data=data,
             source=source,
             name=name,
+            a_priori=tuple(pair for pair in fixed if pair in firm),
+            pruned=pruned,
         )
         if problem := self._problem():
             raise OtkError(problem, source)
@@ -165,6 +180,10 @@ class Grammar(Displayable):
     def names(self) -> tuple[str, ...]:
         return tuple(constraint.name for constraint in self.constraints)
 
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: k for k, name in enumerate(self.names)}
+
     @property
     def rankings(self) -> Floats:
         return np.array([constraint.ranking for constraint in self.constraints])
@@ -192,14 +211,58 @@ class Grammar(Displayable):
     def tableau_of(self, candidate: int) -> int:
         return int(self.starts.searchsorted(candidate, side="right")) - 1
 
-    def with_values(self, values: Sequence[float] | Floats, framework: str | None = None) -> Self:
-        """Return a copy with these rankings, and disharmonies equal to them."""
+    def require_every_candidate(self, purpose: str) -> None:
+        """Refuse a `purpose`, such as "MaxEnt", for which bounded candidates matter too."""
+        if self.pruned:
+            raise OtkError(
+                f"{purpose} needs every candidate, but unlimited insertion makes them infinite; "
+                "add a cap to the theory's [gen], as in max_insertions = 2.",
+                self.source,
+            )
+
+    def with_values(
+        self, values: Mapping[str, float] | Sequence[float] | Floats, framework: str | None = None
+    ) -> Self:
+        """Return a copy with new values: by name, or all of them in the order of `names`."""
+        if hasattr(values, "keys"):  # a mapping, or a pandas series
+            given = dict(cast(Mapping[str, float], values))
+            for name in given.keys() - self.positions.keys():
+                similar = nearest(str(name), self.names)
+                raise OtkError(f'no constraint is called "{name}"; the nearest are {similar}.')
+            values = [given.get(c.name, c.ranking) for c in self.constraints]
+        if len(values) != len(self.names):
+            raise OtkError(f"there are {len(values)} values for {len(self.names)} constraints.")
         constraints = tuple(
             replace(constraint, ranking=value, disharmony=value)
             for constraint, value in zip(self.constraints, values, strict=True)
         )
         chosen = Framework.named(framework or self.framework)
         return replace(self, constraints=constraints, framework=chosen)
+
+    def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
+        """Return a copy with more fixed rankings, which must hold under noise too."""
+        pairs = tuple(pairs)
+        fixed = tuple(dict.fromkeys((*self.fixed_rankings, *pairs)))
+        return replace(self, fixed_rankings=fixed, a_priori=(*self.a_priori, *pairs))
+
+    def keeping(self, kept: Sequence[int]) -> Self:
+        """Return a copy with just these constraints, in this order, and their fixed rankings."""
+        place = {k: new for new, k in enumerate(kept)}
+
+        def among(pairs: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+            for gone in {k for pair in pairs for k in pair} - place.keys():
+                above = [high for high, low in pairs if low == gone]
+                through = [(a, low) for high, low in pairs if high == gone for a in above]
+                pairs = [pair for pair in dict.fromkeys((*pairs, *through)) if gone not in pair]
+            return tuple((place[high], place[low]) for high, low in pairs)
+
+        return replace(
+            self,
+            constraints=tuple(self.constraints[k] for k in kept),
+            tableaux=tuple(replace(t, marks=t.marks[:, list(kept)]) for t in self.tableaux),
+            fixed_rankings=among(self.fixed_rankings),
+            a_priori=among(self.a_priori),
+        )
 
     def __repr__(self) -> str:
         return (

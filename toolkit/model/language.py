@@ -1,5 +1,6 @@
 """Data matched against a grammar: each word with the candidates that are its parses."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +9,13 @@ from unicodedata import normalize
 
 from otk.errors import OtkError, nearest
 from otk.model.data import Data, Datum
-from otk.model.grammar import Grammar, Tableau
+from otk.model.grammar import ARROWS, Grammar, Tableau
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
+Forms = dict[str, list[Parse]]
+
+_OVERT = "overt"
+_DELIMITED = re.compile(r"\[[^][]*\]|/[^/]*/|\|[^|]*\|")
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None) -> Language:
     """Find the parses of every attested datum. Without `data`, use the grammar's own.
 
     A datum's parses are the candidates that equal its output; failing that, whose overt form
-    does; failing that, which contain it (Praat's rule). Rows with the same parses are one word.
+    does; failing that, in which one whole level does. Rows with the same parses are one word.
     """
     data = data_for(grammar, data)
     index = _index(grammar.tableaux)
@@ -57,7 +62,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None) -> Language:
         if datum.weight == 0:
             continue
         try:
-            parses = tuple(index.parses(datum))
+            parses = tuple(index.parses(datum, data.substring))
         except OtkError as error:
             raise OtkError(error.cause, data.source, datum.line) from None
         place = places.setdefault(parses, len(words))
@@ -97,6 +102,22 @@ def _bare(input: str) -> str:
     return _key(input).strip("|/[]")  # programs differ in what they put around an input
 
 
+def _spellings(candidate: str) -> set[tuple[str, str]]:
+    """Return the candidate's levels, with and without their delimiters, and the kind of each."""
+    found = set()
+    for number, side in enumerate(map(str.strip, ARROWS.split(candidate))):
+        parts, rest = _DELIMITED.findall(side), _DELIMITED.sub("", side).strip()
+        # Brackets within a form, as in ta[ta] or [ta][ta], are structure and not a level.
+        parts = [part for part in parts if not rest or f" {part} " in f" {side} "]
+        parts = parts if len({part[0] for part in parts}) == len(parts) else []
+        kind = _OVERT if number == 0 else f"side {number}"
+        found |= {(side, kind)} if parts else {(side, kind), (f"[{side}]", kind)}
+        for part in parts:
+            own = kind if part == side else part[0]
+            found |= {(part, own), (part[1:-1].strip(), own)}
+    return {(spelling, kind) for spelling, kind in found if spelling}
+
+
 class _Index:
     """A grammar's candidates by string and by overt form, in one tableau or (None) in all."""
 
@@ -109,11 +130,12 @@ class _Index:
             self.inputs[_key(tableau.input)].append(t)
             self.bare_inputs[_bare(tableau.input)].append(t)
             self.starts.append(self.starts[-1] + len(tableau.candidates))
-        self.forms: dict[int | None, tuple[dict[str, list[Parse]], dict[str, list[Parse]]]] = {}
+        self.forms: dict[int | None, tuple[Forms, Forms]] = {}
+        self.levels: dict[int | None, dict[str, Forms]] = {}
 
-    def parses(self, datum: Datum) -> list[Parse]:
-        places = self._places(datum)
-        found = [parses for t in places if (parses := self._search(t, _key(datum.output)))]
+    def parses(self, datum: Datum, substring: bool) -> list[Parse]:
+        places, output = self._places(datum), _key(datum.output)
+        found = [parses for t in places if (parses := self._search(t, output, substring))]
         if not found:
             where = "" if datum.input is None else f' of "{datum.input}"'
             forms = nearest(datum.output, self._forms(places[0])[1])
@@ -136,18 +158,35 @@ class _Index:
             raise OtkError(f'no tableau has the input "{datum.input}"; the nearest are {inputs}.')
         return [datum.tableau] if datum.tableau in places else places
 
-    def _search(self, place: int | None, output: str) -> list[Parse]:
+    def _search(self, place: int | None, output: str, substring: bool) -> list[Parse]:
         whole, overt = self._forms(place)
-        return (
-            whole.get(output)
-            or overt.get(output)
-            or sorted(p for form, same in whole.items() if output and output in form for p in same)
-        )
+        if found := whole.get(output) or overt.get(output):
+            return found
+        if substring:
+            return sorted(p for form in whole if output and output in form for p in whole[form])
+        levels = self._levels(place).get(output, {})
+        readings = {tuple(sorted(parses)) for parses in levels.values()}
+        if len(readings) > 1 and _OVERT not in levels:
+            raise OtkError(
+                f'"{output}" is a form at more than one level of the candidates; '
+                "write the brackets, slashes or bars around it."
+            )
+        return sorted(levels.get(_OVERT) or next(iter(readings), ()))
 
-    def _forms(self, place: int | None) -> tuple[dict[str, list[Parse]], dict[str, list[Parse]]]:
+    def _levels(self, place: int | None) -> dict[str, Forms]:
+        """Return each spelling of a level, with its parses by the kind of level that it is."""
+        if place not in self.levels:
+            found: dict[str, Forms] = {}
+            for candidate, parses in self._forms(place)[0].items():
+                for spelling, kind in _spellings(candidate):
+                    found.setdefault(spelling, {}).setdefault(kind, []).extend(parses)
+            self.levels[place] = found
+        return self.levels[place]
+
+    def _forms(self, place: int | None) -> tuple[Forms, Forms]:
         if place not in self.forms:
-            whole: dict[str, list[Parse]] = {}
-            overt: dict[str, list[Parse]] = {}
+            whole: Forms = {}
+            overt: Forms = {}
             for t in range(len(self.tableaux)) if place is None else [place]:
                 forms = zip(self.tableaux[t].candidates, self.tableaux[t].overt_forms, strict=True)
                 for c, (candidate, form) in enumerate(forms, self.starts[t]):

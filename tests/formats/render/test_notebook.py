@@ -45,7 +45,7 @@ def test_a_result_shows_its_values_and_wrong_words():
 
 
 def test_anything_with_a_frame_can_be_shown():
-    class Scores(otk.display.Displayable):
+    class Scores(otk.results.Displayable):
         def to_frame(self):
             return pandas.DataFrame({"name": ["<b>", "x"], "n": [1, 2], "p": [0.12345, None]})
 

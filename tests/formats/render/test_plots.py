@@ -7,7 +7,8 @@ from lxml import etree
 import otk
 from otk import Data, Grammar, OtkError, Tableau, distributions, grammars
 from otk.formats.render import plots
-from otk.formats.render.layering import arrange, spread
+from otk.formats.render.plots.layering import arrange, spread
+from otk.formats.render.plots.learning import error_rates
 from otk.learning.result import History
 
 
@@ -51,7 +52,7 @@ def test_names_stay_text(awkward, tmp_path):
 
 
 def test_error_rates_pool_short_stretches_and_lose_no_error():
-    edges, rates = plots.error_rates(history("A", [0, 1, 2, 20, 100, 101], [0, 1, 2, 10, 18, 19]))
+    edges, rates = error_rates(history("A", [0, 1, 2, 20, 100, 101], [0, 1, 2, 10, 18, 19]))
     assert edges.tolist() == [0, 20, 101]
     assert rates.tolist() == [10 / 20, 9 / 81]
 

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 import otk
 from otk import Constraint, Grammar, Tableau
 from otk.formats.render import Drawing, tipa
-from otk.formats.render.notation import TRIGRAPHS
+from otk.notation import TRIGRAPHS
 
 CHART = (
     "ʈɖɟɡɢʔɱɳɲŋɴʙʀɾɽɸβθðʃʒʂʐçʝɣχʁħʕɦɬɮʋɹɻɰɭʎʟʘǀǃǂǁɓɗʄɠʛʼʍɥʜʢʡɕʑɺɧɨʉɯɪʏʊøɘɵɤəɛœɜɞʌɔæɐɶɑɒ"

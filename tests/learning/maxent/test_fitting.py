@@ -8,8 +8,8 @@ from scipy.optimize import brentq
 
 import otk
 from otk import Data, Grammar, OtkError, Tableau
-from otk.analysis import likelihood
-from otk.analysis.fitting import fit_language
+from otk.learning.maxent import likelihood
+from otk.learning.maxent.fitting import fit_language
 from otk.model.language import match
 
 

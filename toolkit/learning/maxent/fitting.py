@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from otk.analysis.likelihood import Objective
-from otk.display import Displayable
 from otk.errors import OtkError, nearest
+from otk.learning.maxent.likelihood import Objective
 from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.model.evaluation import probabilities, wrong_outputs
@@ -22,6 +21,7 @@ from otk.model.framework import Framework
 from otk.model.frequencies import Frequency, frequencies
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word, match
+from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas

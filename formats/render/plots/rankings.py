@@ -4,17 +4,20 @@ import graphlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
-from otk.formats.render.layering import Edge, Point, arrange
-from otk.formats.render.notation import symbols
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.formats.render.plots.canvas import Look, drawing
+from otk.formats.render.plots.layering import Edge, Point, arrange
 from otk.formats.render.table import ems
 from otk.formats.render.text import wrap
+from otk.notation import symbols
 
 if TYPE_CHECKING:
     from otk.analysis.arguments import Argument
@@ -28,7 +31,16 @@ _EM, _LINE, _GAP, _LANE, _BETWEEN = 0.125, 0.16, 0.3, 0.16, 0.5
 _CHOICE = "#0072b2"
 
 
-def draw(figure: Figure, solution: "Solution") -> None:
+def hasse(solution: "Solution", path: AnyPath | None = None, **look: Unpack[Look]) -> Figure:
+    """Draw the rankings that every grammar for the data must have."""
+    if not solution.strata:
+        raise OtkError("a Hasse diagram needs data that some ranking generates, under OT.")
+    with drawing(path, look, 1, 1) as canvas:
+        _draw(canvas.figure, canvas.axes, solution)
+    return canvas.figure
+
+
+def _draw(figure: Figure, axes: Axes, solution: "Solution") -> None:
     plain = [argument for argument in solution.required if len(argument.above) == 1]
     choices = [argument for argument in solution.required if len(argument.above) > 1]
     drawn = _drawable(plain, choices)
@@ -40,7 +52,7 @@ def draw(figure: Figure, solution: "Solution") -> None:
         edges += [(junction, node[low]) for low in choice.below]
         edges += [(node[high], junction) for high in choice.above]
 
-    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_position((0, 0, 1, 1))
     axes.set_axis_off()
     width = height = 0.1
     if edges:

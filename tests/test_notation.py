@@ -1,7 +1,7 @@
 import pytest
 from parselmouth import praat
 
-from otk.formats.render.notation import TRIGRAPHS, spans, symbols
+from otk.notation import TRIGRAPHS, spans, symbols
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,52 @@
+"""Curves against the data seen, named at their ends."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from otk.formats.render.plots.canvas import COLOURS
+from otk.formats.render.plots.layering import spread
+
+LABEL_INCHES = 0.16
+
+
+def log_data(axes: Axes, first: int, last: int) -> None:
+    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    axes.set_xlim(first, max(last, first + 1))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def labelled_lines(axes: Axes, lines: Sequence[tuple[str, ArrayLike, ArrayLike]]) -> None:
+    """Draw lines with their names at the right, in the order of their ends: no legend to decode."""
+    styles = itertools.cycle(itertools.product(("-", "--", ":", "-."), COLOURS))
+    ends = []
+    for (name, x, y), (dashes, colour) in zip(lines, styles, strict=False):
+        axes.plot(x, y, dashes, color=colour, linewidth=1.2)
+        ends.append((np.asarray(y)[-1], name, colour))
+    ends.sort(key=lambda end: end[0])
+    low, high = axes.get_ylim()
+    gap = min(LABEL_INCHES * axes.figure.dpi / axes.bbox.height, 1 / len(ends))
+    heights = spread([(y - low) / (high - low) for y, _, _ in ends], [gap] * len(ends))
+    steps = gap * np.arange(len(ends))
+    for (y, name, colour), height in zip(
+        ends, np.clip(heights, steps, 1 - steps[::-1]), strict=True
+    ):
+        axes.annotate(
+            name,
+            (1, y),
+            (1.05, height),
+            xycoords=("axes fraction", "data"),
+            textcoords="axes fraction",
+            color=colour,
+            va="center",
+            arrowprops={
+                "arrowstyle": "-",
+                "color": colour,
+                "lw": 0.5,
+                "relpos": (0, 0.5),
+                "patchA": None,
+            },
+        )

@@ -1,0 +1,136 @@
+"""From a command's function to its options: declared ones are added, and its files are checked."""
+
+import glob
+import inspect
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
+
+import typer
+
+from otk.files import check_outputs, check_suffix
+from otk.options import Option, Options
+
+
+@dataclass(frozen=True)
+class Group:
+    """Marks a parameter that stands for declared options. It gets a dict of those that were given.
+
+    With `lists`, each option takes texts that the command splits, as a grid's do.
+    """
+
+    options: type[Options]
+    without: Collection[str] = ()
+    only: Collection[str] | None = None
+    lists: bool = False
+    panel: str | None = None
+
+    def parameters(self) -> Iterator[inspect.Parameter]:
+        for name, declared in self.options.declared().items():
+            if name not in self.without and (self.only is None or name in self.only):
+                yield _parameter(name, self._annotation(name, declared), None)
+
+    def _annotation(self, name: str, declared: Option) -> Any:
+        kind, default, flag = declared.kind, declared.default, name.replace("_", "-")
+        typed, metavar = (list[str], "LIST") if self.lists else (kind.typed, kind.metavar)
+        flags = f"--{flag}/--no-{flag}" if typed is bool and default else f"--{flag}"
+        silent = default in (None, ()) or isinstance(default, bool)
+        option = typer.Option(
+            flags,
+            metavar=metavar,
+            help=declared.help + ("" if silent else f" By default {_text(default)}."),
+            show_default=False,
+            rich_help_panel=self.panel or declared.panel,
+        )
+        return Annotated[typed | None, option]
+
+
+@dataclass(frozen=True)
+class Writes:
+    """Marks a file that the command writes. It is checked before any work is done."""
+
+    suffixes: Collection[str] = ()
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Return the function as typer is to see it."""
+    hints = get_type_hints(function, include_extras=True)
+    parameters, groups, outputs = [], {}, {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        marks = getattr(hints[name], "__metadata__", ())
+        if writes := next((mark for mark in marks if isinstance(mark, Writes)), None):
+            outputs[name] = writes
+        if group := next((mark for mark in marks if isinstance(mark, Group)), None):
+            members = list(group.parameters())
+            groups[name] = [member.name for member in members]
+            parameters += members
+        else:
+            parameters.append(_parameter(name, hints[name], parameter.default))
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        given = {name: v if name in outputs else _expanded(v) for name, v in given.items()}
+        inputs = (
+            each
+            for name, value in given.items()
+            for each in (value if isinstance(value, list) else [value])
+            if name not in outputs and isinstance(each, Path | str) and os.path.isfile(each)  # noqa: PTH113
+        )
+        check_outputs([given[name] for name in outputs], *inputs)
+        for name, output in outputs.items():
+            if given[name] and output.suffixes:
+                check_suffix(given[name], output.suffixes)
+        for group, names in groups.items():
+            values = {name: given.pop(name) for name in names}
+            given[group] = {name: v for name, v in values.items() if v is not None and v != []}
+        function(**given)
+
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def command_line(
+    *words: object, options: Mapping[str, Any], windows: bool = os.name == "nt"
+) -> str:
+    """Spell an otk command as this machine's shell wants it. None is left out."""
+    line = ["otk", *(str(word) for word in words if word is not None)]
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            line.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            for each in value if isinstance(value, list | tuple) else [value]:
+                line += [f"--{flag}", _text(each)]
+    return " ".join(map(_for_windows if windows else shlex.quote, line))
+
+
+def _for_windows(word: str) -> str:
+    quoted = subprocess.list2cmdline([word])
+    return f'"{quoted}"' if quoted[0] != '"' and set(word) & set("&|<>^();,{}'`#@") else quoted
+
+
+def _text(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def _expanded(value: Any) -> Any:
+    """Expand `*.csv` in a list of files, which Windows leaves to each program."""
+    if not (isinstance(value, list) and all(isinstance(each, Path) for each in value)):
+        return value
+    return [
+        Path(found)
+        for path in value
+        for found in ([] if path.exists() else sorted(glob.glob(str(path)))) or [path]  # noqa: PTH207
+    ]

@@ -1,0 +1,1 @@
+"""The public functions: they turn paths and data frames into objects, and call the library."""

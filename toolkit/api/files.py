@@ -1,0 +1,5 @@
+"""Reading, describing and writing files."""
+
+from otk.formats import read, write
+
+__all__ = ["read", "write"]

@@ -1,0 +1,124 @@
+"""How a result presents itself: as sentences and tables, which every kind of output can show."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from otk.errors import OtkError
+
+if TYPE_CHECKING:
+    import pandas
+
+ALL = "all"  # in place of a table's name
+
+
+class Column(NamedTuple):
+    """A column of text or, if it has a `style` such as ".3f", of numbers. None is an empty cell."""
+
+    title: str
+    style: str = ""
+
+    @property
+    def key(self) -> str:
+        """Its name in a data frame."""
+        return re.sub(r"\W+", "_", self.title.lower()).strip("_")
+
+    def shown(self, cell: object) -> str:
+        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+            return ""
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        return format(cell, self.style if isinstance(cell, Real) else "")
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Table:
+    """Cells hold text, numbers in full, truth values or None. A bare title is a column of text.
+
+    `name` is what `--show` calls the table, and `title` says what it holds. A `detail` appears
+    only when it is asked for; give its rows as a function, and they cost nothing until then.
+    """
+
+    name: str
+    title: str
+    columns: tuple[Column, ...]
+    detail: bool
+    _rows: Callable[[], Iterable[Iterable[object]]]
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        columns: Iterable[Column | str],
+        rows: Iterable[Iterable[object]] | Callable[[], Iterable[Iterable[object]]],
+        detail: bool = False,
+    ) -> None:
+        typed = tuple(Column(c) if isinstance(c, str) else c for c in columns)
+        vars(self).update(name=name, title=title, columns=typed, detail=detail)
+        vars(self).update(_rows=rows if callable(rows) else lambda: rows)
+
+    @cached_property
+    def rows(self) -> list[tuple[object, ...]]:
+        return [tuple(row) for row in self._rows()]
+
+    def shown(self, most: int | None = None) -> list[list[str]]:
+        """Return the first rows as text."""
+        return [
+            [column.shown(cell) for column, cell in zip(self.columns, row, strict=True)]
+            for row in self.rows[:most]
+        ]
+
+
+Part = str | Table  # a paragraph, or a table
+
+
+class Displayable:
+    """Shows itself in a notebook, through a writer that the package hands down."""
+
+    html_writer: ClassVar[Callable[[object], str]]
+
+    def _repr_html_(self) -> str:
+        return Displayable.html_writer(self)
+
+
+class Presentable(Displayable):
+    """A result. The terminal, `--table`, notebooks and data frames all draw on its `parts`."""
+
+    def parts(self) -> Iterable[Part]:
+        """Yield the answer in a sentence, and then the tables, with the main one first."""
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        raise NotImplementedError
+
+    def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
+        """Return the main table, or the one that `--show` calls `table`, as a data frame."""
+        import pandas
+
+        tables = tables_in(list(self.parts()), [table or ALL])
+        if not tables:
+            return pandas.DataFrame()
+        keys = [column.key for column in tables[0].columns]
+        titles = [column.title for column in tables[0].columns]
+        return pandas.DataFrame(
+            tables[0].rows, columns=keys if len({*keys, ""}) > len(keys) else titles
+        )
+
+
+def tables_in(parts: Sequence[Part], names: Sequence[str]) -> list[Table]:
+    """Return the tables with these names, in that order."""
+    tables = {part.name: part for part in parts if isinstance(part, Table)}
+    for name in names:
+        if name != ALL and name not in tables:
+            menu = ", ".join([*tables, ALL])
+            raise OtkError(f'this result has no table "{name}"; choose from {menu}.')
+    return [tables[name] for name in (tables if ALL in names else names)]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
