@@ -17,10 +17,10 @@ import parselmouth
 import typer
 
 import otk
-from otk.formats import TWO_FILES, WRITERS
+from otk.formats.registry import WRITABLE
 from otk.model.evaluation import winners
 
-WITH_TABLEAUX = [name for name in WRITERS if name not in ("list", "otsoft-apriori")]
+WITH_TABLEAUX = [name for name in WRITABLE if name not in ("list", "otsoft-apriori")]
 BY_OVERT_FORM = ("hgr", "prickett", "softstress")
 
 
@@ -35,7 +35,9 @@ def content(scale: int, to: str) -> otk.Grammar:
             input = f"{tableau.input}{copy or ''}"
             tableaux.append(otk.Tableau(input, tableau.candidates, tableau.marks))
             rows.append((input, winner))
-    return replace(metrical, tableaux=tableaux, data=None if to in TWO_FILES else otk.Data(rows))
+    return replace(
+        metrical, tableaux=tableaux, data=None if WRITABLE[to].data_apart else otk.Data(rows)
+    )
 
 
 def main(scales: str = "1,10", formats: str = ",".join(WITH_TABLEAUX), repeats: int = 3) -> None:

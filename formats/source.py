@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from otk.errors import OtkError
 from otk.files import AnyPath
@@ -14,6 +15,10 @@ from otk.formats.hints import Hints
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
+if TYPE_CHECKING:
+    import pandas
+
+ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how such files begin
 MAX_BYTES = 100_000_000
 MAX_ROWS = 2_000_000  # candidates, or rows of data
 MAX_MARKS = 30_000_000  # candidates times constraints
@@ -22,14 +27,18 @@ NOT_TEXT = "is not a text file that otk knows; save it as UTF-8 text."
 
 @dataclass(frozen=True)
 class Source:
-    """A file being read."""
+    """A file being read, or else the `frame` that stands for one."""
 
     name: str
     raw: bytes
     hints: Hints = field(default_factory=Hints)
+    frame: "pandas.DataFrame | None" = None
 
     @classmethod
-    def open(cls, path: AnyPath) -> Self:
+    def open(cls, path: "AnyPath | pandas.DataFrame", hints: Hints | None = None) -> Self:
+        hints = hints or Hints()
+        if not isinstance(path, str | PathLike):
+            return cls("data frame", b"", hints, path)
         try:
             with Path(path).open("rb") as file:
                 raw = file.read(MAX_BYTES + 1)
@@ -37,12 +46,20 @@ class Source:
             raise OtkError(f"cannot be read: {error.strerror}.", path) from None
         if len(raw) > MAX_BYTES:
             raise OtkError(f"is larger than the limit of {MAX_BYTES // 10**6} MB.", path)
-        return cls(str(path), raw)
+        return cls(str(path), raw, hints)
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is anything but a workbook or a data frame."""
+        return self.frame is None and not self.raw.startswith((ZIP, OLD_OFFICE))
 
     @cached_property
     def text(self) -> str:
         """The content with no byte order mark, and every line end a line feed."""
         from charset_normalizer import from_bytes
+
+        if not self.is_text:
+            return ""
 
         # Its guessing takes some IPA in UTF-8 for Windows text. Given one character to judge by,
         # it returns the first of these encodings that decodes the whole file.

@@ -8,12 +8,10 @@ import typer
 
 import otk
 from otk.files import check_writable
+from otk.formats.registry import WRITABLE
 from otk.scripts.console import note, show
 
-FORMATS = (
-    "praat, praat-short, praat-binary, suite, list, otsoft, otsoft-apriori, othelp, maxent-tool, "
-    "csv, xlsx, hgr, prickett, softstress, spot"
-)
+FORMATS = ", ".join(WRITABLE)
 
 
 def convert(
@@ -51,7 +49,7 @@ def convert(
     from otk.formats.source import blaming
     from otk.model.language import match
 
-    to = formats.format_for(output, to)
+    format = formats.choose(output, to)
     for target in filter(None, (output, data_output)):
         check_writable(target, input, data, apriori)
     if data:
@@ -64,13 +62,15 @@ def convert(
         content: otk.Grammar | otk.Data = replace(grammar, data=attested)
         together = True
     else:
-        reading = formats.recognise(input, column, apriori)
-        content, together = reading.content, "Collection" in reading.format
+        content = otk.read(input, column=column, apriori=apriori)
+        together = isinstance(content, otk.Grammar) and bool(content.name)
     together = to != "suite" and (together or output.suffix.lower() == ".collection")
     has_both = isinstance(content, otk.Grammar) and content.data is not None
-    if has_both and to in formats.TWO_FILES and not together and not data_output:
+    if has_both and format.data_apart and not together and not data_output:
         with blaming(output):
-            data_output = _beside(output, formats.encode(formats.split(content, to)[1], to))
+            data_output = _beside(
+                output, formats.encode(formats.split(content, format.name)[1], format.name)
+            )
     formats.write(content, output, to, data_path=data_output)
     show(f"Wrote {output}" + (f", and its data to {data_output}" if data_output else ""))
 

@@ -128,6 +128,6 @@ def whole_marks(grammar: Grammar) -> NDArray[np.int16]:
             f'candidate "{grammar.candidates[candidate]}" has '
             f'{grammar.marks[candidate, constraint]:g} violations of "{grammar.names[constraint]}",'
             " but this format holds only whole numbers from -32768 to 32767; "
-            "rescale that constraint, or save as csv or otsoft."
+            "name a .json or .csv file instead."
         )
     return marks

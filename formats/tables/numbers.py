@@ -74,3 +74,12 @@ def _complaint(cell: str, title: str) -> str:
         whole = cell.replace(grouped[1], "")
         return f'"{cell}" under {title} could be {whole} or a fraction; write {whole} or {cell}0.'
     return f'"{cell[:60]}" under {title} is not a number; write one, or leave the cell empty for 0.'
+
+
+def plain_rows(table: Floats) -> list[list[float]]:
+    """Return the rows with whole numbers as integers, which are written without a point."""
+    whole = (table % 1 == 0) & (abs(table) < 1e15)
+    cells = table.astype(object)
+    cells[whole] = table[whole].astype(np.int64)
+    rows: list[list[float]] = cells.tolist()
+    return rows

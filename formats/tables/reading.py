@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import replace
+from typing import Any
 
 from otk.formats.source import Reading, Source
 from otk.formats.tables import body, delimited, header, workbook
@@ -14,7 +15,17 @@ _TRAILERS = ("[end of tableaux]", "[minimal weight]")
 
 
 def open_grid(source: Source) -> Grid:
-    return workbook.read(source) if workbook.is_workbook(source) else delimited.read(source)
+    if source.frame is not None:
+        return Grid.of(source, enumerate(_frame_rows(source.frame), 1), None)
+    return delimited.read(source) if source.is_text else workbook.read(source)
+
+
+def _frame_rows(frame: Any) -> list[list[str]]:
+    """Return the cells that the frame would have in a file. An index counts if it has a name."""
+    frame = frame.reset_index(drop=not any(frame.index.names))
+    titles = [re.sub(r"^Unnamed: \d+$", "", str(title)) for title in frame.columns]
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    return [titles, *(list(map(str, row)) for row in cells)]
 
 
 @collector_paused()

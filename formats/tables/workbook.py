@@ -3,27 +3,25 @@
 import datetime
 import io
 import logging
+import math
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from otk.errors import OtkError
-from otk.formats.source import MAX_MARKS, Source
+from otk.formats.source import MAX_MARKS, OLD_OFFICE, Source
 from otk.formats.tables.grid import Cell, Grid, Rows, unescape
 
 MAX_UNPACKED = 250_000_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_LETTERS = 1_048_576, 16_384, 32_767
 
 
-def is_workbook(source: Source) -> bool:
-    if source.raw.startswith(b"\xd0\xcf\x11\xe0"):
-        raise source.error("is an old or protected Office file; save the table as plain .xlsx.")
-    return source.raw.startswith(b"PK\3\4")
-
-
 def read(source: Source) -> Grid:
     """Read the first visible sheet that has rows and columns."""
+    if source.raw.startswith(OLD_OFFICE):
+        raise source.error("is an old or protected Office file; save the table as plain .xlsx.")
     try:
         with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
             parts = archive.infolist()
@@ -94,34 +92,37 @@ def _text(source: Source, cell: Any, line: int) -> str:
     return "" if value is None else str(value)
 
 
-def write(rows: Rows) -> bytes:
+def write(sheets: Mapping[str, Rows]) -> bytes:
+    """Return a workbook with these sheets. Text must have passed through `grid.escape`."""
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    if len(rows) > _EXCEL_ROWS or len(rows[0]) > _EXCEL_COLUMNS:
-        raise OtkError("the table is larger than an Excel sheet; use --to csv.")
-    for name in {cell for row in rows for cell in row if isinstance(cell, str)}:
-        if len(name) > _EXCEL_LETTERS or ILLEGAL_CHARACTERS_RE.search(name):
-            raise OtkError(f"an Excel cell cannot hold the name {name[:60]!r}; use --to csv.")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Tableaux")
-
-    def stored(value: Cell) -> Any:
-        if isinstance(value, float):
-            cell = WriteOnlyCell(sheet, repr(value))  # openpyxl would round it to 16 digits
-            cell.data_type = "n"
-        elif isinstance(value, str) and value.startswith(("'", "#")):
-            # A workbook keeps a guarding apostrophe as a style, where it does not show.
-            bare = value[1:] if unescape(value) == value[1:] == unescape(value[1:]) else value
-            cell = WriteOnlyCell(sheet, bare)
-            cell.data_type, cell.quotePrefix = "s", True
-        else:
-            return None if value == "" else value
-        return cell
-
-    for row in rows:
-        sheet.append([value if type(value) is int else stored(value) for value in row])
-    file = io.BytesIO()
+    for rows in sheets.values():
+        if len(rows) > _EXCEL_ROWS or max(map(len, rows), default=0) > _EXCEL_COLUMNS:
+            raise OtkError("the table is larger than an Excel sheet; save it as .csv.")
+        for name in {cell for row in rows for cell in row if isinstance(cell, str)}:
+            if len(name) > _EXCEL_LETTERS or ILLEGAL_CHARACTERS_RE.search(name):
+                raise OtkError(f"an Excel cell cannot hold {name[:60]!r}; save it as .csv.")
+    book, file = Workbook(write_only=True), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(re.sub(r"[][:*?/\\]", " ", title)[:31])  # Excel's rules
+        for row in rows:
+            sheet.append([cell if type(cell) is int else _stored(sheet, cell) for cell in row])
     book.save(file)
     return file.getvalue()
+
+
+def _stored(sheet: Any, value: Cell) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    if isinstance(value, float):
+        cell = WriteOnlyCell(sheet, repr(float(value)))  # openpyxl would round it to 16 digits
+        cell.data_type = "n" if math.isfinite(value) else "s"
+    elif isinstance(value, str) and value.startswith(("'", "#")):
+        # A workbook keeps a guarding apostrophe as a style, where it does not show.
+        bare = value[1:] if unescape(value) == value[1:] == unescape(value[1:]) else value
+        cell = WriteOnlyCell(sheet, bare)
+        cell.data_type, cell.quotePrefix = "s", True
+    else:
+        return None if value == "" else value
+    return cell

@@ -9,10 +9,11 @@ from otk.errors import OtkError
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidden_structure
 from otk.formats.tables.grid import Rows, collector_paused, escape
+from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data
 from otk.model.evaluation import penalties, probabilities
 from otk.model.framework import Framework
-from otk.model.grammar import ARROW, Floats, Grammar, Tableau, overt_form
+from otk.model.grammar import ARROW, Grammar, Tableau, overt_form
 
 _note = logging.getLogger("otk").info
 
@@ -59,7 +60,7 @@ def csv(content: Grammar | Data) -> bytes:
 @collector_paused()
 def xlsx(content: Grammar | Data) -> bytes:
     """Write OTSoft's layout, or HGR's if the frequencies need a column of hidden structure."""
-    return workbook.write(_other_rows(content) or _otsoft_rows(_grammar(content)))
+    return workbook.write({"Tableaux": _other_rows(content) or _otsoft_rows(_grammar(content))})
 
 
 @collector_paused()
@@ -92,34 +93,24 @@ def prickett(content: Grammar | Data) -> bytes:
 @collector_paused()
 def softstress(content: Grammar | Data) -> bytes:
     """Write SoftStress's output: weights, negated marks, harmonies and MaxEnt probabilities."""
-    grammar = _grammar(content, keeps_weights=True)
+    grammar = _grammar(content)
     _check_inputs_differ(grammar, "SoftStress")
     values = grammar.rankings
     harmonies = -penalties(grammar.marks, values, Framework.MAXENT)
     chances = [probabilities(t.marks, values, Framework.MAXENT) for t in grammar.tableaux]
-    scores = _numbers(np.column_stack([harmonies, np.concatenate(chances), -grammar.marks]))
+    scores = plain_rows(np.column_stack([harmonies, np.concatenate(chances), -grammar.marks]))
     rows: Rows = [
         ["Input", "Output", "Hidden", "Target_p", "H", "p", *_names(grammar)],
-        [*[""] * 6, *_numbers(values[None])[0]],
+        [*[""] * 6, *plain_rows(values[None])[0]],
     ]
     rows += [[*row[:4], *score] for row, score in zip(_parses(grammar), scores, strict=True)]
     return delimited.write(rows, ",")
 
 
-def _grammar(content: Grammar | Data, keeps_weights: bool = False) -> Grammar:
+def _grammar(content: Grammar | Data) -> Grammar:
     """Insist on tableaux, and say what else of the grammar a table leaves behind."""
     if not isinstance(content, Grammar):
         raise OtkError("this format needs tableaux, and there are only data; use --to csv.")
-    framework = Framework.MAXENT if keeps_weights else Framework.OT
-    lost = {
-        "the constraints' values": not keeps_weights and (content.rankings != 100).any(),
-        "plasticities": any(constraint.plasticity != 1 for constraint in content.constraints),
-        f"the framework ({content.framework})": content.framework != framework,
-        "the leak": content.leak,
-        "fixed rankings (save them with --to otsoft-apriori)": content.fixed_rankings,
-    }
-    if any(lost.values()):
-        _note(f"This table has no place for {', '.join(what for what in lost if lost[what])}.")
     return content
 
 
@@ -138,7 +129,7 @@ def _other_rows(content: Grammar | Data) -> Rows:
 
 
 def _data_rows(data: Data) -> Rows:
-    counts = _numbers(np.array([[row.weight] for row in data]))
+    counts = plain_rows(np.array([[row.weight] for row in data]))
     rows: Rows = [[escape(row.output), *count] for row, count in zip(data, counts, strict=True)]
     inputs = [escape(row.input) for row in data if row.input is not None]
     if not rows or 0 < len(inputs) < len(rows):
@@ -156,7 +147,7 @@ def _otsoft_rows(grammar: Grammar) -> Rows:
 
 def _flat(grammar: Grammar, repeat: bool) -> Rows:
     """Return input, candidate, frequency and marks; the input on every row if it may `repeat`."""
-    scores = _numbers(np.column_stack([by_candidate(grammar), grammar.marks]))
+    scores = plain_rows(np.column_stack([by_candidate(grammar), grammar.marks]))
     cells = zip(_inputs(grammar), map(escape, grammar.candidates), scores, strict=True)
     rows: Rows = [[input, candidate, *score] for input, candidate, score in cells]
     # Repeated inputs leave it to the candidates to show where a tableau ends.
@@ -168,7 +159,7 @@ def _flat(grammar: Grammar, repeat: bool) -> Rows:
 
 def _parses(grammar: Grammar) -> Rows:
     """Return input, overt form, hidden structure, the overt form's frequency, and marks."""
-    scores = _numbers(np.column_stack([by_overt_form(grammar), grammar.marks]))
+    scores = plain_rows(np.column_stack([by_overt_form(grammar), grammar.marks]))
     forms = [cells for tableau in grammar.tableaux for cells in _split(tableau)]
     cells = zip(_inputs(grammar), forms, scores, strict=True)
     return [[input, *form, *score] for input, form, score in cells]
@@ -223,15 +214,6 @@ def _names(grammar: Grammar) -> list[str]:
 
 def _inputs(grammar: Grammar) -> list[str]:
     return [cell for t in grammar.tableaux for cell in [escape(t.input)] * len(t.candidates)]
-
-
-def _numbers(table: Floats) -> list[list[float]]:
-    """Return the rows with whole numbers as integers, which are written without a point."""
-    whole = (table % 1 == 0) & (abs(table) < 1e15)
-    cells = table.astype(object)
-    cells[whole] = table[whole].astype(np.int64)
-    rows: list[list[float]] = cells.tolist()
-    return rows
 
 
 def _tabbed(rows: Rows) -> bytes:

@@ -122,7 +122,7 @@ def test_a_fraction_is_kept_and_never_truncated(read, caplog, monkeypatch):
         grammar = read(TEXT.replace('"pa" 0 1', '"pa" 0 1.9'))
     assert grammar.marks[0, 1] == 1.9
     assert "Praat would not" in caplog.text
-    for to in formats.TWO_FILES:
+    for to in ("praat", "praat-short", "praat-binary", "suite"):
         with pytest.raises(otk.OtkError, match=r'1\.9 violations of "Maxé"'):
             formats.encode(grammar, to)
 

@@ -95,7 +95,7 @@ def test_a_refusal_leaves_every_file_as_it_was(cli, arguments, cause):
 
 
 def test_the_help_lists_every_format():
-    assert set(FORMATS.split(", ")) == set(formats.WRITERS)
+    assert set(FORMATS.split(", ")) == set(formats.registry.WRITABLE)
 
 
 def test_converting_loads_no_heavy_library():

@@ -184,4 +184,4 @@ def test_lost_values_are_noted(caplog, monkeypatch):
     grammar = Grammar([Constraint("A", 3), "B"], [Tableau("a", "x", [[0, 1]])], "hg", 0, [(0, 1)])
     with caplog.at_level(logging.INFO, "otk"):
         otk.formats.encode(grammar, "otsoft")
-    assert all(word in caplog.text for word in ("values", "framework (hg)", "fixed rankings"))
+    assert all(word in caplog.text for word in ("values", "framework", "fixed rankings"))

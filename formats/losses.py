@@ -1,0 +1,46 @@
+"""The parts of a grammar, besides its tableaux, that a format may have no place for."""
+
+import logging
+from collections.abc import Collection
+from enum import StrEnum
+
+from otk.model.framework import Framework
+from otk.model.grammar import Grammar
+
+
+class Part(StrEnum):
+    VALUES = "the constraints' values"
+    FRAMEWORK = "the framework"
+    PLASTICITIES = "plasticities"
+    LEAK = "the leak"
+    FIXED = "fixed rankings"
+    A_PRIORI = "which fixed rankings must hold under noise"
+    FAITHFULNESS = "which constraints are faithfulness"
+    PRUNED = "the fact that GEN is infinite, and that these tableaux hold only its contenders"
+
+
+PRAAT = (Part.VALUES, Part.FRAMEWORK, Part.PLASTICITIES, Part.LEAK, Part.FIXED)
+
+
+def parts_of(grammar: object) -> list[Part]:
+    """Return the parts that a grammar has, other than by default."""
+    if not isinstance(grammar, Grammar):
+        return []
+    has = {
+        Part.VALUES: (grammar.rankings != 100).any(),
+        Part.FRAMEWORK: grammar.framework != Framework.OT,
+        Part.PLASTICITIES: any(c.plasticity != 1 for c in grammar.constraints),
+        Part.LEAK: grammar.leak,
+        Part.FIXED: grammar.fixed_rankings,
+        Part.A_PRIORI: grammar.a_priori,
+        Part.FAITHFULNESS: any(c.faithfulness is not None for c in grammar.constraints),
+        Part.PRUNED: grammar.pruned,
+    }
+    return [part for part in Part if has[part]]
+
+
+def note(content: object, kept: Collection[Part]) -> None:
+    if lost := [part for part in parts_of(content) if part not in kept]:
+        logging.getLogger("otk").info(
+            f"This format has no place for {'; '.join(lost)}. A .json file keeps everything."
+        )
