@@ -46,13 +46,13 @@ def learn(
     framework: Annotated[str | None, _setting("framework")] = None,
     parser: Annotated[str, _setting("parser")] = Settings.parser,
     update: Annotated[str, _setting("update")] = Settings.update,
-    plasticity: Annotated[float, _setting("plasticity")] = Settings.plasticity,
+    plasticity: Annotated[float | None, _setting("plasticity")] = None,
     noise: Annotated[float | None, _setting("noise")] = None,
     initial: Annotated[list[str] | None, _setting("initial")] = None,
     iterations: Annotated[int | None, _setting("iterations")] = None,
     seed: Annotated[int | None, _setting("seed")] = None,
     order: Annotated[str, _setting("order", "Finer points")] = Settings.order,
-    stages: Annotated[int, _setting("stages", "Finer points")] = Settings.stages,
+    stages: Annotated[int | None, _setting("stages", "Finer points")] = None,
     decrement: Annotated[float, _setting("decrement", "Finer points")] = Settings.decrement,
     plasticity_noise: Annotated[float, _setting("plasticity_noise", "Finer points")] = 0.0,
     chews: Annotated[int, _setting("chews", "Finer points")] = Settings.chews,
@@ -74,7 +74,7 @@ def learn(
     from otk.model.frequencies import Frequency
     from otk.model.language import match
 
-    options = {field.name: context.params[field.name] for field in fields(Settings)}
+    options = {f.name: context.params[f.name] for f in fields(Settings) if f.name in context.params}
     options["initial"] = joined(initial)
     settings = Settings(**options)
     check_outputs([output, history, plot], grammar, data)

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import ttest_1samp
 
 import otk
-from otk.learning import restarting
+from otk.learning.learners import restart
 from otk.learning.run import Run
 from otk.model.evaluation import wrong_outputs
 from otk.model.language import match
@@ -45,7 +45,7 @@ def test_restart_matches_variable_frequencies(framework):
 
 
 def test_attempts_lengthen_as_the_luby_sequence():
-    lengths = list(itertools.islice(restarting._luby(), 15))
+    lengths = list(itertools.islice(restart._luby(), 15))
     assert lengths == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
 
 

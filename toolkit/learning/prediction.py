@@ -18,7 +18,7 @@ from otk.results import Displayable
 if TYPE_CHECKING:
     import pandas
 
-    from otk.learning.recording import Progress
+    from otk.learning.learners.protocol import Progress
     from otk.learning.run import Run
 
 TRIALS = 100_000
@@ -183,5 +183,5 @@ def _listen(
     from otk.learning.run import Run
 
     run = Run(grammar, language, settings, frozen=True)
-    Recorder(run, 0, 0, progress).advance(run.iterations)
+    Recorder(run, (), 0, progress).advance(run.iterations)
     return run

@@ -1,30 +1,24 @@
 """Watching a run without disturbing it: its history, its first errors, and its progress."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
-from otk.errors import OtkError
+from otk.learning.learners.protocol import Progress
 from otk.learning.result import History, Step
 from otk.learning.run import NO_LIMIT, Run
 from otk.model.grammar import Floats
-
-Progress = Callable[[int, int], None]
-
-MAX_RECORDS = 100_000
 
 
 class Recorder:
     """Moves a run on, stopping wherever there is something to record."""
 
-    def __init__(self, run: Run, history: int, trace: int, progress: Progress | None) -> None:
-        if not (0 <= history <= MAX_RECORDS and 0 <= trace <= MAX_RECORDS):
-            raise OtkError(f"a history or a trace takes from 0 to {MAX_RECORDS:,} entries.")
+    def __init__(
+        self, run: Run, moments: Sequence[int], trace: int, progress: Progress | None
+    ) -> None:
         self.run, self._trace, self._progress = run, trace, progress
         self.steps: list[Step] = []
-        # Most learning happens early, so the points are spaced logarithmically.
-        points = np.geomspace(run.iterations, 1, history).round()
-        self._due = sorted({0, *map(int, points)}, reverse=True) if history else []
+        self._due = list(reversed(moments))
         self._points: list[tuple[int, int, Floats]] = []
 
     def advance(self, data: int, errors: int = NO_LIMIT) -> None:

@@ -1,10 +1,10 @@
 """What a run leaves behind."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from otk.learning.settings import Settings
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
@@ -12,6 +12,8 @@ from otk.results import Displayable
 
 if TYPE_CHECKING:
     import pandas
+
+    from otk.learning.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +64,27 @@ class Result(Displayable):
 
     grammar: Grammar
     language: Language
-    settings: Settings
+    settings: "Settings"
     wrong_words: tuple[Word, ...]
-    errors: int
-    changes: int
-    first_correct: int | None
-    last_error: int
+    statistics: Mapping[str, Any]
     history: History | None = None
     trace: tuple[Step, ...] = ()
+
+    @property
+    def errors(self) -> int:
+        return int(self.statistics.get("errors", 0))
+
+    @property
+    def changes(self) -> int:
+        return int(self.statistics.get("changes", 0))
+
+    @property
+    def first_correct(self) -> int | None:
+        return self.statistics.get("first_correct")
+
+    @property
+    def last_error(self) -> int:
+        return int(self.statistics.get("last_error", 0))
 
     @property
     def success(self) -> bool | None:
@@ -102,9 +117,10 @@ class Result(Displayable):
             "changes": self.changes,
             "first_correct": self.first_correct,
             "last_error": self.last_error,
+            **self.statistics,
             "values": self.values,
             "wrong": [asdict(mistake) for mistake in self.mistakes],
-            "settings": asdict(self.settings),
+            "settings": self.settings.to_dict(),
         }
 
     def to_frame(self) -> "pandas.DataFrame":

@@ -4,17 +4,33 @@ It hears one datum at a time, stores none, and judges itself by its own error ra
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from otk.learning.kernel.arrays import Update
-from otk.learning.recording import Recorder
+from otk.learning.learners.gla import Gla
+
+if TYPE_CHECKING:
+    from otk.learning.recording import Recorder
 
 STEP = 2  # the plasticity while searching, in units of the noise
 ERRORS = 2  # per constraint, in the shortest window
 SLOWDOWN = 2  # a window must last this many times as long as all the attempt's earlier ones
 
 
-def search(recorder: Recorder, data: int) -> None:
+class Restart(Gla):
+    name = "restart"
+
+    def hear(self, recorder: "Recorder") -> None:
+        search(recorder, recorder.run.iterations // 2)
+        super().hear(recorder)
+
+
+LEARNERS = (Restart(),)
+
+
+def search(recorder: "Recorder", data: int) -> None:
     """Use up `data` data on attempts, and leave the run with the values that erred least often."""
+    from otk.learning.kernel.arrays import Update
+
     run = recorder.run
     own = run.rules["update"], run.rules["plasticity"]
     # Jou's rule lowers more than it raises, which a ranking does not mind but weights do.
