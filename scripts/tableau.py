@@ -3,65 +3,47 @@
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import otk
+from otk.formats.render.documents import DRAWINGS
+from otk.formats.render.drawing import Style
+from otk.model.framework import Framework
+from otk.results import counted
+from otk.scripts.arguments import DataFile, GrammarFile, ReadingOptions, ValueOptions, saves
 from otk.scripts.console import note, show
-from otk.scripts.options import DataFile, FrameworkName, GrammarFile, Values, joined, load
+from otk.scripts.signatures import Group
 
 
 def tableau(
     grammar: GrammarFile,
     data: DataFile = None,
-    input: Annotated[
-        list[str] | None,
-        typer.Option("--input", metavar="FORM", help="Draw only this input. May be repeated."),
+    *,
+    values: ValueOptions,
+    framework: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"One of {', '.join(Framework)}. By default the file's."),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", metavar="FILE", help="Save as .tex, .docx, .html or .txt."),
-    ] = None,
-    framework: FrameworkName = None,
-    initial: Values = None,
-    comparative: Annotated[
-        bool, typer.Option("--comparative", help="Compare candidates with W, L and e.")
-    ] = False,
-    numbers: Annotated[
-        bool, typer.Option("--numbers", help="Write every count as a number, even 0.")
-    ] = False,
-    candidates: Annotated[
-        int | None,
+    style: Annotated[dict[str, Any], Group(Style, panel="What to show")],
+    arguments: Annotated[
+        bool,
         typer.Option(
-            "--candidates",
-            metavar="N",
-            help="Show at most N: winners, observed forms, then the best rivals. By default 10.",
+            "--arguments",
+            help="Draw a small tableau for each ranking that the data require.",
+            rich_help_panel="What to show",
         ),
-    ] = None,
-    all: Annotated[
-        bool, typer.Option("--all", help="Leave out no candidate and no constraint.")
     ] = False,
+    reading: ReadingOptions,
+    output: Annotated[Path | None, *saves("Save the tableaux", DRAWINGS)] = None,
 ) -> None:
-    """Draw tableaux in the terminal, or for LaTeX, Word or the web."""
-    from otk.formats.render.drawing import check
-
-    if output:
-        check(output, grammar, data)
-    drawing = otk.draw(
-        *load(grammar, data),
-        input=input,
-        framework=framework,
-        initial=joined(initial),
-        comparative=comparative,
-        numbers=numbers,
-        candidates=candidates,
-        all=all,
-    )
+    """Draw tableaux in the terminal, or save them for a paper, a web page or slides."""
+    options = values | style | reading
+    drawing = otk.draw(grammar, data, framework=framework, arguments=arguments, **options)
     if output:
         drawing.save(output)
-        count = len(drawing.tables)
-        note(f"Saved {count:,} {'tableau' if count == 1 else 'tableaux'} in {output}.")
+        note(f"Saved {counted(len(drawing.tables), 'tableau', 'tableaux')} in {output}.")
     elif sys.stdout.isatty():
         show(drawing.to_text(shutil.get_terminal_size().columns))
     else:

@@ -1,6 +1,8 @@
 """The wheel is whole, the folders keep to their layers, and light commands stay light."""
 
 import ast
+import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +10,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+import otk
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = {"toolkit": "otk"} | {
@@ -35,23 +39,83 @@ def test_the_wheel_holds_every_file_and_only_otk(tmp_path):
     }
 
 
+# From the bottom up. Those in one layer stay apart, but built-in grammars are read from files.
+LAYERS = [
+    {"base"},
+    {"model"},
+    {"learning", "analysis", "theory"},
+    {"experiments", "crosscheck"},
+    {"formats"},
+    {"grammars", "distributions"},
+    {"api"},
+    {"otk"},  # its lazy attributes lead anywhere
+    {"scripts"},
+]
+
+
+def part_of(module):
+    """Return the part of the package that a dotted name lies in."""
+    name = [*module.split("."), ""][1]
+    if any(name in layer for layer in LAYERS):
+        return name
+    return "base" if name != "__init__" and (ROOT / "toolkit" / f"{name}.py").exists() else "otk"
+
+
+def imports(source, package):
+    """Yield all that a module imports from otk: at its top, in a function, or for typing alone."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            for alias in node.names:  # without "as", even `import otk.model` binds otk itself
+                yield alias.name if alias.asname else alias.name.partition(".")[0]
+        elif isinstance(node, ast.ImportFrom):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and re.fullmatch(r"otk(\.\w+)+", str(node.value)):
+            yield node.value  # as for importlib
+
+
+def trespasses(source, module):
+    heights = {part: height for height, layer in enumerate(LAYERS) for part in layer}
+    own = part_of(module)
+    found = imports(source, module.rpartition(".")[0])
+    parts = {part_of(name) for name in found if name.partition(".")[0] == "otk"}
+    return {part for part in parts - {own} if heights[part] >= heights[own]}
+
+
 @pytest.mark.parametrize(
-    ("folder", "forbidden"),
+    ("source", "expected"),
     [
-        ("toolkit", ("formats", "grammars", "distributions", "scripts")),
-        ("formats", ("grammars", "distributions", "scripts")),
-        ("grammars", ("distributions", "scripts")),
-        ("distributions", ("grammars", "scripts")),
+        ("from otk.model.data import Data; from otk import errors; from . import run", set()),
+        ("def f():\n    from otk.analysis.solve.search import g", {"analysis"}),
+        ("from ..experiments import rows", {"experiments"}),
+        ("import otk", {"otk"}),
+        ("from otk import read", {"otk"}),
+        ("import_module('otk.formats')", {"formats"}),
     ],
 )
-def test_a_folder_imports_only_those_below_it(folder, forbidden):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for alias in node.names:
-                    top, second, *_ = f"{prefix}{alias.name}.".split(".")
-                    assert not (top == "otk" and second in forbidden), path
+def test_the_layer_check_sees_every_route(source, expected):
+    assert trespasses(source, "otk.learning.x") == expected
+
+
+def test_each_layer_imports_only_those_below_it():
+    found = {
+        module: parts
+        for folder, place in FOLDERS.items()
+        for path in files(folder)
+        if path.suffix in (".py", ".pyi")
+        for module in [
+            ".".join([*place.split("/"), *path.with_suffix("").relative_to(ROOT / folder).parts])
+        ]
+        if (parts := trespasses(path.read_text("utf-8"), module))
+    }
+    assert not found
+
+
+def test_every_public_name_loads_and_is_documented():
+    public = {name: getattr(otk, name) for name in otk.__all__}
+    assert not [name for name, thing in public.items() if not thing.__doc__]
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    assert set(re.findall(r"\botk\.([A-Za-z]\w*)\b(?!\.\w)", manual)) <= {*public, "json"}
 
 
 @pytest.mark.parametrize(
@@ -60,6 +124,7 @@ def test_a_folder_imports_only_those_below_it(folder, forbidden):
         (["--help"], "numpy"),
         (["info", "nocoda.grammar.txt"], "numba"),
         (["convert", "nocoda.grammar.txt", "copy.csv"], "numba"),
+        (["tableau", "nocoda.grammar.txt"], "numba"),
         (["solve", "nocoda.grammar.txt", "nocoda.data.txt"], "numba"),
     ],
 )

@@ -20,6 +20,10 @@ TRIGRAPHS = {f"\\{e[:2]}": e[2:] for e in _ENTRIES} | {f"\\{c} ": c for c in '%#
 _TOKENS = re.compile(
     r"\\s\{|\\[A-Za-z]{3,}\{|" + "|".join(map(re.escape, TRIGRAPHS)) + r"|[^\\{}]+|.", re.DOTALL
 )
+# A small capital is another sound in the IPA, so *b, *VtV and Max[Lab] are left as they are.
+_WORDS = re.compile(
+    r"((?<![^\W\d_])(?=[A-Za-z]*[A-Z][a-z]{2})[A-Z][A-Za-z]*(?![^\W\d_])(?![^[]*\]))"
+)
 _BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -27,6 +31,7 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 class Span(NamedTuple):
     text: str
     small: bool = False
+    capitals: bool = False  # small capitals
 
 
 @lru_cache(maxsize=4096)
@@ -44,6 +49,17 @@ def spans(text: str) -> tuple[Span, ...]:
     return tuple(
         Span(_printable("".join(piece.text for piece in run)), small)
         for small, run in groupby(pieces, lambda piece: piece.small)
+    )
+
+
+@lru_cache(maxsize=4096)
+def heading(name: str) -> tuple[Span, ...]:
+    """As `spans`, for a constraint's name: its words are in small capitals, but not its sounds."""
+    return tuple(
+        Span(piece, span.small, capitals=bool(place % 2))
+        for span in spans(name)
+        for place, piece in enumerate(_WORDS.split(span.text))
+        if piece
     )
 
 

@@ -1,10 +1,6 @@
-"""Showing things to people: tableaux, plots, accounts of learning, and notebook displays.
+"""Showing things to people: tableaux, tables of results, plots, and accounts of learning.
 
-A tableau goes from `contest` (what the grammar says) through `layout` to one `table`, which
-`text`, `latex`, `html` and `word` each draw.
+A tableau goes from its `standings` (what the grammar says) through `layout` or `comparative` to a
+block (see `table`), which `text`, `latex`, `html`, `word` and `picture` each draw. `documents`
+sends a result's tables the same way, or to a spreadsheet.
 """
-
-from otk.formats.render.drawing import Drawing, draw
-from otk.formats.render.notebook import to_html
-
-__all__ = ["Drawing", "draw", "to_html"]

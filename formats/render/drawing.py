@@ -1,94 +1,113 @@
 """The tableaux of a grammar, laid out once and saved in any format."""
 
-import importlib
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from otk.errors import OtkError, nearest
-from otk.files import AnyPath, check_writable, replacing
-from otk.formats.render import text
-from otk.formats.render.contest import Contest
-from otk.formats.render.layout import Comparisons, Violations
-from otk.formats.render.table import Table
-from otk.learning.settings import Settings
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.formats.render import choosing, documents, text
+from otk.formats.render.comparative import Combination, Comparative
+from otk.formats.render.layout import Violations
+from otk.formats.render.standings import Standings
+from otk.formats.render.table import Block
+from otk.model import values
 from otk.model.data import Data
 from otk.model.evaluation import best_parses
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word, match
-from otk.notation import symbols
+from otk.options import SWITCH, Kind, Options, option, texts
 from otk.results import Displayable
 
-FEW_CANDIDATES = 10
-RENDERERS = {".tex": "latex", ".html": "html", ".htm": "html", ".docx": "word", ".txt": "text"}
+
+@dataclass(frozen=True)
+class Style(Options):
+    """What a tableau shows, and how."""
+
+    input: tuple[str, ...] = option((), "Draw only this input. May be repeated.", texts("FORM"))
+    constraints: tuple[str, ...] = option(
+        (), "Show these constraints, in this order, as in 'Onset,Max*'.", texts("NAMES")
+    )
+    candidates: int | str | Sequence[str] | None = option(
+        None,
+        "Show these candidates, in this order, by form or by letter; or give the most to show. "
+        f"By default the {choosing.FEW_CANDIDATES} most relevant.",
+        Kind(lambda _, value: value, list[str], "FORMS"),
+    )
+    all: bool = option(False, "Leave out no candidate and no constraint.", SWITCH)
+    comparative: bool = option(False, "Write W, L and e in place of marks.", SWITCH)
+    combination: bool = option(False, "Write W and L beside the marks.", SWITCH)
+    numbers: bool = option(False, "Write every count as a number, even 0.", SWITCH)
+    annotate: bool = option(False, "Tick the observed forms and add every note.", SWITCH)
+
+    @property
+    def layout(self) -> type[Violations]:
+        if self.comparative and self.combination:
+            raise OtkError("a tableau is either comparative or a combination; choose one.")
+        return Comparative if self.comparative else Combination if self.combination else Violations
 
 
 @dataclass(frozen=True, repr=False)
 class Drawing(Displayable):
     """Tableaux that show themselves in a notebook, print as text, and `save` to a file."""
 
-    tables: tuple[Table, ...]
+    tables: tuple[Block, ...]
 
     def save(self, path: AnyPath) -> None:
-        """Write LaTeX (.tex), HTML (.html), Word (.docx) or text (.txt), by the extension."""
-        check(path)
-        renderer = importlib.import_module(f"{__package__}.{RENDERERS[Path(path).suffix.lower()]}")
-        with replacing(path) as scratch:
-            scratch.write_bytes(renderer.encode(self.tables))
+        """Write `.tex`, `.docx`, `.html`, `.txt`, `.svg`, `.pdf` or `.png`, by the extension."""
+        documents.save(self.tables, path)
 
     def to_text(self, width: int = text.UNLIMITED) -> str:
+        """Return the tableaux in lines of at most `width` characters."""
         return text.render(self.tables, width)
 
     def __repr__(self) -> str:
         return self.to_text()
 
 
-def check(path: AnyPath, *inputs: AnyPath | None, suffixes: Iterable[str] = RENDERERS) -> None:
-    """Refuse, before any work is done, a file that cannot be written or has no known format."""
-    check_writable(path, *inputs)
-    if Path(path).suffix.lower() not in suffixes:
-        raise OtkError(f"the extension sets the format; use one of {', '.join(suffixes)}.", path)
-
-
-def draw(
-    grammar: Grammar,
-    data: Data | None = None,
-    *,
-    input: str | Iterable[str] | None = None,
-    framework: str | None = None,
-    initial: float | str | Mapping[str, float] | None = None,
-    comparative: bool = False,
-    numbers: bool = False,
-    candidates: int | None = None,
-    all: bool = False,
-) -> Drawing:
-    """Lay out the tableaux of the given inputs, or of all, under the grammar's noise-free values.
-
-    `initial` sets values as in `otk.learn`. `comparative` gives W, L and e, and `numbers` gives
-    counts for stars. A tableau shows at most `candidates` rows: by default ten, unless `all` asks
-    for every candidate and constraint. Without `data`, the grammar's own are used, if it has any.
-    """
-    if candidates is not None and candidates < 1:
-        raise OtkError(f"candidates must be 1 or more, not {candidates}.")
-    attested = data is not None or not isinstance(grammar, Grammar) or _has_data(grammar)
-    words = match(grammar, data).words if attested else ()
-    grammar = grammar.with_values(Settings(initial=initial).initial_values(grammar), framework)
+def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
+    """Lay out a grammar's tableaux under its values, without noise."""
+    if grammar.framework.is_maxent:
+        grammar.require_every_candidate("MaxEnt")
+    attested = data is not None and any(datum.weight for datum in data)
+    observed = _by_tableau(grammar, match(grammar, data).words if attested else ())
     if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
         logging.getLogger("otk").info(
-            "All constraints have the same value, so none outranks another. Draw a grammar saved "
-            "by otk learn or otk solve, or give values with --initial 'A=3; B=2; C=1'."
+            "All constraints have the same value, so none outranks another. Give a ranking with "
+            "--ranking 'A >> B, C', or draw a grammar saved by otk learn or otk solve."
         )
-    observed = _by_tableau(grammar, words)
-    tables = []
-    for number in _chosen(grammar, [input] if isinstance(input, str) else list(input or ())):
-        contest = Contest(grammar, number, observed[number])
-        rows = contest.relevant(candidates or (len(contest.places) if all else FEW_CANDIDATES))
-        kind = Comparisons if comparative else Violations
-        tables.append(kind(contest, rows, numbers, every_constraint=all).table())
-    return Drawing(tuple(tables))
+    chosen = [Standings(grammar, t, observed[t]) for t in choosing.inputs(grammar, style.input)]
+    columns, picked = _columns(grammar, style), style.candidates is not None
+    shown = zip(chosen, choosing.candidates(chosen, style.candidates, style.all), strict=True)
+    return Drawing(
+        tuple(
+            style.layout(each, rows, picked, columns, style.numbers, style.annotate).block()
+            for each, rows in shown
+            if rows
+        )
+    )
+
+
+def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: Style) -> Drawing:
+    """Lay out titled pairs of a winner and a loser, each with the constraints that part them."""
+    blocks = []
+    for title, winner, loser in pairs:
+        marks, input = grammar.marks[[winner, loser]], grammar.tableaux[grammar.tableau_of(winner)]
+        pair = Tableau(input.input, [grammar.candidates[c] for c in (winner, loser)], marks)
+        standings = Standings(replace(grammar, tableaux=(pair,), data=None), 0)
+        differing = [int(k) for tier in standings.strata for k in tier if len({*marks[:, k]}) > 1]
+        columns = _columns(grammar, style) or differing
+        layout = style.layout(standings, [0, 1], True, columns, style.numbers)
+        blocks.append(replace(layout.block(), title=title))
+    return Drawing(tuple(blocks))
+
+
+def _columns(grammar: Grammar, style: Style) -> list[int] | None:
+    named = [k for names in style.constraints for k in values.named(grammar, names)]
+    every = sorted(range(len(grammar.names)), key=lambda k: -grammar.constraints[k].ranking)
+    return list(dict.fromkeys(named)) or (every if style.all else None)
 
 
 def _by_tableau(grammar: Grammar, words: Iterable[Word]) -> dict[int, list[Word]]:
@@ -101,27 +120,3 @@ def _by_tableau(grammar: Grammar, words: Iterable[Word]) -> dict[int, list[Word]
         ):
             found[t].append(word)
     return found
-
-
-def _has_data(grammar: Grammar) -> bool:
-    return any(datum.weight for datum in grammar.data or ())
-
-
-def _chosen(grammar: Grammar, wanted: Sequence[str]) -> list[int]:
-    """Find inputs as written or, failing that, as shown, with or without the marks around them."""
-    inputs = [tableau.input for tableau in grammar.tableaux]
-    chosen = [] if wanted else list(range(len(inputs)))
-    for form in wanted:
-        found = [t for t, input in enumerate(inputs) if input == form] or [
-            t for t, input in enumerate(inputs) if _bare(input) == _bare(form)
-        ]
-        if not found:
-            near = nearest(symbols(form), map(symbols, inputs))
-            cause = f'no tableau has the input "{form}"; the nearest are {near}.'
-            raise OtkError(cause, grammar.source)
-        chosen += found
-    return chosen
-
-
-def _bare(form: str) -> str:
-    return symbols(form).strip("|/[] ")

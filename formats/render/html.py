@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from lxml.html import HtmlElement, tostring
 from lxml.html.builder import E
 
-from otk.formats.render.table import LONGEST_FORM, LONGEST_TITLE, Cell, Column, Table, pages
-from otk.notation import spans
+from otk.formats.render.table import LONGEST_FORM, LONGEST_TITLE, Column, Piece, pages
+from otk.notation import Span, spans
 
 # The colours follow the page's, so a dark notebook works too.
 _STYLE = f"""
 div.otk {{ font-family: "Charis SIL", "Doulos SIL", "Times New Roman", serif; overflow-x: auto }}
-div.otk table {{ border-collapse: collapse; margin: 1em 0 .3em; font-size: 1em;
+div.otk table {{ border-collapse: collapse; margin: .2em 0; font-size: 1em;
   table-layout: auto; border: 1px solid }}
+div.otk figure {{ margin: 1em 0; text-align: left }}
 div.otk table tbody tr:nth-child(n) {{ background: none }}
 div.otk table th, div.otk table td {{ padding: .15em .45em; font-weight: normal; border: none;
   border-top: 1px solid; white-space: pre }}
@@ -30,42 +31,60 @@ div.otk table .bold {{ font-weight: bold }}
 div.otk table .turned > span {{ display: inline-block; writing-mode: vertical-rl; rotate: 180deg;
   text-orientation: sideways; text-align: left; white-space: pre-wrap; overflow-wrap: anywhere;
   height: max-content; max-height: {LONGEST_TITLE}em; vertical-align: bottom }}
-div.otk p {{ margin: .1em 0; font-size: .9em }}
+div.otk table .caps {{ font-variant-caps: small-caps }}
+div.otk table.plain {{ border: none; border-top: 1.5px solid; border-bottom: 1.5px solid }}
+div.otk table.plain thead {{ border-bottom: 1px solid }}
+div.otk table.plain th, div.otk table.plain td {{ border: none }}
+div.otk p {{ margin: .3em 0; white-space: pre-wrap }}
+div.otk figure p {{ margin: .1em 0; font-size: .9em }}
 """
 
 
-def encode(tables: Sequence[Table]) -> bytes:
-    head = E.head(E.meta(charset="utf-8"), E.title("Tableaux"))
-    page = E.html(head, E.body(_division(pages(tables))))
-    return bytes(tostring(page, doctype="<!DOCTYPE html>", encoding="utf-8", pretty_print=True))
+def encode(pieces: Iterable[Piece]) -> bytes:
+    head = E.head(E.meta(charset="utf-8"), E.title("otk"))
+    page = E.html(head, E.body(_division(pages(pieces))))
+    return bytes(tostring(page, doctype="<!DOCTYPE html>", encoding="utf-8"))
 
 
-def fragment(parts: Iterable[str | Table]) -> str:
+def fragment(pieces: Iterable[Piece]) -> str:
     """Return tables and paragraphs as a piece of a page, with their style."""
-    return str(tostring(_division(parts), encoding="unicode"))
+    return str(tostring(_division(pieces), encoding="unicode"))
 
 
-def _elements(table: Table) -> list[HtmlElement]:
-    """Return one table as it stands, followed by its notes."""
-    titles = [_cell("th", Cell(c.title), c, table.turns(c)) for c in table.columns]
+def _elements(block: Piece) -> list[HtmlElement]:
+    """Return a paragraph, or one table as it stands with its title and notes."""
+    if isinstance(block, str):
+        return [E.p(*_text(spans(line))) for line in block.splitlines()]
+    titles = [_cell("th", c.heading, c, turned=block.turns(c)) for c in block.columns]
     rows = [
-        E.tr(*(_cell("td", cell, column) for cell, column in zip(row, table.columns, strict=True)))
-        for row in table.rows
+        E.tr(
+            *(
+                _cell("td", spans(cell.text), column, shaded=cell.shaded, bold=cell.bold)
+                for cell, column in zip(row, block.columns, strict=True)
+            )
+        )
+        for row in block.rows
     ]
-    head = E.thead(E.tr(*titles), *rows[: table.weighted])
-    return [E.table(head, E.tbody(*rows[table.weighted :])), *map(E.p, table.notes)]
+    head, body = E.thead(E.tr(*titles), *rows[: block.weighted]), E.tbody(*rows[block.weighted :])
+    table = E.table(head, body, {"class": "plain" if block.plain else "tableau"})
+    above, below = _elements(block.title), _elements("\n".join(block.notes))
+    return [E.figure(*above, table, *below)]
 
 
-def _division(parts: Iterable[str | Table]) -> HtmlElement:
-    body = [
-        e for part in parts for e in ([E.p(part)] if isinstance(part, str) else _elements(part))
-    ]
+def _division(pieces: Iterable[Piece]) -> HtmlElement:
+    body = [element for piece in pieces for element in _elements(piece)]
     # Jupyter would otherwise typeset whatever lies between two dollar signs.
     return E.div(E.style(_STYLE), *body, {"class": "otk tex2jax_ignore mathjax_ignore"})
 
 
-def _cell(tag: str, cell: Cell, column: Column, turned: bool = False) -> HtmlElement:
-    flags = {"shaded": cell.shaded, "bold": cell.bold, "turned": turned}
+def _cell(tag: str, text: Sequence[Span], column: Column, **flags: bool) -> HtmlElement:
     classes = [column.align, column.rule, *(name for name, on in flags.items() if on)]
-    text = [E.small(span.text) if span.small else span.text for span in spans(cell.text)]
-    return E(tag, *([E.span(*text)] if turned else text), {"class": " ".join(classes)})
+    content = [E.span(*_text(text))] if flags.get("turned") else _text(text)
+    return E(tag, *content, {"class": " ".join(classes)})
+
+
+def _text(text: Sequence[Span]) -> list[str | HtmlElement]:
+    return [
+        E.small(s.text) if s.small else E.span(s.text, {"class": "caps"}) if s.capitals else s.text
+        for s in text
+    ]

@@ -3,16 +3,18 @@
 import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from otk.formats.render import tipa
 from otk.formats.render.table import (
     LONGEST_FORM,
     LONGEST_TITLE,
+    Block,
     Cell,
     Column,
+    Piece,
     Rule,
-    Table,
     ems,
     pages,
 )
@@ -24,7 +26,7 @@ _PACKAGES = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{lmodern}
 
-% To use these tableaux in a paper, copy this block to its preamble.
+% To use these tables in a paper, copy this block to its preamble.
 \usepackage{graphicx,pifont,xcolor,colortbl}
 \usepackage[safe,tone]{tipa}
 \usepackage{arydshln} % after every other package for tables
@@ -42,8 +44,8 @@ _FALLBACK = r"""\usepackage{iftex}
 """
 
 
-def encode(tables: Sequence[Table]) -> bytes:
-    body = "\n\n".join(block for panel in pages(tables) for block in _blocks(panel))
+def encode(pieces: Iterable[Piece]) -> bytes:
+    body = "\n\n".join(block for panel in pages(pieces) for block in _blocks(panel))
     if unknown := tipa.unknown(body):
         logging.getLogger("otk").info(
             f"LaTeX has no command for {' '.join(unknown[:10])}. They are printed as codes, "
@@ -53,52 +55,58 @@ def encode(tables: Sequence[Table]) -> bytes:
     return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n".encode()
 
 
-def _blocks(panel: Table) -> Iterator[str]:
+def _blocks(panel: Piece) -> Iterator[str]:
     """Yield a panel in pieces no longer than a page, since a tabular cannot break."""
+    if isinstance(panel, str):
+        yield from (rf"\noindent {_escaped(spans(line))}" for line in panel.splitlines())
+        return
     rows = panel.rows
     head, body = rows[: panel.weighted], rows[panel.weighted :]
-    lines = math.ceil(panel.columns[1].ems / LONGEST_FORM)
+    lines = math.ceil(max(column.ems for column in panel.columns) / LONGEST_FORM)
     step = max(1, _ROWS_ON_A_PAGE // max(1, lines))
-    for start in range(0, len(body), step):
+    for start in range(0, len(body) or 1, step):
         notes = panel.notes if start + step >= len(body) else ()
-        yield "\n".join(_block(panel, head, body[start : start + step], notes))
+        part = replace(panel, notes=notes, title="" if start else panel.title)
+        yield "\n".join(_block(part, head, body[start : start + step]))
 
 
 def _block(
-    table: Table,
-    head: Sequence[Sequence[Cell]],
-    body: Sequence[Sequence[Cell]],
-    notes: Sequence[str],
+    block: Block, head: Sequence[Sequence[Cell]], body: Sequence[Sequence[Cell]]
 ) -> Iterator[str]:
+    edge, end = ("", r" \\") if block.plain else ("|", r" \\ \hline")
+    columns = "".join(_specification(c) + _RULES[c.rule] * bool(edge) for c in block.columns)
     yield r"\begin{flushleft}\small\frenchspacing"
     yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.3}"
     yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}\setlength\arrayrulewidth{.5pt}"
+    if block.title:
+        yield rf"{{{_escaped(spans(block.title))}}}\\*[.5ex]"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-    yield rf"\begin{{tabular}}{{|{''.join(map(_specification, table.columns))}}} \hline"
-    yield _row(_title(table, column) for column in table.columns)
+    yield rf"\begin{{tabular}}{{{edge}{columns}}} \hline"
+    yield _row(_title(block, column) for column in block.columns) + end
     for row in head:
-        yield _row(map(_cell, row))
+        yield _row(map(_cell, row)) + end
     yield r"\hline"
     for row in body:
-        yield _row(map(_cell, row))
-    yield r"\end{tabular}}"
-    for place, note in enumerate(notes):
-        yield (r"\\*[.5ex]" if place == 0 else r"\\*") + f"{{{_escaped([Span(note)])}}}"
+        yield _row(map(_cell, row)) + end
+    yield r"\hline" * block.plain + r"\end{tabular}}"
+    for place, note in enumerate(block.notes):
+        yield (r"\\*[.5ex]" if place == 0 else r"\\*") + f"{{{_escaped(spans(note))}}}"
     yield r"\end{flushleft}"
 
 
 def _specification(column: Column) -> str:
     wraps = column.align == "left" and max(ems(column.title), column.ems) > LONGEST_FORM
-    kind = rf">{{\raggedright}}p{{{LONGEST_FORM:g}em}}" if wraps else column.align[0]
-    return kind + _RULES[column.rule]
+    ragged = rf">{{\raggedright\let\\\tabularnewline}}p{{{LONGEST_FORM:g}em}}"
+    return ragged if wraps else column.align[0]
 
 
 def _row(cells: Iterable[str]) -> str:
-    return " & ".join(cells) + r" \\ \hline"
+    row = " & ".join(cells)
+    return "{}" * row.startswith(("*", "[")) + row  # or the last row's \\ would take it
 
 
-def _title(table: Table, column: Column) -> str:
-    latex = _cell(Cell(column.title))
+def _title(table: Block, column: Column) -> str:
+    latex = _escaped(column.heading)
     if table.turns(column) and ems(column.title) > LONGEST_TITLE:
         latex = rf"\parbox[b]{{{LONGEST_TITLE:g}em}}{{\raggedright {latex}}}"
     elif ems(column.title) > LONGEST_FORM and column.align == "center":
@@ -120,5 +128,6 @@ def _escaped(text: Sequence[Span]) -> str:
         for command in tipa.commands(span.text):
             unbroken = 0 if command == " " else unbroken + 1
             latex += command + r"\allowbreak{}" * (unbroken >= 20 and unbroken % 5 == 0)
+        latex = rf"\textsc{{{latex}}}" if span.capitals else latex
         parts.append(rf"\scalebox{{.8}}{{{latex}}}" if span.small else latex)
     return "".join(parts)

@@ -1,4 +1,4 @@
-"""From a contest to a table: which rows and columns there are, and what each cell says."""
+"""From standings to a tableau: which rows and columns there are, and what each cell says."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_lowercase
 
-from otk.formats.render.contest import Contest, lw_distance
-from otk.formats.render.table import Cell, Column, Rule, Table
-from otk.model.evaluation import weights
+import numpy as np
+from numpy.typing import NDArray
+
+from otk.formats.render.standings import Standings
+from otk.formats.render.table import Block, Cell, Column, Rule
+from otk.model.evaluation import lw_distance, weights
 from otk.model.framework import Framework
-from otk.notation import symbols
+from otk.model.grammar import Floats
+from otk.results import counted
 
 FEW_CONSTRAINTS = 16  # beyond this, those that decide nothing are left out
 MOST_STARS = 5  # beyond this, marks are written as numbers
@@ -33,6 +37,17 @@ def count(mark: float) -> str:
     return f"{mark:z.10g}".replace("-", "−").replace("inf", "∞")
 
 
+def can_be_stars(marks: Floats) -> bool:
+    return set(marks.flat) <= set(range(MOST_STARS + 1))
+
+
+def stars(marks: Floats) -> NDArray[np.str_]:
+    """Write marks as stars if they all can be, and otherwise as numbers."""
+    starred = can_be_stars(marks)
+    texts = ["*" * int(m) if starred else count(m) * bool(m) for m in marks.flat]
+    return np.reshape(texts, marks.shape)
+
+
 def letter(place: int) -> str:
     """Return a, b, ... z, aa, ab and so on."""
     return (letter(place // 26 - 1) if place >= 26 else "") + ascii_lowercase[place % 26]
@@ -40,16 +55,22 @@ def letter(place: int) -> str:
 
 @dataclass(frozen=True)
 class Violations:
-    """The usual tableau: the `shown` rows of a contest, with their marks."""
+    """The usual tableau: the `shown` rows, with their marks.
 
-    contest: Contest
+    Rows that the user has `picked`, and `columns` that the user has chosen, need no explaining.
+    Whatever else the data add is shown if it is at odds with the winners, or to `annotate`.
+    """
+
+    standings: Standings
     shown: Sequence[int]
+    picked: bool = False
+    columns: Sequence[int] | None = None
     numbers: bool = False
-    every_constraint: bool = False
+    annotate: bool = False
 
-    def table(self) -> Table:
-        grammar, tableau = self.contest.grammar, self.contest.tableau
-        forms = [Cell(tableau.candidates[r], bold=r in self.contest.observed) for r in self.rows]
+    def block(self) -> Block:
+        grammar, tableau = self.standings.grammar, self.standings.tableau
+        forms = [Cell(tableau.candidates[r], bold=r in self.ticked) for r in self.rows]
         columns = [
             Column("", [Cell(self.label(row)) for row in self.rows], "right", Rule.NONE),
             Column(tableau.input, forms, "left", Rule.DOUBLE),
@@ -71,11 +92,11 @@ class Violations:
                 replace(column, cells=[Cell(text), *column.cells])
                 for column, text in zip(columns, above, strict=True)
             ]
-        return Table(columns, list(self.notes()), weighted=not self.ranked)
+        return Block(columns, list(self.notes()), weighted=not self.ranked)
 
     @property
     def ranked(self) -> bool:
-        return self.contest.grammar.framework == Framework.OT
+        return self.standings.grammar.framework == Framework.OT
 
     @cached_property
     def rows(self) -> Sequence[int]:
@@ -88,61 +109,69 @@ class Violations:
     @cached_property
     def stratum(self) -> dict[int, int]:
         """Each constraint's stratum, from the highest constraint down."""
-        return {int(k): s for s, stratum in enumerate(self.contest.strata) for k in stratum}
+        return {int(k): s for s, stratum in enumerate(self.standings.strata) for k in stratum}
+
+    @cached_property
+    def ticked(self) -> set[int]:
+        return self.standings.observed if self.annotate or self.standings.disputed else set()
+
+    @cached_property
+    def violated(self) -> list[int]:
+        marks = self.standings.tableau.marks[self.rows]
+        return [k for k in self.stratum if marks[:, k].any()] or list(self.stratum)[:1]
 
     @cached_property
     def constraints(self) -> list[int]:
-        every = list(self.stratum)
-        if self.every_constraint or len(every) <= FEW_CONSTRAINTS:
-            return every
-        marks = self.contest.tableau.marks[self.rows]
-        return [k for k in every if self.stratum[k] <= self.depth and marks[:, k].any()] or every[
-            :1
-        ]
+        if self.columns is not None:
+            return list(self.columns)
+        deepest = self.depth if len(self.violated) > FEW_CONSTRAINTS else math.inf
+        return [k for k in self.violated if self.stratum[k] <= deepest] or self.violated[:1]
 
     @cached_property
     def depth(self) -> float:
         """The lowest stratum that the reader needs. After an error, the remedy may lie anywhere."""
-        return max(self.decided.values()) if self.contest.loser is None else math.inf
+        return max(self.decided.values()) if self.standings.loser is None else math.inf
 
     @cached_property
     def starred(self) -> bool:
-        marks = set(self.contest.tableau.marks[self.rows].flat)
-        return self.ranked and not self.numbers and marks <= set(range(MOST_STARS + 1))
+        marks = self.standings.tableau.marks[self.rows][:, self.constraints]
+        return self.ranked and not self.numbers and can_be_stars(marks)
 
     @cached_property
     def fatal(self) -> dict[int, int]:
         """For each row that loses in a ranking, the constraint that rules it out."""
-        contest, marks = self.contest, self.contest.tableau.marks
+        standings, marks = self.standings, self.standings.tableau.marks
         return {
             row: next(
-                int(k) for k in contest.strata[s] if marks[row, k] > marks[contest.winners[0], k]
+                int(k)
+                for k in standings.strata[s]
+                if marks[row, k] > marks[standings.winners[0], k]
             )
             for row in self.rows
-            if self.ranked and (s := contest.fatal_stratum(row)) < len(contest.strata)
+            if self.ranked and (s := standings.fatal_stratum(row)) < len(standings.strata)
         }
 
     @cached_property
     def decided(self) -> dict[int, float]:
         """For each row, the last stratum that matters: a sole winner's is its last rival's."""
         last: dict[int, float] = {row: self.stratum[k] for row, k in self.fatal.items()}
-        sole = len(self.contest.winners) == 1
+        sole = len(self.standings.winners) == 1
         winner = max(last.values(), default=math.inf) if sole else math.inf
         return {row: last.get(row, winner) for row in self.rows}
 
     def signs(self, row: int) -> str:
-        return HAND * (row in self.contest.winners) + TICK * (row in self.contest.observed)
+        return HAND * (row in self.standings.winners) + TICK * (row in self.ticked)
 
     def label(self, row: int) -> str:
         return f"{self.signs(row)} {self.letters[row]}.".lstrip()
 
     def cell(self, row: int, k: int) -> Cell:
-        marks = self.contest.tableau.marks
+        marks = self.standings.tableau.marks
         fatal = self.fatal.get(row) == k
         if self.starred:
             text = "*" * int(marks[row, k])
             if fatal:
-                excess = int(marks[self.contest.winners[0], k]) + 1
+                excess = int(marks[self.standings.winners[0], k]) + 1
                 text = f"{text[:excess]}!{text[excess:]}"
         else:
             text = (
@@ -152,103 +181,73 @@ class Violations:
 
     def totals(self) -> Iterator[tuple[str, list[str]]]:
         """Yield the columns that follow the constraints."""
-        contest, maxent = self.contest, self.contest.grammar.framework.is_maxent
+        standings, maxent = self.standings, self.standings.grammar.framework.is_maxent
         if not self.ranked:
-            yield "H", figures(contest.harmonies[self.rows])
+            yield "H", figures(standings.harmonies[self.rows])
         if maxent:
-            yield "p", [f"{p:.3f}" for p in contest.probabilities[self.rows]]
-        if len(contest.words) > 1 or (maxent and contest.words):
-            shares = dict.fromkeys(contest.observed, 0.0)
-            for word, parses in zip(contest.words, contest.parses, strict=True):
-                shares[parses[0]] += word.weight / sum(word.weight for word in contest.words)
+            yield "p", [f"{p:.3f}" for p in standings.probabilities[self.rows]]
+        if len(standings.words) > 1 or (maxent and standings.words):
+            shares = dict.fromkeys(standings.observed, 0.0)
+            for word, parses in zip(standings.words, standings.parses, strict=True):
+                shares[parses[0]] += word.weight / sum(word.weight for word in standings.words)
             yield "Obs.", [f"{shares[row]:.3f}" if shares.get(row) else "" for row in self.rows]
-        if self.ranked and contest.loser is not None:
-            yield "LW", [self.distance(row, contest.loser) for row in self.rows]
+        if self.measured and standings.loser is not None:
+            yield "LW", [self.distance(row, standings.loser) for row in self.rows]
+
+    @property
+    def measured(self) -> bool:
+        """Whether there are LW distances, which matter when there are parses to choose from."""
+        choice = any(len(parses) > 1 for parses in self.standings.parses)
+        return self.ranked and (choice or self.annotate)
 
     def distance(self, row: int, loser: int) -> str:
-        if row not in self.contest.observed:
+        if row not in self.standings.observed:
             return ""
-        marks = self.contest.tableau.marks
-        return count(lw_distance(marks[loser] - marks[row], self.contest.grammar.rankings))
+        marks = self.standings.tableau.marks
+        return count(lw_distance(marks[loser] - marks[row], self.standings.grammar.rankings))
 
     def notes(self) -> Iterator[str]:
-        contest = self.contest
-        if contest.words:
+        standings, names = self.standings, self.standings.grammar.names
+        if self.ticked:
             yield self._observed_note()
-        if contest.loser is not None:
-            loser = self.letters[contest.loser]
+        if standings.loser in self.letters:
+            loser = self.letters[standings.loser]
             distances = f" LW: how far the highest W is below the highest L, against {loser}."
-            yield f"The winner {loser} is not observed.{distances * self.ranked}"
+            yield f"The winner {loser} is not observed.{distances * self.measured}"
         if self._ties_conflict():
             yield "Constraints divided by dashes disagree here, and their marks are added up."
-        if missing := set(range(len(contest.places))) - set(self.rows):
-            kinds = {"optimal": set(contest.winners), "observed": contest.observed}
-            among = [f"{n:,} {kind}" for kind, rows in kinds.items() if (n := len(rows & missing))]
+        order = [self.stratum[k] for k in self.constraints]
+        if self.ranked and order != sorted(order):
+            yield "The columns are not in the order of the ranking."
+        missing = set(range(len(standings.places))) - set(self.shown)
+        kinds = {"optimal": set(standings.winners), "observed": self.ticked}
+        among = [f"{n:,} {kind}" for kind, rows in kinds.items() if (n := len(rows & missing))]
+        if among or (missing and (self.annotate or not self.picked)):
             detail = f" ({', '.join(among)})" if among else ""
-            yield f"{len(missing):,} of {len(contest.places):,} candidates left out{detail}."
-        if idle := len(self.stratum) - len(self.constraints):
-            yield f"{idle} of {len(self.stratum)} constraints left out: they decide nothing here."
+            yield f"{len(missing):,} of {len(standings.places):,} candidates left out{detail}."
+        hidden = [k for k in self.violated if k not in self.constraints]
+        if deciding := [names[k] for k in hidden if k in self.fatal.values() or not self.ranked]:
+            yield f"Left out, though they count here: {', '.join(deciding)}."
+        elif hidden and (self.annotate or self.columns is None):
+            yield f"Left out: {counted(len(hidden), 'constraint')} with no say here."
 
     def _observed_note(self) -> str:
-        contest = self.contest
-        if all(len(parses) == 1 for parses in contest.parses):
+        standings = self.standings
+        if all(len(parses) == 1 for parses in standings.parses):
             return f"{TICK} observed."
         forms = []
-        for word, parses in zip(contest.words, contest.parses, strict=True):
+        for word, parses in zip(standings.words, standings.parses, strict=True):
             facts = [f"best: {self.letters[parses[0]]}"] if parses[0] in self.letters else []
-            if contest.grammar.framework.is_maxent:
-                facts.append(f"p = {contest.probabilities[parses].sum():.3f} in all")
-            forms.append(symbols(word.output) + (f" ({'; '.join(facts)})" if facts else ""))
+            if standings.grammar.framework.is_maxent:
+                facts.append(f"p = {standings.probabilities[parses].sum():.3f} in all")
+            forms.append(word.output + (f" ({'; '.join(facts)})" if facts else ""))
         return f"{TICK} parses of the observed {', '.join(forms)}."
 
     def _ties_conflict(self) -> bool:
         """Whether some order of the unranked constraints would treat a row differently."""
-        contest, marks = self.contest, self.contest.tableau.marks
+        standings, marks = self.standings, self.standings.tableau.marks
         for row in self.rows if self.ranked else ():
-            for stratum in contest.strata[: contest.fatal_stratum(row) + 1]:
-                if (marks[row, stratum] < marks[contest.winners[0], stratum]).any():
+            for stratum in standings.strata[: standings.fatal_stratum(row) + 1]:
+                if (marks[row, stratum] < marks[standings.winners[0], stratum]).any():
                     return True
         return False
-
-
-class Comparisons(Violations):
-    """A comparative tableau (Prince 2002): one candidate's marks, and the others against them.
-
-    That candidate is the one that should win. But if the grammar errs and the observed form has
-    several parses, it is the error, and each parse is set against it as the winner (Jou 2023).
-    """
-
-    depth = math.inf  # every W and L belongs to the ranking argument
-
-    @cached_property
-    def against_error(self) -> bool:
-        return self.contest.loser is not None and len(self.contest.observed) > 1
-
-    @cached_property
-    def rows(self) -> Sequence[int]:
-        contest = self.contest
-        seen = [row for row in self.shown if row in contest.observed]
-        if contest.loser is not None and (self.against_error or not seen):
-            return [contest.loser, *seen]
-        first = min(seen or self.shown, key=contest.places.__getitem__)
-        alike = next((parses for parses in contest.parses if first in parses), [first])
-        return [first, *(row for row in self.shown if row not in alike)]
-
-    def pair(self, row: int) -> tuple[int, int]:
-        """Return the winner and the loser that a row compares."""
-        return (row, self.rows[0]) if self.against_error else (self.rows[0], row)
-
-    def label(self, row: int) -> str:
-        if row == self.rows[0]:
-            return super().label(row)
-        own = super().label(row).rstrip(".")
-        return " ~ ".join(own if r == row else self.letters[r] for r in self.pair(row)) + "."
-
-    def cell(self, row: int, k: int) -> Cell:
-        marks = self.contest.tableau.marks
-        if row == self.rows[0]:
-            return Cell(count(marks[row, k]))
-        winner, loser = self.pair(row)
-        margin = marks[loser, k] - marks[winner, k]
-        size = "" if self.ranked or abs(margin) == 1 else count(abs(margin))
-        return Cell(f"{size}{'W' if margin > 0 else 'L'}", bold=True) if margin else Cell("e")

@@ -1,16 +1,15 @@
 """The one layout that every renderer draws, and how it is cut to fit a page."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from otk.notation import spans
-
-STUB = 2  # the columns that every panel repeats: a candidate's label, and its form
+from otk.errors import OtkError
+from otk.notation import Span, heading, spans
 
 # Lengths on paper, in ems.
 PAGE = 60.0  # a line of 7.5-point type: a tableau is shrunk so far, and then cut
@@ -51,12 +50,16 @@ class Column:
     @cached_property
     def ems(self) -> float:
         """The width of the widest cell on paper."""
-        return max(ems(cell.text) * (1.1 if cell.bold else 1) for cell in self.distinct)
+        return max((ems(c.text) * (1.1 if c.bold else 1) for c in self.distinct), default=0)
+
+    @property
+    def heading(self) -> tuple[Span, ...]:
+        return heading(self.title) if self.align == "center" else spans(self.title)
 
 
 @dataclass(frozen=True)
-class Table:
-    """A tableau ready to draw. Its `notes` are plain Unicode.
+class Block:
+    """A tableau ready to draw or, if it is `plain`, a table of results, with fewer rules.
 
     If it is `weighted`, the first cell of each column is the constraint's weight. If it is
     `turned`, the constraints' names do not lie flat, so that their columns can be narrow.
@@ -66,6 +69,13 @@ class Table:
     notes: Sequence[str] = ()
     weighted: bool = False
     turned: bool = False
+    title: str = ""
+    plain: bool = False
+
+    @property
+    def stub(self) -> int:
+        """The columns that every panel repeats: in a tableau, a candidate's label and form."""
+        return 1 if self.plain else 2
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
@@ -74,22 +84,24 @@ class Table:
     def turns(self, column: Column) -> bool:
         return self.turned and column.align == "center"
 
-    def panels(self, fits: Callable[["Table"], bool]) -> list["Table"]:
+    def panels(self, fits: Callable[["Block"], bool]) -> list["Block"]:
         """Return the table whole if it `fits`, or else turned and, if need be, in even parts."""
-        if fits(self):
+        count = len(self.columns) - self.stub
+        if count < 1 or fits(self):
             return [self]
-        count = len(self.columns) - STUB
         greedy = self._cut(fits, count)
         even = self._cut(fits, math.ceil(count / len(greedy)))
         *first, last = even if len(even) == len(greedy) else greedy
-        return [*first, replace(last, notes=self.notes)]
+        head, *rest = [*first, replace(last, notes=self.notes)]
+        return [replace(head, title=self.title), *rest]
 
-    def _cut(self, fits: Callable[["Table"], bool], most: int) -> list["Table"]:
-        def panel(columns: list[Column]) -> Table:
-            return replace(self, columns=[*self.columns[:STUB], *columns], notes=(), turned=True)
+    def _cut(self, fits: Callable[["Block"], bool], most: int) -> list["Block"]:
+        def panel(columns: list[Column]) -> Block:
+            columns = [*self.columns[: self.stub], *columns]
+            return replace(self, columns=columns, notes=(), turned=True, title="")
 
         parts: list[list[Column]] = []
-        for column in self.columns[STUB:]:
+        for column in self.columns[self.stub :]:
             if parts and len(parts[-1]) < most and fits(panel([*parts[-1], column])):
                 parts[-1].append(column)
             else:
@@ -97,12 +109,27 @@ class Table:
         return [panel(part) for part in parts]
 
 
-def pages(tables: Iterable[Table]) -> list[Table]:
-    """Return the tables in panels that fit on paper."""
-    return [p for table in tables for p in table.panels(lambda panel: sum(widths(panel)) <= PAGE)]
+Piece = str | Block  # a paragraph, or something to draw
 
 
-def widths(table: Table) -> list[float]:
+def pages(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Yield the pieces, with each block in panels that fit on paper."""
+    for piece in pieces:
+        yield from (
+            [piece] if isinstance(piece, str) else piece.panels(lambda p: sum(widths(p)) <= PAGE)
+        )
+
+
+def check_size(pieces: Iterable[Piece], most: int, holder: str) -> None:
+    cells = sum(len(c.cells) for p in pieces if isinstance(p, Block) for c in p.columns)
+    if cells > most:
+        raise OtkError(
+            f"these tables have {cells:,} cells, and {holder} may have {most:,}; "
+            "choose fewer with --input or --show, or save them as .html."
+        )
+
+
+def widths(table: Block) -> list[float]:
     """Estimate the width of each column in ems. Text beyond the longest allowed will wrap."""
     result = []
     for column in table.columns:
@@ -124,6 +151,8 @@ def _em(character: str) -> float:
         return 0
     if character in " !'(),-./:;[]|fijlrtI":
         return 0.38
-    if character in "☞✓→∞−+<=>~#%@&mwMW" or east_asian_width(character) == "W":
+    if character in "☞✓":  # they come from whichever font has them
+        return 1.25
+    if character in "→∞−+<=>~#%@&mwMW" or east_asian_width(character) == "W":
         return 1
     return 0.78 if character.isupper() else 0.64

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from otk.formats.render.table import Cell, Column, Rule, Table
+from otk.formats.render.table import Block, Cell, Column, Rule
 from otk.notation import symbols
 
 UNLIMITED = 10_000
@@ -15,7 +15,7 @@ _SHADE = "░"
 _LEAST_FOR_NAME = 20  # the room that a long name on a stair gets before it is wrapped
 
 
-def render(tables: Sequence[Table], width: int = UNLIMITED) -> str:
+def render(tables: Sequence[Block], width: int = UNLIMITED) -> str:
     """Return the tables in lines of at most `width` characters."""
     blocks = []
     for table in tables:
@@ -24,7 +24,7 @@ def render(tables: Sequence[Table], width: int = UNLIMITED) -> str:
     return "\n\n".join(blocks)
 
 
-def encode(tables: Sequence[Table]) -> bytes:
+def encode(tables: Sequence[Block]) -> bytes:
     return f"{render(tables)}\n".encode()
 
 
@@ -47,7 +47,7 @@ def wrap(text: str, width: int) -> list[str]:
 class _Grid:
     """One panel. If it is turned, the names stand on a staircase above narrow columns."""
 
-    def __init__(self, table: Table, room: int) -> None:
+    def __init__(self, table: Block, room: int) -> None:
         self.table, self.room = table, room
         self.widths = [self._width(column) for column in table.columns]
         self.starts = [0]
@@ -76,6 +76,8 @@ class _Grid:
 
     def lines(self) -> Iterator[str]:
         table = self.table
+        if table.title:
+            yield from wrap(symbols(table.title), self.room)
         stems = ""
         for x, name in self.stairs:
             for line in wrap(name, self.room - x):
@@ -90,7 +92,7 @@ class _Grid:
         for row in rows:
             yield from self._row(row)
         for note in table.notes:
-            yield from wrap(note, self.room)
+            yield from wrap(symbols(note), self.room)
 
     def _row(self, cells: Sequence[Cell]) -> Iterator[str]:
         parts = list(zip(self.table.columns, self.widths, cells, strict=True))

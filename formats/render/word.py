@@ -16,13 +16,14 @@ from docx.oxml.ns import nsmap, qn
 from docx.shared import Inches, Pt
 from lxml import etree
 
-from otk.errors import OtkError
 from otk.formats.render.table import (
     LONGEST_TITLE,
     PADDING,
+    Block,
     Cell,
+    Piece,
     Rule,
-    Table,
+    check_size,
     ems,
     pages,
     widths,
@@ -31,16 +32,13 @@ from otk.notation import Span, spans
 
 MOST_CELLS = 150_000  # some 400 pages, and a gigabyte while they are built
 _POINTS = 10
+_ROWS_ON_A_PAGE = 30  # a shorter table is kept in one piece
 _LINE_POINTS = 450  # fits between the margins of A4 and of US Letter
 _BORDERS = {Rule.NONE: "nil", Rule.DASHED: "dashed", Rule.SOLID: "single", Rule.DOUBLE: "double"}
 
 
-def encode(tables: Sequence[Table]) -> bytes:
-    if (cells := sum(len(c.cells) for table in tables for c in table.columns)) > MOST_CELLS:
-        raise OtkError(
-            f"these tableaux have {cells:,} cells, and a Word file may have {MOST_CELLS:,}; "
-            "choose some with --input, or save them as .html."
-        )
+def encode(pieces: Sequence[Piece]) -> bytes:
+    check_size(pieces, MOST_CELLS, "a Word file")
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     section = document.sections[0]
@@ -51,11 +49,14 @@ def encode(tables: Sequence[Table]) -> bytes:
     style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(1)
     style.paragraph_format.line_spacing = 1
     end = document.element.body[-1]
-    for panel in pages(tables):
-        end.addprevious(_table(panel))
-        for note in panel.notes:
-            end.addprevious(_paragraph([Span(note)]))
-        end.addprevious(_paragraph([], keep=False))
+    for panel in pages(pieces):
+        if isinstance(panel, str):
+            elements = _paragraphs(panel)
+        else:
+            notes = _paragraphs("\n".join(panel.notes))
+            elements = [*_paragraphs(panel.title), _table(panel), *notes]
+        for element in [*elements, _paragraph([], keep=False)]:
+            end.addprevious(element)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
@@ -68,23 +69,25 @@ def _w(tag: str, *children: etree._Element, **attributes: object) -> etree._Elem
     return element
 
 
-def _table(table: Table) -> etree._Element:
+def _table(table: Block) -> etree._Element:
     points = min(_POINTS, math.floor(2 * _LINE_POINTS / sum(widths(table))) / 2)
     em = 20 * points  # Word measures in twentieths of a point
     sizes = [round(width * em) for width in widths(table)]
-    margins = [_w(side, w=round(PADDING * em / 3), type="dxa") for side in ("left", "right")]
+    margins = [_w(side, w=round(PADDING * em * 0.4), type="dxa") for side in ("left", "right")]
+    sides = ("top", "bottom") if table.plain else ("top", "left", "bottom", "insideH")
     element = _w(
         "tbl",
         _w(
             "tblPr",
             _w("tblW", w=sum(sizes), type="dxa"),
-            _w("tblBorders", *map(_border, ("top", "left", "bottom", "insideH"))),
+            _w("tblBorders", *map(_border, sides)),
             _w("tblLayout", type="fixed"),
             _w("tblCellMar", *margins),
         ),
         _w("tblGrid", *(_w("gridCol", w=size) for size in sizes)),
     )
-    for place, row in enumerate([[Cell(column.title) for column in table.columns], *table.rows]):
+    rows = [[Cell()] * len(sizes), *table.rows]
+    for place, row in enumerate(rows):
         properties = _w("trPr", _w("cantSplit"))
         if place == 0 and table.turned:
             longest = max((ems(c.title) for c in table.columns if table.turns(c)), default=0)
@@ -93,20 +96,29 @@ def _table(table: Table) -> etree._Element:
             properties.append(_w("tblHeader"))
         cells = [
             deepcopy(
-                _cell(cell, c.align, c.rule, size, points, turned=place == 0 and table.turns(c))
+                _cell(
+                    spans(cell.text) if place else c.heading,
+                    cell._replace(text=""),
+                    "turned" if place == 0 and table.turns(c) else c.align,
+                    c.rule,
+                    size,
+                    points,
+                    keep=len(rows) <= _ROWS_ON_A_PAGE,
+                )
             )
             for cell, c, size in zip(row, table.columns, sizes, strict=True)
         ]
         element.append(_w("tr", properties, *cells))
     for borders in element.findall(qn("w:tr"))[table.weighted].iter(qn("w:tcBorders")):
-        borders.insert(0, _border("bottom", Rule.DOUBLE))
+        borders.insert(0, _border("bottom", Rule.SOLID if table.plain else Rule.DOUBLE))
     return element
 
 
 @lru_cache(maxsize=1024)
 def _cell(
-    cell: Cell, align: str, rule: Rule, size: int, points: float, turned: bool
+    text: Sequence[Span], cell: Cell, align: str, rule: Rule, size: int, points: float, keep: bool
 ) -> etree._Element:
+    turned = align == "turned"
     borders = _w("tcBorders", _border("right", rule))
     properties = _w("tcPr", _w("tcW", w=size, type="dxa"), borders)
     if cell.shaded:
@@ -115,11 +127,15 @@ def _cell(
         properties.append(_w("textDirection", val="btLr"))
     properties.append(_w("vAlign", val="center"))
     align = "left" if turned else align
-    return _w("tc", properties, _paragraph(spans(cell.text), align, cell.bold, points))
+    return _w("tc", properties, _paragraph(text, align, cell.bold, points, keep))
 
 
 def _border(side: str, rule: Rule = Rule.SOLID) -> etree._Element:
     return _w(side, val=_BORDERS[rule], sz=4, color="auto")
+
+
+def _paragraphs(text: str) -> list[etree._Element]:
+    return [_paragraph(spans(line)) for line in text.splitlines()]
 
 
 def _paragraph(
@@ -134,6 +150,7 @@ def _paragraph(
     element = _w("p", _w("pPr", *properties))
     for span in text:
         look = [_w("b")] if bold else []
+        look += [_w("smallCaps")] if span.capitals else []
         look.append(_w("sz", val=round(2 * points * (0.8 if span.small else 1))))
         letters = _w("t")
         letters.text = span.text

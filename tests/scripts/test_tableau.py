@@ -16,11 +16,12 @@ def table(tmp_path):
 
 
 def test_a_table_without_values_is_ranked_by_initial(cli, table):
-    assert "--initial" in cli("tableau", table).err
+    assert "--ranking" in cli("tableau", table).err
     outcome = cli("tableau", table, "--initial", "NoCoda=2; Max=1")
     assert (outcome.status, outcome.err) == (0, "")
-    assert "☞✓ a. pə " in outcome.out
+    assert "☞ a. pə " in outcome.out
     assert "☞ b. pət" in cli("tableau", table, "--initial", "NoCoda=1; Max=2").out
+    assert "☞ b. pət" in cli("tableau", table, "--ranking", "Max >> NoCoda").out
 
 
 @pytest.mark.parametrize("input", ["/p\\swt/", "/pət/", "pət"])
@@ -42,9 +43,11 @@ def test_the_extension_chooses_the_format(cli, table, name, start):
     ("options", "message"),
     [
         (["--input", "pat"], 'the nearest are "/pət/"'),
-        (["--output", "t.pdf"], "use one of .tex"),
+        (["--output", "t.odt"], "use one of .tex"),
         (["--output", "table.txt"], "is an input"),
         (["--candidates", "0"], "1 or more"),
+        (["--candidates", "pit"], 'no candidate is "pit"'),
+        (["--ranking", "Max >> Max"], "twice"),
         (["--initial", "Dep=1"], "matches no constraint"),
         (["--framework", "magic"], "unknown framework"),
     ],
@@ -61,9 +64,27 @@ def test_several_inputs_with_data(cli, tmp_path):
     otk.write(grammars.metrical(trochaic=True), tmp_path / "g.txt")
     otk.write(distributions.lang55(), tmp_path / "d.txt")
     files = tmp_path / "g.txt", tmp_path / "d.txt"
-    out = cli("tableau", *files, "--input", "L L L", "--input", "|H L|").out
-    assert out.count("parses of the observed") == 2
+    out = cli("tableau", *files, "--input", "L L L", "--input", "|H L|", "--annotate").out
+    assert out.count("✓ parses of the observed") == 2
     assert out.index("|L L L|") < out.index("|H L|")
+
+
+def test_each_ranking_argument_gets_a_small_tableau(cli, table):
+    assert cli("tableau", table, "--arguments", "--combination").out.splitlines() == [
+        "NoCoda ≫ Max",
+        "      /pət/ ║ NoCoda │ Max │",
+        "────────────╫────────┼─────┤",
+        " ☞ a. pə    ║        │  *  │",
+        "   b. pət   ║   *W   │  L  │",
+    ]
+
+
+def test_a_leading_star_is_part_of_a_name(cli, faults):
+    outcome = cli("tableau", faults / "starred-name.csv", "--initial", "0; *Voice=100")
+    assert outcome.status == 2
+    assert '"*Voice" matches no constraint' in outcome.err
+    with pytest.raises(otk.OtkError, match="matches no constraint"):
+        otk.draw(faults / "starred-name.csv", initial="0; *Voice=100")
 
 
 def test_nothing_heavy_is_loaded(table):

@@ -1,5 +1,63 @@
 """Tableaux, and results as documents."""
 
-from otk.formats.render import Drawing, draw, to_html
+import logging
+from typing import Any
 
-__all__ = ["Drawing", "draw", "to_html"]
+from otk.api.loading import DataLike, GrammarLike, load
+from otk.errors import OtkError
+from otk.formats.render.documents import write_table
+from otk.formats.render.drawing import Drawing, Style, tableaux
+from otk.formats.render.notebook import to_html
+from otk.model.data import Data
+from otk.model.framework import Framework
+from otk.model.grammar import Grammar
+
+__all__ = ["Drawing", "draw", "to_html", "write_table"]
+
+
+def draw(
+    grammar: GrammarLike,
+    data: DataLike = None,
+    *,
+    framework: str | None = None,
+    arguments: bool = False,
+    **options: Any,
+) -> Drawing:
+    """Lay out a grammar's tableaux under its values, without noise.
+
+    The options are those of `otk tableau`: `ranking` or `initial` gives other values; `input`,
+    `constraints` and `candidates` choose what to show; `comparative`, `combination`, `numbers`,
+    `annotate` and `all` say how. With `arguments`, otk finds the rankings that the data require,
+    and draws a small tableau for each.
+    """
+    style, rest = Style.split({name: v for name, v in options.items() if v is not None})
+    loaded, attested = load(grammar, data, **rest)
+    loaded = loaded.with_values(loaded.rankings, framework)
+    if not arguments:
+        return tableaux(loaded, attested, style)
+    if style.input or style.candidates or rest.keys() & {"initial", "ranking"}:
+        raise OtkError("ranking arguments choose their own ranking, inputs and candidates.")
+    return _arguments(loaded, attested, style)
+
+
+def _arguments(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
+    from otk.api.analysis import solve
+
+    if grammar.framework != Framework.OT:
+        raise OtkError("ranking arguments are for a ranking, not weights; add --framework ot.")
+    solution = solve(grammar, data)
+    if solution.grammar is None:
+        raise OtkError("no ranking generates these data; otk solve shows why.")
+    pairs = [
+        (str(argument).replace(">>", "≫"), *evidence.candidates)
+        for argument in solution.arguments
+        for evidence in argument.evidence
+        if evidence.winner is not None
+    ]
+    if not pairs:
+        raise OtkError("these data require no ranking, so there is no argument to draw.")
+    if any(parse.parse != parse.output for parse in solution.parses):
+        logging.getLogger("otk").info(
+            "These arguments assume the parses shown; otk solve --analyses 10 looks for others."
+        )
+    return contrasts(solution.grammar, pairs, style)

@@ -1,5 +1,7 @@
 """What a grammar makes of its candidates without noise. Plain numpy, so nothing is compiled."""
 
+import math
+
 import numpy as np
 
 from otk.model.bounding import unbounded
@@ -82,6 +84,18 @@ def _can_win(margins: Floats, tiers: list[Ints]) -> bool:
                 return False
             margins, left = margins[~margins[:, left[harmless]].any(axis=1)], left[~harmless]
     return True
+
+
+def lw_distance(preferences: Floats, values: Floats) -> float:
+    """Return how many places the highest W lies below the highest L (Jou 2023).
+
+    `preferences` are the loser's marks minus the parse's. The distance is 0 if a W is above every
+    L, and infinite if there is no W.
+    """
+    ranked = preferences[np.argsort(-values, kind="stable")]
+    if not (ranked > 0).any():
+        return math.inf
+    return float(np.argmax(ranked > 0) - np.argmax(ranked != 0))
 
 
 def winners(grammar: Grammar, tableau: int) -> list[int]:

@@ -5,8 +5,8 @@ import pytest
 
 import otk
 from otk import Constraint, Data, Grammar, Tableau, distributions, grammars
-from otk.formats.render.contest import lw_distance
 from otk.formats.render.layout import figures, letter
+from otk.model.evaluation import lw_distance
 
 # The rankings of Jou's (2023) figures 2 and 3.
 LANG_55 = "FootBin WSP Main-L WFR WFL Main-R Trochaic AFR AFL Nonfinal Iambic Parse"
@@ -33,7 +33,7 @@ def column(table, title):
 
 
 def test_jous_figure_2():
-    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", candidates=4, numbers=True)
+    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", candidates=4, numbers=True, all=True)
     assert [c.title for c in table.columns] == ["", "|L L L|", *LANG_55.split(), "LW"]
     assert [(row[0], row[1].split("> ")[1], " ".join(row[2:])) for row in texts(table)] == [
         ("☞ a.", "/(L1 L) L/", "0 0 0 1 0 1 0 1 0 0 1 1 "),
@@ -44,7 +44,7 @@ def test_jous_figure_2():
 
 
 def test_jous_figure_4():
-    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", comparative=True)
+    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", comparative=True, all=True)
     assert [(row[0], " ".join(row[2:])) for row in texts(table)[1:]] == [
         ("✓ b ~ a.", "e e e e e e L e e e W e 4"),
         ("✓ c ~ a.", "e e L W L W e W L L e e 1"),
@@ -81,7 +81,7 @@ def test_fatal_marks_follow_strict_domination_on_random_tableaux():
     for _ in range(100):
         marks, values = rng.integers(0, 3, (3, 5)), rng.permutation(5)
         profiles = marks[:, np.argsort(-values)].tolist()
-        for profile, row in zip(profiles, texts(small(values, marks)), strict=True):
+        for profile, row in zip(profiles, texts(small(values, marks, all=True)), strict=True):
             worse = [k for k in range(5) if profile[k] != min(profiles)[k]]
             assert [k for k, text in enumerate(row[2:]) if "!" in text] == worse[:1]
             assert [text.count("*") for text in row[2:]] == profile
@@ -89,7 +89,7 @@ def test_fatal_marks_follow_strict_domination_on_random_tableaux():
 
 
 def test_unranked_constraints_are_dashed_and_a_crucial_tie_is_noted():
-    harmless = small([2, 2, 1], [[0, 0, 1], [0, 1, 0]])
+    harmless = small([2, 2, 1], [[0, 0, 1], [0, 1, 0]], all=True)
     assert [c.rule for c in harmless.columns[2:]] == ["dashed", "solid", "solid"]
     assert not harmless.notes
     crucial = small([2, 2, 1], [[1, 0, 0], [0, 2, 0]])
@@ -109,8 +109,8 @@ def test_weights_harmonies_and_probabilities():
     p = 1 / (1 + math.exp(-0.5))
     assert texts(table) == [
         ["", "weight", "1.5", "1.0", "", "", ""],
-        ["☞✓ a.", "x", "1", "", "−1.5", f"{p:.3f}", "0.750"],
-        ["✓ b.", "y", "", "2", "−2.0", f"{1 - p:.3f}", "0.250"],
+        ["☞ a.", "x", "1", "", "−1.5", f"{p:.3f}", "0.750"],
+        ["b.", "y", "", "2", "−2.0", f"{1 - p:.3f}", "0.250"],
     ]
 
 
@@ -147,13 +147,62 @@ def test_a_wide_tableau_leaves_out_only_what_decides_nothing(wide):
     assert len(whole.columns) == 76
     needed = [c.title for c in whole.columns if not all(cell.shaded for cell in c.cells)]
     assert [c.title for c in cut.columns] == needed
-    assert f"{76 - len(needed)} of 74 constraints left out" in cut.notes[-1]
+    assert f"{76 - len(needed)} constraints with no say" in cut.notes[-1]
 
 
 def test_a_hidden_input_is_that_of_the_best_parse():
     tableaux = [Tableau("rad", ["rat", "rad"], [[1], [2]]), Tableau("rat", ["rat"], [[0]])]
-    tables = otk.draw(Grammar(["C"], tableaux), Data(["rat"])).tables
+    tables = otk.draw(Grammar(["C"], tableaux), Data(["rat"]), annotate=True).tables
     assert [table.rows[0][0].text for table in tables] == ["☞ a.", "☞✓ a."]
+
+
+def test_a_plain_tableau_has_only_the_hand_stars_and_shading():
+    table = small([3, 2, 1], [[0, 0, 1], [1, 0, 0]], [("in", "x")])
+    assert [c.title for c in table.columns] == ["", "in", "A", "C"]
+    assert texts(table) == [["☞ a.", "x", "", "*"], ["b.", "y", "*!", ""]]
+    assert not table.notes
+    assert not any(cell.bold for row in table.rows for cell in row)
+
+
+def test_an_attested_form_that_loses_is_pointed_out():
+    table = small([2, 1], [[0, 1], [1, 0]], [("in", "y")])
+    assert texts(table) == [["☞ a.", "x", "", "*"], ["✓ b.", "y", "*!", ""]]
+    assert table.rows[1][1].bold
+    assert table.notes == ["✓ observed.", "The winner a is not observed."]
+
+
+def test_a_ranking_sets_the_order_and_the_dashes():
+    table = small([0, 0, 0], [[1, 1, 0], [0, 0, 1]], ranking="C >> {A, B}")
+    assert [(c.title, c.rule) for c in table.columns[2:]] == [
+        ("C", "solid"),
+        ("A", "dashed"),
+        ("B", "solid"),
+    ]
+    assert texts(table)[1] == ["b.", "y", "*!", "", ""]
+
+
+@pytest.mark.parametrize("wanted", ["z,x", ["z", "x"], "c, a"])
+def test_candidates_are_chosen_and_ordered_by_form_or_letter(wanted):
+    table = small([2, 1], [[0, 1], [1, 0], [2, 0]], candidates=wanted)
+    assert texts(table) == [["a.", "z", "*!*", ""], ["☞ b.", "x", "", "*"]]
+    assert not table.notes
+
+
+def test_a_choice_that_would_mislead_is_noted():
+    marks = [[0, 1, 1], [1, 0, 0]]
+    assert not small([3, 2, 1], marks, constraints="A,C").notes
+    assert "not in the order" in small([3, 2, 1], marks, constraints="C,A").notes[0]
+    assert "count here: A." in small([3, 2, 1], marks, constraints="B,C").notes[0]
+    assert "(1 optimal)" in small([3, 2, 1], marks, candidates="y").notes[0]
+
+
+def test_the_combination_format_has_marks_with_w_and_l():
+    table = small([3, 2, 1], [[1, 0, 1], [0, 2, 1], [0, 3, 0]], combination=True)
+    assert texts(table) == [
+        ["☞ b.", "y", "", "**", "*"],
+        ["a.", "x", "*W", "L", "*"],
+        ["c.", "z", "", "***W", "L"],
+    ]
 
 
 def test_figures_keep_different_numbers_different():

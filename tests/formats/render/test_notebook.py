@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import lxml.html
-import pandas
 import pytest
 
 import otk
@@ -26,43 +25,32 @@ def test_names_stay_text_in_every_display(awkward, awkward_grammar):
 
 def test_data_that_do_not_fit_do_not_hide_the_grammar():
     shown = cells(replace(grammars.nocoda(), data=Data(["zzz"])))
-    assert "☞ a." in shown
+    assert "NoCoda" in shown
     assert any("matches no candidate" in text for text in shown)
 
 
 def test_big_things_show_their_beginning():
     grammar = grammars.metrical()
     assert cells(grammar)[-1].startswith("59 of 62 tableaux left out")
-    assert cells(grammar.tableaux[-1])[-1] == "3,036 of 3,136 rows left out."
+    assert cells(grammar.tableaux[-1])[-1] == "3,106 of 3,136 candidates left out."
 
 
-def test_a_result_shows_its_values_and_wrong_words():
+def test_a_single_tableau_has_its_constraints_names():
+    assert cells(grammars.nocoda().tableaux[0]) == [
+        *("", "pat", "NoCoda", "Parse"),
+        *("a.", "pa", "", "*"),
+        *("b.", "pat", "*", ""),
+    ]
+
+
+def test_a_result_shows_its_answer_and_its_values():
     grammar = grammars.metrical(trochaic=True)
     result = otk.learn(grammar, distributions.lang55(), iterations=5, seed=1)
     shown = cells(result)
-    assert shown[0].startswith(f"Words still wrong: {len(result.wrong_words)} of 62")
-    assert {*grammar.names, result.mistakes[0].expected} <= set(shown)
+    assert shown[0] == next(iter(result.parts())).splitlines()[0]
+    assert set(grammar.names) <= set(shown)
 
 
-def test_anything_with_a_frame_can_be_shown():
-    class Scores(otk.results.Displayable):
-        def to_frame(self):
-            return pandas.DataFrame({"name": ["<b>", "x"], "n": [1, 2], "p": [0.12345, None]})
-
-        def __repr__(self):
-            return "<Scores: 2 rows>"
-
-    assert cells(Scores()) == [
-        "Scores: 2 rows",
-        "name",
-        "n",
-        "p",
-        "<b>",
-        "1",
-        "0.123",
-        "x",
-        "2",
-        "",
-    ]
+def test_other_things_are_refused():
     with pytest.raises(OtkError, match="cannot show this int"):
         otk.to_html(3)

@@ -4,13 +4,14 @@ import subprocess
 from unicodedata import combining
 
 import docx
+import lxml.etree
 import lxml.html
 import pytest
 from rich.cells import cell_len
 
 import otk
-from otk import Constraint, Grammar, Tableau
-from otk.formats.render import Drawing, tipa
+from otk import Constraint, Drawing, Grammar, Tableau
+from otk.formats.render import tipa
 from otk.notation import TRIGRAPHS
 
 CHART = (
@@ -22,7 +23,8 @@ CHART = (
 @pytest.fixture
 def tied():
     constraints = [Constraint(r"N\s{O}", 2), Constraint("B", 2), Constraint("C", 1)]
-    return otk.draw(Grammar(constraints, [Tableau("in", ["a", "b"], [[0, 0, 1], [0, 1, 0]])]))
+    tableau = Tableau("in", ["a", "b"], [[0, 0, 1], [0, 1, 0]])
+    return otk.draw(Grammar(constraints, [tableau]), all=True)
 
 
 def test_text(tied):
@@ -86,6 +88,32 @@ def test_names_stay_text(awkward, awkward_grammar, tmp_path):
     (table,) = docx.Document(tmp_path / "t.docx").tables
     assert [cell.text for cell in table.rows[0].cells][2:] == awkward
     assert all(str(drawing).count(name) == 2 for name in awkward)
+
+
+def test_words_in_headers_are_in_small_capitals_but_sounds_are_not(tmp_path):
+    names = ["NoCoda", "Ident(voice)", "*VtV", "*b", "Max[Lab]"]
+    drawing = otk.draw(Grammar(names, [Tableau("Input", ["Form"], [[1] * 5])]))
+    for suffix in "html", "docx", "tex":
+        drawing.save(tmp_path / f"t.{suffix}")
+    (table,) = docx.Document(tmp_path / "t.docx").tables
+    runs = [run for cell in table.rows[0].cells for run in cell.paragraphs[0].runs]
+    assert (
+        [run.text for run in runs if run.font.small_caps]
+        == lxml.html.parse(tmp_path / "t.html").xpath("//*[@class='caps']/text()")
+        == re.findall(r"\\textsc\{(.*?)\}", (tmp_path / "t.tex").read_text())
+        == ["NoCoda", "Ident", "Max"]
+    )
+
+
+def test_pictures_keep_names_as_text(awkward, awkward_grammar, tmp_path):
+    drawing = otk.draw(awkward_grammar)
+    for suffix in "svg", "pdf", "png":
+        drawing.save(tmp_path / f"t.{suffix}")
+    assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
+    assert not lxml.etree.parse(tmp_path / "t.svg").xpath("//*[local-name()='script']")
+    if shutil.which("pdftotext"):
+        printed = subprocess.check_output(["pdftotext", tmp_path / "t.pdf", "-"], text=True)
+        assert all(name in printed for name in awkward)
 
 
 def test_tipa_has_the_whole_ipa_chart():
