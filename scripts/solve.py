@@ -25,8 +25,8 @@ from otk.scripts.options import (
 )
 
 if TYPE_CHECKING:
-    from otk.analysis.comparisons import Comparison
-    from otk.analysis.conflicts import Conflict
+    from otk.analysis.ercs.comparisons import Comparison
+    from otk.analysis.solve.conflicts import Conflict
 
 GRAMMARS = {Framework.OT: "ranking", Framework.HG: "positive weighting"}
 _TOGETHER = {
@@ -56,7 +56,7 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find a ranking or weighting that generates the data, or show why there is none."""
-    from otk.analysis.problem import theory
+    from otk.analysis.search.problem import ot_or_hg
     from otk.formats.render import plots
 
     check_outputs([output, plot], grammar, data)
@@ -64,7 +64,7 @@ def solve(
         check_suffix(plot, PICTURES)
     loaded, attested = load(grammar, data)
     check_savable(loaded, output)
-    if plot and theory(loaded, framework) != Framework.OT:
+    if plot and ot_or_hg(loaded, framework) != Framework.OT:
         raise OtkError("a Hasse diagram shows rankings, not weights; add --framework ot.")
     limit = ANALYSES if analyses is None else analyses
     solution = otk.solve(loaded, attested, framework=framework, analyses=limit, seconds=seconds)
@@ -159,7 +159,7 @@ def _ambiguous(solution: "otk.Solution") -> bool:
 
 
 def _show_analyses(solution: "otk.Solution") -> None:
-    from otk.analysis.analyses import described
+    from otk.analysis.solve.analyses import described
 
     first, *others = solution.analyses
     if solution.complete and not others:

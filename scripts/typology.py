@@ -69,7 +69,7 @@ def typology(
 
 
 def _show_languages(found: "otk.Typology", winners: bool) -> None:
-    from otk.analysis.analyses import described
+    from otk.analysis.solve.analyses import described
 
     inputs = [tableau.input for tableau in found.grammar.tableaux]
     for language in found.languages:
@@ -96,13 +96,13 @@ def _bounded(
     output: Path | None,
     as_json: bool,
 ) -> None:
-    from otk.analysis.contenders import without
-    from otk.analysis.problem import theory
+    from otk.analysis.search.problem import ot_or_hg
+    from otk.analysis.typology.contenders import without
 
     losers = otk.bounded(grammar, framework=framework, seconds=seconds)
     if output:
         otk.write(without(grammar, losers), output)
-    total, chosen = len(grammar.candidates), theory(grammar, framework)
+    total, chosen = len(grammar.candidates), ot_or_hg(grammar, framework)
     if as_json:
         counts = {"framework": chosen, "candidates": total, "contenders": total - len(losers)}
         show_json(counts | {"bounded": list(map(asdict, losers))})

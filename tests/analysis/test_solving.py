@@ -9,8 +9,8 @@ import pytest
 from parselmouth.praat import call
 
 import otk
-from otk.analysis import weights
-from otk.analysis.solving import exists
+from otk.analysis.ercs import weights
+from otk.analysis.search.deciding import exists
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.language import match
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import otk
-from otk.analysis import walk
+from otk.analysis.typology import walk
 from otk.model.bounding import unbounded
 from otk.model.evaluation import winners
 

@@ -20,8 +20,8 @@ from otk.formats.render.text import wrap
 from otk.notation import symbols
 
 if TYPE_CHECKING:
-    from otk.analysis.arguments import Argument
-    from otk.analysis.solution import Solution
+    from otk.analysis.ercs.arguments import Argument
+    from otk.analysis.solve.solution import Solution
 
 MOST_DRAWN = 4  # more disjunctions than this make a tangle, so the rest are only listed
 MOST_LISTED = 30

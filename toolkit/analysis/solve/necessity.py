@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from otk.analysis.analyses import Analysis
 from otk.analysis.bits import bits, members
-from otk.analysis.deciding import decide
-from otk.analysis.ercs import Ercs
+from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import Clock
-from otk.analysis.problem import Problem
+from otk.analysis.search.deciding import decide
+from otk.analysis.search.problem import Problem
+from otk.analysis.solve.analyses import Analysis
 from otk.model.framework import Framework
 
 _SUSPECTS = 20  # words tried first, since a few that fail together settle the matter
@@ -42,7 +42,7 @@ class Necessity:
         ercs = self.ercs.without(deleted, own)
         failing = ercs.demote(ercs.rows)[1]
         if failing and self.analysis.framework == Framework.HG:
-            from otk.analysis.weights import weigh
+            from otk.analysis.ercs.weights import weigh
 
             rows = self.analysis.comparisons.rows.copy()
             rows[: self.own, deleted] = 0

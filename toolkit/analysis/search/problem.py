@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from otk.analysis.bits import bits, members, union
-from otk.analysis.ercs import Ercs, fixed_rows
+from otk.analysis.ercs.demotion import Ercs, fixed_rows
 from otk.analysis.limits import CELLS, LimitReached
 from otk.errors import OtkError
 from otk.model.framework import Framework
@@ -15,7 +15,7 @@ from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Word
 
 
-def theory(grammar: Grammar, framework: str | None) -> Framework:
+def ot_or_hg(grammar: Grammar, framework: str | None) -> Framework:
     """Return OT or HG: the one named, or else the one that the grammar's own is a kind of."""
     if not isinstance(grammar, Grammar):
         raise OtkError("the first argument must be a grammar.", getattr(grammar, "source", None))
@@ -28,7 +28,7 @@ def theory(grammar: Grammar, framework: str | None) -> Framework:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Field:
     """Candidates, numbered through the grammar, and their marks."""
 
     candidates: Ints
@@ -36,26 +36,26 @@ class Contest:
 
 
 @dataclass(frozen=True, eq=False)
-class Option:
-    """One way for a word to win: some `parses` with equal `marks` beat the rest of a contest.
+class Profile:
+    """One way for a word to win: some `parses` with equal `marks` beat the rest of a field.
 
-    The contest is their tableau and, if the input is hidden, the word's parses in other tableaux.
+    The field is their tableau and, if the input is hidden, the word's parses in other tableaux.
     """
 
     word: int
     parses: tuple[int, ...]
     marks: Floats
-    contest: Contest
+    field: Field
 
     @cached_property
     def ercs(self) -> Ercs:
-        return Ercs(self.contest.marks - self.marks)
+        return Ercs(self.field.marks - self.marks)
 
     @cached_property
     def twins(self) -> list[int]:
         """The candidates with the same marks that are not parses, and so spoil every win."""
         differing = union(self.ercs.w) | union(self.ercs.l)
-        tied = self.contest.candidates[list(members(self.ercs.rows & ~differing))].tolist()
+        tied = self.field.candidates[list(members(self.ercs.rows & ~differing))].tolist()
         return sorted(set(tied) - set(self.parses))
 
     @cached_property
@@ -65,16 +65,16 @@ class Option:
 
     def comparisons(self) -> tuple[Ints, Floats]:
         """Return the losers, and their marks minus the winner's."""
-        differences = self.contest.marks - self.marks
+        differences = self.field.marks - self.marks
         losers = differences.any(axis=1)
-        return self.contest.candidates[losers], differences[losers]
+        return self.field.candidates[losers], differences[losers]
 
 
 class Problem:
-    """Options are numbered, and a set of them is an integer's bits.
+    """Profiles are numbered, and a set of them is an integer's bits.
 
-    After the real options, each word has one more, which waives it. `of_word[w]` is the set of all
-    its options. The `deleted` constraints assign no marks, but still pass on fixed rankings.
+    After the real profiles, each word has one more, which waives it. `of_word[w]` is the set of all
+    its profiles. The `deleted` constraints assign no marks, but still pass on fixed rankings.
     """
 
     def __init__(self, grammar: Grammar, words: Sequence[Word], deleted: Iterable[int] = ()):
@@ -82,13 +82,13 @@ class Problem:
         self.marks = np.array(grammar.marks, order="F")  # ERCs are read by column
         self.marks[:, list(deleted)] = 0
         self.fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
-        self.options: list[Option] = []
+        self.profiles: list[Profile] = []
         spans = []
         for number, word in enumerate(words):
-            start = len(self.options)
-            self.options += self._options(number, word)
-            spans.append(range(start, len(self.options)))
-        if (cells := sum(option.contest.marks.size for option in self.options)) > CELLS:
+            start = len(self.profiles)
+            self.profiles += self._profiles(number, word)
+            spans.append(range(start, len(self.profiles)))
+        if (cells := sum(profile.field.marks.size for profile in self.profiles)) > CELLS:
             raise LimitReached(
                 f"setting every parse against every rival takes {cells:,} comparisons of marks, "
                 f"and the limit is {CELLS:,}; use fewer candidates."
@@ -96,33 +96,33 @@ class Problem:
         self.of_word = [bits(span) | self.waiver(w) for w, span in enumerate(spans)]
 
     def waiver(self, word: int) -> int:
-        return 1 << len(self.options) + word
+        return 1 << len(self.profiles) + word
 
-    def waivers(self, options: int) -> list[int]:
+    def waivers(self, profiles: int) -> list[int]:
         """Return the words whose waivers are in this set."""
-        return list(members(options >> len(self.options)))
+        return list(members(profiles >> len(self.profiles)))
 
-    def chosen(self, options: int) -> list[Option]:
-        return [self.options[number] for number in members(options)]
+    def chosen(self, profiles: int) -> list[Profile]:
+        return [self.profiles[number] for number in members(profiles)]
 
-    def _options(self, number: int, word: Word) -> list[Option]:
+    def _profiles(self, number: int, word: Word) -> list[Profile]:
         alike: dict[bytes, list[int]] = {}
         for parse, row in zip(word.parses, self.marks[list(word.parses)] + 0.0, strict=True):
             alike.setdefault(row.tobytes(), []).append(parse)
-        contests: dict[tuple[int, ...], Contest] = {}
-        options = []
+        fields: dict[tuple[int, ...], Field] = {}
+        profiles = []
         for parses in alike.values():
             tableaux = word.tableaux
             if len(tableaux) > 1:
                 tableaux = tuple(dict.fromkeys(map(self.grammar.tableau_of, parses)))
-            if tableaux not in contests:
-                contests[tableaux] = self._contest(word, tableaux)
-            options.append(Option(number, tuple(parses), self.marks[parses[0]], contests[tableaux]))
-        return options
+            if tableaux not in fields:
+                fields[tableaux] = self._field(word, tableaux)
+            profiles.append(Profile(number, tuple(parses), self.marks[parses[0]], fields[tableaux]))
+        return profiles
 
-    def _contest(self, word: Word, tableaux: tuple[int, ...]) -> Contest:
+    def _field(self, word: Word, tableaux: tuple[int, ...]) -> Field:
         spans = [self.grammar.starts[t : t + 2] for t in tableaux]
         if len(word.tableaux) == 1:
-            return Contest(np.arange(*spans[0]), self.marks[slice(*spans[0])])
+            return Field(np.arange(*spans[0]), self.marks[slice(*spans[0])])
         candidates = np.unique(np.concatenate([word.parses, *(np.arange(*s) for s in spans)]))
-        return Contest(candidates, self.marks[candidates])
+        return Field(candidates, self.marks[candidates])

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from otk.analysis.analyses import Analysis, Parse, described, stratified
-from otk.analysis.arguments import Argument, Claim, beyond, shared, worded
 from otk.analysis.bits import members
-from otk.analysis.comparisons import Comparison
-from otk.analysis.conflicts import Conflict, conflict
-from otk.analysis.deciding import searcher
+from otk.analysis.ercs.arguments import Argument, Claim, beyond, shared, worded
+from otk.analysis.ercs.comparisons import Comparison
 from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.necessity import Necessity
-from otk.analysis.ot import RankingSearch
-from otk.analysis.problem import Problem
+from otk.analysis.search.deciding import searcher
+from otk.analysis.search.ot import RankingSearch
+from otk.analysis.search.problem import Problem
+from otk.analysis.solve.analyses import Analysis, Parse, described, stratified
+from otk.analysis.solve.conflicts import Conflict, conflict
+from otk.analysis.solve.necessity import Necessity
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.results import Displayable

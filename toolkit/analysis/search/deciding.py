@@ -1,18 +1,20 @@
 """The search that suits a framework. scipy is slow to load, so it waits until weights are due."""
 
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from otk.analysis.bits import members
-from otk.analysis.ercs import Ercs
+from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.ot import RankingSearch
-from otk.analysis.problem import Problem
-from otk.analysis.search import Search
+from otk.analysis.search.backtracking import Search
+from otk.analysis.search.ot import RankingSearch
+from otk.analysis.search.problem import Problem, ot_or_hg
 from otk.model.framework import Framework
-from otk.model.grammar import Floats
+from otk.model.grammar import Floats, Grammar
+from otk.model.language import Language
 
 
 def searcher(
@@ -20,7 +22,7 @@ def searcher(
 ) -> Search[Any]:
     if framework == Framework.OT:
         return RankingSearch(problem, clock)
-    from otk.analysis.hg import WeightSearch
+    from otk.analysis.search.hg import WeightSearch
 
     return WeightSearch(problem, clock, signed)
 
@@ -28,7 +30,7 @@ def searcher(
 def decide(
     problem: Problem, framework: Framework, clock: Clock, signed: bool = False
 ) -> int | None:
-    """Return one option per word that a single grammar makes win, or None if there is none."""
+    """Return one profile per word that a single grammar makes win, or None if there is none."""
     if framework != Framework.OT:
         # Whatever a ranking does, weights can do, and rankings are quicker to search.
         with suppress(LimitReached):
@@ -38,6 +40,21 @@ def decide(
     return search.find(search.viable).found
 
 
+def exists(grammar: Grammar, language: Language, seconds: float) -> bool | None:
+    """Tell whether a learner in the grammar's framework could succeed; None if a limit is reached.
+
+    Unlike `solve`, this allows negative weights where the framework does. In OT it considers
+    total rankings, not constraints that tie and pool their marks.
+    """
+    own, clock = grammar.framework, Clock(seconds)
+    signed = own.floor == -inf and not own.is_exponential
+    try:
+        problem = Problem(grammar, language.words)
+        return decide(problem, ot_or_hg(grammar, None), clock, signed) is not None
+    except LimitReached:
+        return None
+
+
 def contradiction(rows: Floats, framework: Framework) -> list[int]:
     """Return some comparisons that no grammar satisfies together: none, if one satisfies all."""
     ercs = Ercs(rows)
@@ -45,7 +62,7 @@ def contradiction(rows: Floats, framework: Framework) -> list[int]:
         return [next(members(alone))]
     if not (found := ercs.contradiction()) or framework == Framework.OT:
         return found
-    from otk.analysis.weights import weigh
+    from otk.analysis.ercs.weights import weigh
 
     return list(map(int, weigh(rows).contradiction))
 

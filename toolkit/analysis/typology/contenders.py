@@ -6,10 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from otk.analysis.deciding import least_contradiction
-from otk.analysis.ercs import fixed_rows
+from otk.analysis.ercs.demotion import fixed_rows
 from otk.analysis.limits import SECONDS, Clock
-from otk.analysis.problem import theory
+from otk.analysis.search.deciding import least_contradiction
+from otk.analysis.search.problem import ot_or_hg
 from otk.model.bounding import unbounded
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
@@ -34,7 +34,7 @@ def bounded(
     grammar: Grammar, *, framework: str | None = None, seconds: float = SECONDS
 ) -> tuple[Bounded, ...]:
     """List the candidates that never win, whether one rival bounds them or several together."""
-    chosen, clock = theory(grammar, framework), Clock(seconds)
+    chosen, clock = ot_or_hg(grammar, framework), Clock(seconds)
     fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
     found = []
     for start, tableau in zip(grammar.starts.tolist(), grammar.tableaux, strict=False):

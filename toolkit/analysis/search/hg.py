@@ -1,7 +1,7 @@
 """Linear programming when words have several parses.
 
-Find weights for the words that have one option left. If they get every other word right too, that
-is a solution; if not, branch on the options of a word that they get wrong.
+Find weights for the words that have one profile left. If they get every other word right too, that
+is a solution; if not, branch on the profiles of a word that they get wrong.
 """
 
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from otk.analysis.bits import Bools, bits, flags, members
+from otk.analysis.ercs.weights import SLACK, weigh
 from otk.analysis.limits import Clock
-from otk.analysis.problem import Problem
-from otk.analysis.search import Node, Search
-from otk.analysis.weights import SLACK, weigh
+from otk.analysis.search.backtracking import Node, Search
+from otk.analysis.search.problem import Problem
 from otk.model.grammar import Floats, Ints
 
 
@@ -30,22 +30,22 @@ class WeightSearch(Search[Program]):
     def __init__(self, problem: Problem, clock: Clock, signed: bool = False) -> None:
         super().__init__(problem, clock)
         self.signed = signed
-        options = problem.options
+        profiles = problem.profiles
         self.viable = bits(
             number
-            for number, option in enumerate(options)
-            if clock.left() and not option.twins and (signed or not option.ercs.unwinnable())
+            for number, profile in enumerate(profiles)
+            if clock.left() and not profile.twins and (signed or not profile.ercs.unwinnable())
         )
         self.start = Program(problem.fixed, np.full(len(problem.fixed), -1), None)
         self.failures = np.ones(len(problem.words))  # words that often fail are tried first
-        contests = {contest: n for n, contest in enumerate({o.contest: 0 for o in options})}
-        self.contest = np.array([contests[option.contest] for option in options])
-        self.entrants = np.concatenate([contest.candidates for contest in contests])
-        self.sizes = np.array([len(contest.candidates) for contest in contests])
+        fields = {field: n for n, field in enumerate({o.field: 0 for o in profiles})}
+        self.field = np.array([fields[profile.field] for profile in profiles])
+        self.entrants = np.concatenate([field.candidates for field in fields])
+        self.sizes = np.array([len(field.candidates) for field in fields])
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.word = np.array([option.word for option in options])
-        self.parse = np.array([option.parses[0] for option in options])
-        self.tied = np.array([len(option.parses) for option in options])
+        self.word = np.array([profile.word for profile in profiles])
+        self.parse = np.array([profile.parses[0] for profile in profiles])
+        self.tied = np.array([len(profile.parses) for profile in profiles])
 
     def examine(self, live: int, state: Program | None) -> Node[Program]:
         problem, (rows, words, weights) = self.problem, state or self.start
@@ -74,25 +74,25 @@ class WeightSearch(Search[Program]):
             node.found = bits(np.flatnonzero(wins).tolist())
             return node
         wrong = np.flatnonzero(choices)
-        options = problem.of_word[wrong[np.argmin(choices[wrong] / self.failures[wrong])]]
-        best_last = sorted(members(options & live), key=lambda n: -penalties[self.parse[n]])
-        node.cuts = [options & ~(1 << number) for number in best_last]
-        node.blame = options & ~live
+        profiles = problem.of_word[wrong[np.argmin(choices[wrong] / self.failures[wrong])]]
+        best_last = sorted(members(profiles & live), key=lambda n: -penalties[self.parse[n]])
+        node.cuts = [profiles & ~(1 << number) for number in best_last]
+        node.blame = profiles & ~live
         return node
 
     def _wins(self, penalties: Floats) -> Bools:
-        """Tell which options have their contest to themselves."""
+        """Tell which profiles have their field to themselves."""
         scores = penalties[self.entrants]
         bar = np.minimum.reduceat(scores, self.starts) + SLACK
         leaders = np.add.reduceat(scores <= bar.repeat(self.sizes), self.starts, dtype=np.int64)
         return np.asarray(
-            (penalties[self.parse] <= bar[self.contest]) & (leaders[self.contest] == self.tied)
+            (penalties[self.parse] <= bar[self.field]) & (leaders[self.field] == self.tied)
         )
 
     def _threat(self, number: int, penalties: Floats) -> Floats:
-        """Return the comparison of an option with its strongest rival."""
-        option = self.problem.options[number]
-        candidates = option.contest.candidates
+        """Return the comparison of a profile with its strongest rival."""
+        profile = self.problem.profiles[number]
+        candidates = profile.field.candidates
         scores = penalties[candidates]
-        scores[candidates.searchsorted(option.parses)] = np.inf
-        return np.asarray(option.contest.marks[scores.argmin()] - option.marks)
+        scores[candidates.searchsorted(profile.parses)] = np.inf
+        return np.asarray(profile.field.marks[scores.argmin()] - profile.marks)

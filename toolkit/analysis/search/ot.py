@@ -1,8 +1,8 @@
 """Constraint demotion when words have several parses.
 
-A constraint that harms no live option is ranked at once, as in Recursive Constraint Demotion. One
-that harms all the options of a word must wait. Only when neither kind is left to choose from does
-the search guess which constraint comes next, giving up the options that it harms.
+A constraint that harms no live profile is ranked at once, as in Recursive Constraint Demotion. One
+that harms all the profiles of a word must wait. Only when neither kind is left to choose from does
+the search guess which constraint comes next, giving up the profiles that it harms.
 """
 
 from collections import defaultdict
@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from otk.analysis.bits import bits, members, union
 from otk.analysis.limits import Clock
-from otk.analysis.problem import Problem
-from otk.analysis.search import Node, Search
+from otk.analysis.search.backtracking import Node, Search
+from otk.analysis.search.problem import Problem
 
 
 class Top(NamedTuple):
-    """The constraints `placed` so far, and the `threats` to each option that has not yet won.
+    """The constraints `placed` so far, and the `threats` to each profile that has not yet won.
 
     A threat is the set of rivals still unbeaten, and the constraints that prefer one of them.
     """
@@ -33,9 +33,9 @@ class RankingSearch(Search[Top]):
         self.constraints = (1 << len(problem.grammar.names)) - 1
         self.fixed = (*problem.grammar.fixed_rankings, *also)
         threats = {
-            number: (option.ercs.rows, option.ercs.demoted)
-            for number, option in enumerate(problem.options)
-            if clock.left() and not option.hopeless
+            number: (profile.ercs.rows, profile.ercs.demoted)
+            for number, profile in enumerate(problem.profiles)
+            if clock.left() and not profile.hopeless
         }
         self.viable = bits(threats)
         self.start = Top(0, threats)
@@ -57,7 +57,7 @@ class RankingSearch(Search[Top]):
     def _place(self, top: Top, constraints: int) -> Top:
         stratum, threats = list(members(constraints)), {}
         for number, (rivals, feared) in top.threats.items():
-            ercs, left = self.problem.options[number].ercs, rivals
+            ercs, left = self.problem.profiles[number].ercs, rivals
             for c in stratum:
                 left &= ~ercs.w[c]
             if left != rivals:
@@ -67,22 +67,24 @@ class RankingSearch(Search[Top]):
         return Top(top.placed | constraints, threats)
 
     def _branch(self, live: int, top: Top, ready: int) -> Node[Top]:
-        """One of the `ready` constraints comes next, and the options that fear it lose."""
+        """One of the `ready` constraints comes next, and the profiles that fear it lose."""
         harmed = defaultdict[int, int](int)
         words = defaultdict[int, set[int]](set)
         for number, (_, feared) in top.threats.items():
-            option, word = 1 << number, self.problem.options[number].word
+            profile, word = 1 << number, self.problem.profiles[number].word
             for c in feared:
-                harmed[c] |= option
+                harmed[c] |= profile
                 words[c].add(word)
         node, of_word = Node(live, top), self.problem.of_word
         for c in members(ready):
             spared = live & ~harmed[c]
             if lost := [of_word[w] & ~harmed[c] for w in words[c] if not of_word[w] & spared]:
                 fresh = self.viable & ~node.blame
-                node.blame |= min(((options & fresh).bit_count(), options) for options in lost)[1]
+                node.blame |= min(((profiles & fresh).bit_count(), profiles) for profiles in lost)[
+                    1
+                ]
             else:
                 node.cuts.append(harmed[c])
-        # A constraint that harms many options and yet no word is unlikely to do so by chance.
+        # A constraint that harms many profiles and yet no word is unlikely to do so by chance.
         node.cuts.sort(key=lambda cut: (cut & live).bit_count())
         return node

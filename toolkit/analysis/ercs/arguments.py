@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from otk.analysis.bits import bitsets, flags, members, union
-from otk.analysis.comparisons import Comparison, domination
-from otk.analysis.ercs import Ercs
+from otk.analysis.ercs.comparisons import Comparison, domination
+from otk.analysis.ercs.demotion import Ercs
 from otk.model.grammar import Floats
 
 Claim = tuple[int, int]

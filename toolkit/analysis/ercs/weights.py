@@ -19,14 +19,14 @@ SLACK = 1e-3  # how much of a margin of 1 rounding may eat
 _ZERO = 1e-13
 
 
-class Verdict(NamedTuple):
+class Weighing(NamedTuple):
     """Weights that satisfy the rows, or else None and some rows that contradict each other."""
 
     weights: Floats | None
     contradiction: Ints = np.empty(0, np.int64)
 
 
-def weigh(rows: Floats, signed: bool = False, start: Floats | None = None) -> Verdict:
+def weigh(rows: Floats, signed: bool = False, start: Floats | None = None) -> Weighing:
     """Decide whether positive (or, if `signed`, any) weights satisfy all the rows.
 
     Weights that nearly do so make a good `start`.
@@ -73,8 +73,8 @@ def essential(rows: Floats, limit: int) -> Ints | None:
 
 
 def _by_parts(
-    solve: Callable[[Floats], Verdict], rows: Floats, start: Floats | None = None
-) -> Verdict:
+    solve: Callable[[Floats], Weighing], rows: Floats, start: Floats | None = None
+) -> Weighing:
     """Solve for the rows that fare worst until none fails, since few of them matter."""
     step = 4 * rows.shape[1] + 100
     if 0 < len(rows) <= 3 * step:
@@ -82,14 +82,14 @@ def _by_parts(
     chosen, weights = np.zeros(len(rows), bool), np.ones(rows.shape[1]) if start is None else start
     while (margins := np.where(chosen, np.inf, rows @ weights)).min(initial=1) < 1 - SLACK:
         chosen[np.argsort(margins, kind="stable")[:step]] = True
-        verdict = solve(rows[chosen])
-        if verdict.weights is None:
-            return Verdict(None, np.flatnonzero(chosen)[verdict.contradiction])
-        weights = verdict.weights
-    return Verdict(weights)
+        weighing = solve(rows[chosen])
+        if weighing.weights is None:
+            return Weighing(None, np.flatnonzero(chosen)[weighing.contradiction])
+        weights = weighing.weights
+    return Weighing(weights)
 
 
-def _quickly(rows: Floats, signed: bool) -> Verdict | None:
+def _quickly(rows: Floats, signed: bool) -> Weighing | None:
     """Try least squares, far cheaper to start than HiGHS; trust it only if its proof checks.
 
     The nearest that a mixture of rows comes to zero is either zero, a contradiction, or points
@@ -101,13 +101,13 @@ def _quickly(rows: Floats, signed: bool) -> Verdict | None:
         mixture = nnls(np.vstack([every.T, np.ones(len(every))]), np.eye(size + 1)[size])[0]
         direction = mixture @ every
         if mixture.sum() > 0.5 and abs(direction).max() < _ZERO:
-            return Verdict(None, np.flatnonzero(mixture[: len(rows)] > 0))
+            return Weighing(None, np.flatnonzero(mixture[: len(rows)] > 0))
         if (margin := (every @ direction).min()) > _ZERO * abs(direction).max():
-            return Verdict(direction / margin)
+            return Weighing(direction / margin)
     return None
 
 
-def _surely(rows: Floats, signed: bool) -> Verdict:
+def _surely(rows: Floats, signed: bool) -> Weighing:
     """Minimise the shortfall from a margin of 1, which is either 0 or at least 1."""
     size = rows.shape[1]
     result = linprog(
@@ -117,12 +117,12 @@ def _surely(rows: Floats, signed: bool) -> Verdict:
         bounds=[(None if signed else 1, None)] * size + [(0, None)],
     )
     if result.x is not None and result.x[size] > 0.5:
-        return Verdict(None, np.flatnonzero(result["ineqlin"].marginals))
+        return Weighing(None, np.flatnonzero(result["ineqlin"].marginals))
     if result.x is None or (rows @ result.x[:size]).min() < 0.5:
         raise OtkError("the marks differ too much in size to find weights; rescale them.")
-    return Verdict(result.x[:size])
+    return Weighing(result.x[:size])
 
 
-def _least(rows: Floats) -> Verdict:
+def _least(rows: Floats) -> Weighing:
     ones = np.ones(rows.shape[1])
-    return Verdict(linprog(ones, A_ub=-rows, b_ub=-np.ones(len(rows)), bounds=(1, None)).x)
+    return Weighing(linprog(ones, A_ub=-rows, b_ub=-np.ones(len(rows)), bounds=(1, None)).x)

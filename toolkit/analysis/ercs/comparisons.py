@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.problem import Option, Problem
+from otk.analysis.search.problem import Problem, Profile
 from otk.model.framework import Framework
 
 
@@ -56,12 +56,14 @@ class Comparison:
 
 
 class Comparisons:
-    """All that it takes for some options to win, as `rows`. The fixed rankings come last."""
+    """All that it takes for some profiles to win, as `rows`. The fixed rankings come last."""
 
-    def __init__(self, problem: Problem, options: Sequence[Option]) -> None:
+    def __init__(self, problem: Problem, profiles: Sequence[Profile]) -> None:
         self.grammar = problem.grammar
-        losers, rows = zip(*(option.comparisons() for option in options), strict=True)
-        self.winners = np.repeat([option.parses[0] for option in options], list(map(len, losers)))
+        losers, rows = zip(*(profile.comparisons() for profile in profiles), strict=True)
+        self.winners = np.repeat(
+            [profile.parses[0] for profile in profiles], list(map(len, losers))
+        )
         self.losers = np.concatenate(losers)
         self.rows = np.concatenate([*rows, problem.fixed])
 

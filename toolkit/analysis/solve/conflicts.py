@@ -9,11 +9,11 @@ from math import prod
 from typing import Any
 
 from otk.analysis.bits import union
-from otk.analysis.comparisons import Comparison, Comparisons
-from otk.analysis.deciding import least_contradiction, searcher
+from otk.analysis.ercs.comparisons import Comparison, Comparisons
 from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.problem import Option, Problem
-from otk.analysis.search import Search
+from otk.analysis.search.backtracking import Search
+from otk.analysis.search.deciding import least_contradiction, searcher
+from otk.analysis.search.problem import Problem, Profile
 from otk.model.framework import Framework
 from otk.model.language import Word
 
@@ -79,7 +79,7 @@ def conflict(problem: Problem, framework: Framework, clock: Clock) -> Conflict:
     if _is_variation(guilty):
         return Conflict(guilty, Reason.VARIATION, (), minimal, True)
     # With other words in the conflict, parses that lose even alone are beside the point.
-    relevant = search.viable if len(words) > 1 else (1 << len(problem.options)) - 1
+    relevant = search.viable if len(words) > 1 else (1 << len(problem.profiles)) - 1
     choices = [problem.chosen(problem.of_word[word] & relevant) for word in words]
     cases = islice(product(*choices), _CASES)
     proof = tuple(dict.fromkeys(c for case in cases for c in _refutation(problem, case, framework)))
@@ -120,14 +120,16 @@ def _blamed(search: Search[Any], words: list[int]) -> list[int]:
     return problem.waivers(search.find(search.viable | waived).nogood)
 
 
-def _refutation(problem: Problem, case: Sequence[Option], framework: Framework) -> list[Comparison]:
+def _refutation(
+    problem: Problem, case: Sequence[Profile], framework: Framework
+) -> list[Comparison]:
     table = Comparisons(problem, case)
     own = len(table.losers)
-    for option in case:
-        if option.twins and not least_contradiction(table.rows[:own], table.rows[:0], framework):
+    for profile in case:
+        if profile.twins and not least_contradiction(table.rows[:own], table.rows[:0], framework):
             grammar = problem.grammar
-            input = grammar.tableaux[grammar.tableau_of(option.twins[0])].input
-            winner, twin = (grammar.candidates[c] for c in (option.parses[0], option.twins[0]))
+            input = grammar.tableaux[grammar.tableau_of(profile.twins[0])].input
+            winner, twin = (grammar.candidates[c] for c in (profile.parses[0], profile.twins[0]))
             return [Comparison(input, winner, twin, ())]
     rows = least_contradiction(table.rows[:own], table.rows[own:], framework)
     return [table[row] for row in rows]

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otk.analysis.arguments import Argument, Entailments, worded
-from otk.analysis.comparisons import Comparison, Comparisons, hierarchy
-from otk.analysis.ercs import Ercs
+from otk.analysis.ercs.arguments import Argument, Entailments, worded
+from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
+from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import CONDITIONS
-from otk.analysis.problem import Problem
+from otk.analysis.search.problem import Problem
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 
@@ -41,7 +41,7 @@ class Parse(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """`choice` is the set of the problem's options that win."""
+    """`choice` is the set of the problem's profiles that win."""
 
     problem: Problem
     choice: int
@@ -60,7 +60,7 @@ class Analysis:
         """Each constraint's value, in the grammar's order: as high as can be in OT, small in HG."""
         rows = self.comparisons.rows
         if self.framework == Framework.HG:
-            from otk.analysis.weights import small_weights
+            from otk.analysis.ercs.weights import small_weights
 
             return small_weights(rows)
         strata = np.zeros(rows.shape[1], np.int64)
@@ -78,11 +78,11 @@ class Analysis:
         grammar = self.problem.grammar
         return tuple(
             Parse(
-                grammar.tableaux[grammar.tableau_of(option.parses[0])].input,
-                self.problem.words[option.word].output,
-                grammar.candidates[option.parses[0]],
+                grammar.tableaux[grammar.tableau_of(profile.parses[0])].input,
+                self.problem.words[profile.word].output,
+                grammar.candidates[profile.parses[0]],
             )
-            for option in self.problem.chosen(self.choice)
+            for profile in self.problem.chosen(self.choice)
         )
 
     @cached_property
@@ -98,7 +98,7 @@ class Analysis:
         """In HG, the necessary and sufficient inequalities; None if they are too many to list."""
         if self.framework != Framework.HG:
             return ()
-        from otk.analysis.weights import essential
+        from otk.analysis.ercs.weights import essential
 
         rows = essential(self.comparisons.rows, CONDITIONS)
         return None if rows is None else tuple(self.comparisons[row] for row in rows.tolist())

@@ -1,0 +1,1 @@
+"""What winner-loser pairs demand of a ranking (ERCs) or of weights."""

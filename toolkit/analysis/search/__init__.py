@@ -1,0 +1,1 @@
+"""The search for winning parses, on which both solving and typologies draw."""

@@ -1,0 +1,1 @@
+"""Which languages can these constraints generate, and how are they related?"""
