@@ -1,6 +1,15 @@
 from . import distributions as distributions
 from . import grammars as grammars
+from .api.analysis import Analysis as Analysis
+from .api.analysis import Argument as Argument
+from .api.analysis import Bounded as Bounded
+from .api.analysis import Bounding as Bounding
+from .api.analysis import Comparison as Comparison
+from .api.analysis import Conflict as Conflict
+from .api.analysis import Implication as Implication
+from .api.analysis import Member as Member
 from .api.analysis import Solution as Solution
+from .api.analysis import Solvability as Solvability
 from .api.analysis import Typology as Typology
 from .api.analysis import bounded as bounded
 from .api.analysis import solve as solve
@@ -20,6 +29,7 @@ from .api.experiments import replicate as replicate
 from .api.experiments import report as report
 from .api.extending import parser as parser
 from .api.extending import update_rule as update_rule
+from .api.files import Info as Info
 from .api.files import info as info
 from .api.files import read as read
 from .api.files import write as write
@@ -48,5 +58,6 @@ from .model.framework import Framework as Framework
 from .model.grammar import Constraint as Constraint
 from .model.grammar import Grammar as Grammar
 from .model.grammar import Tableau as Tableau
+from .results import Table as Table
 
 __version__: str

@@ -48,7 +48,7 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
         save([part if isinstance(part, str) else block(part) for part in parts], path)
         return
     if suffix == ".xlsx":
-        content = workbook.write_sheets({t.name: _cells(t) for t in tables} | _summary(parts))
+        content = workbook.write({t.name: _cells(t) for t in tables} | _summary(parts))
     else:
         content = delimited.for_excel(delimited.write(_cells(_only(tables, bool(names))), ","))
     with replacing(path) as scratch:

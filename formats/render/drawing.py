@@ -94,8 +94,14 @@ def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: St
     """Lay out titled pairs of a winner and a loser, each with the constraints that part them."""
     blocks = []
     for title, winner, loser in pairs:
-        marks, input = grammar.marks[[winner, loser]], grammar.tableaux[grammar.tableau_of(winner)]
-        pair = Tableau(input.input, [grammar.candidates[c] for c in (winner, loser)], marks)
+        marks, forms = (
+            grammar.marks[[winner, loser]],
+            [grammar.candidates[c] for c in (winner, loser)],
+        )
+        inputs = [grammar.tableaux[grammar.tableau_of(c)].input for c in (winner, loser)]
+        if inputs[0] != inputs[1]:  # two parses of a form whose input is hidden
+            inputs, forms = [""], list(map(" ".join, zip(inputs, forms, strict=True)))
+        pair = Tableau(inputs[0], forms, marks)
         standings = Standings(replace(grammar, tableaux=(pair,), data=None), 0)
         differing = [int(k) for tier in standings.strata for k in tier if len({*marks[:, k]}) > 1]
         columns = _columns(grammar, style) or differing

@@ -49,10 +49,10 @@ def _arguments(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
     if solution.grammar is None:
         raise OtkError("no ranking generates these data; otk solve shows why.")
     pairs = [
-        (str(argument).replace(">>", "≫"), *evidence.candidates)
+        (str(argument).replace(">>", "≫"), evidence.winner_number, evidence.loser_number)
         for argument in solution.arguments
         for evidence in argument.evidence
-        if evidence.winner is not None
+        if evidence.winner_number is not None and evidence.loser_number is not None
     ]
     if not pairs:
         raise OtkError("these data require no ranking, so there is no argument to draw.")
