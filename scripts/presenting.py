@@ -1,14 +1,17 @@
 """The one way in which a command shows its result: as JSON, as a screen of text, or in a file."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import otk
 from otk.results import ALL, Part, Presentable, Table, counted, tables_in
-from otk.scripts.console import note, say, show, show_json, show_table
+from otk.scripts.console import console, note, say, show, show_json, show_table
 
 SCREEN = 45  # lines
+WIDTH = 120
 LEAST_ROWS = 6
+MOST_COLUMNS = 12
 
 
 def present(
@@ -43,11 +46,21 @@ def _print(parts: Sequence[Part], most: int | None = None) -> None:
             continue
         if part.title:
             say(part.title)
-        sides = "".join("r" if column.style else "l" for column in part.columns)
         rows = part.shown(None if most is None or len(part.rows) <= most + 2 else most)
-        show_table([column.title for column in part.columns], rows, sides)
-        if left := len(part.rows) - len(rows):
-            show(f"... and {counted(left, 'more row')}; to see all, add --show {part.name}.")
+        header = [column.title for column in part.columns]
+        kept = len(header) if most is None else _columns_that_fit([header, *rows])
+        sides = "".join("r" if column.style else "l" for column in part.columns)
+        show_table(header[:kept], [row[:kept] for row in rows], sides[:kept])
+        left = {"more row": len(part.rows) - len(rows), "more column": len(header) - kept}
+        if more := [counted(number, noun) for noun, number in left.items() if number]:
+            show(f"... and {' and '.join(more)}; to see all, add --show {part.name}.")
+
+
+def _columns_that_fit(cells: Sequence[Sequence[str]]) -> int:
+    """A table of a few columns is folded to fit, but one of many is cut."""
+    widths = (max(map(len, column)) + 3 for column in zip(*cells, strict=True))
+    fitting = sum(total <= min(console().width, WIDTH) for total in accumulate(widths))
+    return len(cells[0]) if len(cells[0]) <= MOST_COLUMNS else max(fitting, 3)
 
 
 def _rows_each(parts: Sequence[Part]) -> int:

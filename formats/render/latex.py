@@ -46,19 +46,24 @@ _FALLBACK = r"""\usepackage{iftex}
 
 def encode(pieces: Iterable[Piece]) -> bytes:
     body = "\n\n".join(block for panel in pages(pieces) for block in _blocks(panel))
+    return document(body)
+
+
+def document(body: str, packages: str = "") -> bytes:
+    """Return a whole document, whose preamble has these lines too."""
     if unknown := tipa.unknown(body):
         logging.getLogger("otk").info(
             f"LaTeX has no command for {' '.join(unknown[:10])}. They are printed as codes, "
             "unless you compile with xelatex or lualatex and a font that has them."
         )
-    preamble = _PACKAGES + _FALLBACK * bool(unknown)
+    preamble = _PACKAGES + packages + _FALLBACK * bool(unknown)
     return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n".encode()
 
 
 def _blocks(panel: Piece) -> Iterator[str]:
     """Yield a panel in pieces no longer than a page, since a tabular cannot break."""
     if isinstance(panel, str):
-        yield from (rf"\noindent {_escaped(spans(line))}" for line in panel.splitlines())
+        yield from (rf"\noindent {escaped(spans(line))}" for line in panel.splitlines())
         return
     rows = panel.rows
     head, body = rows[: panel.weighted], rows[panel.weighted :]
@@ -79,7 +84,7 @@ def _block(
     yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.3}"
     yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}\setlength\arrayrulewidth{.5pt}"
     if block.title:
-        yield rf"{{{_escaped(spans(block.title))}}}\\*[.5ex]"
+        yield rf"{{{escaped(spans(block.title))}}}\\*[.5ex]"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{edge}{columns}}} \hline"
     yield _row(_title(block, column) for column in block.columns) + end
@@ -90,7 +95,7 @@ def _block(
         yield _row(map(_cell, row)) + end
     yield r"\hline" * block.plain + r"\end{tabular}}"
     for place, note in enumerate(block.notes):
-        yield (r"\\*[.5ex]" if place == 0 else r"\\*") + f"{{{_escaped(spans(note))}}}"
+        yield (r"\\*[.5ex]" if place == 0 else r"\\*") + f"{{{escaped(spans(note))}}}"
     yield r"\end{flushleft}"
 
 
@@ -106,7 +111,7 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _title(table: Block, column: Column) -> str:
-    latex = _escaped(column.heading)
+    latex = escaped(column.heading)
     if table.turns(column) and ems(column.title) > LONGEST_TITLE:
         latex = rf"\parbox[b]{{{LONGEST_TITLE:g}em}}{{\raggedright {latex}}}"
     elif ems(column.title) > LONGEST_FORM and column.align == "center":
@@ -116,11 +121,11 @@ def _title(table: Block, column: Column) -> str:
 
 @lru_cache(maxsize=4096)
 def _cell(cell: Cell) -> str:
-    latex = _escaped(spans(cell.text))
+    latex = escaped(spans(cell.text))
     return r"\cellcolor{black!15}" * cell.shaded + (rf"\textbf{{{latex}}}" if cell.bold else latex)
 
 
-def _escaped(text: Sequence[Span]) -> str:
+def escaped(text: Sequence[Span]) -> str:
     parts = []
     unbroken = 0
     for span in text:
