@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from otk.learning.kernel import arrays
+from otk.learning.kernel import state as arrays
 from otk.learning.kernel.covering import REMOTE, STEPS, TOP_LEVEL
 from otk.model.bounding import unbounded
 from otk.model.grammar import Ints, Tableau

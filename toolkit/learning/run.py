@@ -6,7 +6,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.learning import layout, presentation
-from otk.learning.kernel import arrays, chance
+from otk.learning.kernel import chance, state as arrays
 from otk.learning.kernel.loop import advance
 from otk.learning.result import Step
 from otk.learning.settings import Learner, Order, Settings

@@ -10,7 +10,7 @@ down. Any blocker gives a true cover; a good one only makes it smaller.
 
 import math
 
-from otk.learning.kernel.arrays import (
+from otk.learning.kernel.state import (
     DRIFTS,
     NONE,
     Flags,

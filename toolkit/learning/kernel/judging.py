@@ -1,6 +1,6 @@
 """Judging the grammar without noise. The learner never sees the verdict."""
 
-from otk.learning.kernel.arrays import NONE, Records, Sample, State
+from otk.learning.kernel.state import NONE, Records, Sample, State
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.production import best_among, copy, prepare
 from otk.learning.kernel.ranking import is_in_order

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from otk.learning.kernel.arrays import NONE, Positions, State, Update
+from otk.learning.kernel.state import NONE, Positions, State, Update
 from otk.learning.kernel.chance import uniform
 from otk.learning.kernel.compiling import SOURCE_HASH, compiled, either, entry, vectorised
 from otk.learning.kernel.judging import is_wrong, settle

@@ -2,7 +2,7 @@
 
 import math
 
-from otk.learning.kernel.arrays import NONE, Floats, Parser, Sample, State
+from otk.learning.kernel.state import NONE, Floats, Parser, Sample, State
 from otk.learning.kernel.chance import uniform
 from otk.learning.kernel.compiling import compiled
 from otk.learning.kernel.production import best_among, pick

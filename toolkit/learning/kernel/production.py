@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from otk.learning.kernel.arrays import (
+from otk.learning.kernel.state import (
     Contests,
     Floats,
     Outcomes,

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from otk.learning.kernel.arrays import MEMOS, PLANES, Contests, Floats, Positions, Sample, Tableaux
+from otk.learning.kernel.state import MEMOS, PLANES, Contests, Floats, Positions, Sample, Tableaux
 from otk.learning.kernel.compiling import compiled, either, inlined, vectorised
 
 _BOTTOM = np.int32(-(2**31))

@@ -1,6 +1,6 @@
 """One production: draw the noise, evaluate a tableau, and see whether the output is a parse."""
 
-from otk.learning.kernel.arrays import NONE, Outcomes, Sample, State
+from otk.learning.kernel.state import NONE, Outcomes, Sample, State
 from otk.learning.kernel.chance import uniform
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.production import (

@@ -15,7 +15,7 @@ about as much time as rebuilding takes. Weighted covers keep their levels from t
 
 import math
 
-from otk.learning.kernel.arrays import (
+from otk.learning.kernel.state import (
     DRIFTS,
     Floats,
     Outcomes,

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from otk.learning.kernel.arrays import NONE, Constraints, Floats, Records, Update
+from otk.learning.kernel.state import NONE, Constraints, Floats, Records, Update
 from otk.learning.kernel.chance import Generator, gaussian, uniform
 from otk.learning.kernel.compiling import compiled, inlined, vectorised
 
