@@ -9,7 +9,7 @@ from otk.learning import layout, presentation
 from otk.learning.kernel import chance, state as arrays
 from otk.learning.kernel.loop import advance
 from otk.learning.result import Step
-from otk.learning.settings import Learner, Order, Settings
+from otk.learning.settings import Order, Settings
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
@@ -32,6 +32,7 @@ class Run:
         *,
         shortcuts: bool = True,
         frozen: bool = False,
+        update: str | None = None,
     ) -> None:
         self.grammar, self.language, self.settings = grammar, language, settings
         self.iterations = settings.iterations or 0
@@ -82,6 +83,10 @@ class Run:
     @property
     def errors(self) -> int:
         return int(self.tally["errors"])
+
+    def use(self, update: str) -> None:
+        """Go on with another update rule."""
+        self.rules["update"] = arrays.Update[update.upper().replace("-", "_")]
 
     def reset(self, values: Sequence[float] | Floats) -> None:
         self.values[:] = values
@@ -147,8 +152,8 @@ class Run:
 
 def _rules(settings: Settings, shortcuts: bool, frozen: bool) -> arrays.Records:
     framework = Framework.named(settings.framework or Framework.OT)
-    parser, update = settings.parser.name, settings.update.name  # type: ignore[attr-defined]
-    if settings.learner == Learner.RANDOM:
+    parser, update = (n.upper().replace("-", "_") for n in (settings.parser, settings.update))
+    if settings.learner == "random":
         parser, update = "NONE", "RANDOM"
     screened = (
         shortcuts
