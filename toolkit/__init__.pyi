@@ -1,6 +1,7 @@
 from . import distributions as distributions
 from . import grammars as grammars
 from .api.analysis import Analysis as Analysis
+from .api.analysis import Answer as Answer
 from .api.analysis import Argument as Argument
 from .api.analysis import Bounded as Bounded
 from .api.analysis import Bounding as Bounding
@@ -8,8 +9,10 @@ from .api.analysis import Comparison as Comparison
 from .api.analysis import Conflict as Conflict
 from .api.analysis import Implication as Implication
 from .api.analysis import Member as Member
+from .api.analysis import Parse as Parse
 from .api.analysis import Solution as Solution
 from .api.analysis import Solvability as Solvability
+from .api.analysis import Sufficient as Sufficient
 from .api.analysis import Typology as Typology
 from .api.analysis import bounded as bounded
 from .api.analysis import solve as solve

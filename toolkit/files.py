@@ -12,6 +12,7 @@ from otk.errors import OtkError
 AnyPath = str | PathLike[str]
 
 PICTURES = (".png", ".svg", ".pdf")
+DIAGRAMS = (*PICTURES, ".tex", ".dot")
 TABLES = (".csv", ".xlsx", ".tex", ".docx", ".html")
 
 
