@@ -1,16 +1,65 @@
 """Learning a grammar, and evaluating one."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
-from otk.api.loading import DataLike, GrammarLike, load_to_learn
+from otk.api.loading import DataLike, GrammarLike, Reading, load, load_to_learn
+from otk.errors import OtkError
+from otk.learning import curves
+from otk.learning.history import History
 from otk.learning.learners import run
 from otk.learning.learners.protocol import Progress
-from otk.learning.prediction import Evaluation, evaluate
-from otk.learning.result import History, Mistake, Result, Step
+from otk.learning.prediction import (
+    Evaluation,
+    Interpretation,
+    Output,
+    Predicting,
+    Unattested,
+    predict,
+)
+from otk.learning.result import Mistake, Result
 from otk.learning.settings import Settings
-from otk.model.language import match
+from otk.learning.trace import Step, Trace
+from otk.model.frequencies import Frequency
+from otk.model.grammar import Grammar
+from otk.model.language import Language, match
+from otk.options import Kind, Options, option
 
-__all__ = ["Evaluation", "History", "Mistake", "Result", "Settings", "Step", "evaluate", "learn"]
+__all__ = [
+    "Evaluation",
+    "Frequency",
+    "History",
+    "Interpretation",
+    "Mistake",
+    "Output",
+    "Result",
+    "Settings",
+    "Step",
+    "Trace",
+    "Unattested",
+    "evaluate",
+    "learn",
+]
+
+DRAWS = 100_000  # one run can afford a closer measure of its accuracy than an experiment's many
+SECONDS_TO_DECIDE = 0.5
+_PANEL = "Measuring"
+
+
+@dataclass(frozen=True)
+class Measures(Options):
+    test: Any = option(
+        None,
+        "Words to test the learned grammar on, with or without tableaux of their own.",
+        Kind(lambda _, value: value, str, "FILE"),
+        _PANEL,
+    )
+    hold_out: float | None = option(
+        None, "Test on this share of the inputs, and learn from the rest.", curves.SHARE, _PANEL
+    )
+    criterion: float | None = option(
+        None, "Count the data needed to reach and keep this accuracy.", curves.CRITERION, _PANEL
+    )
 
 
 def learn(
@@ -22,12 +71,67 @@ def learn(
     progress: Progress | None = None,
     **options: Any,
 ) -> Result:
-    """Learn a grammar's values from data, or from its own frequencies.
+    """Learn a grammar's ranking or weights from data, or from its own frequencies.
 
-    `options` are the fields of `Settings`. `history` is a number of moments at which to record
-    the values, `trace` a number of errors to record in full, and `progress` is called now and
-    then with the data done and their total. None of these three changes the result for a seed.
+    The `options` are those of `otk learn`: the fields of `Settings`; `test`, `hold_out` and
+    `criterion`; and those for reading. `history` is a number of moments at which to record the
+    values, `trace` a number of errors to record in full, and `progress` is called now and then
+    with the data done and their total. None of these three changes the result for a seed.
     """
+    measures, options = Measures.split(options)
     loaded, attested, rest = load_to_learn(grammar, data, **options)
-    settings, language = Settings.for_one_run(rest), match(loaded, attested)
-    return run(loaded, language, settings, history=history, trace=trace, progress=progress)
+    settings, language, test = Settings.for_one_run(rest), match(loaded, attested), None
+    if measures.test is not None and measures.hold_out:
+        raise OtkError("--test and --hold-out both name the test words; give only one.")
+    if measures.test is not None:
+        test = test_words(loaded, measures.test, Reading.split(options)[0])
+    elif measures.hold_out:
+        settings = replace(settings, seed=settings.resolved(loaded, language).seed)
+        language, test = curves.held_out(loaded, language, measures.hold_out, settings.seed or 0)
+    if measures.criterion and not settings.algorithm.gradual:
+        cause = f"the learner {settings.learner} takes all the data at once; leave out --criterion."
+        raise OtkError(cause)
+    return run(
+        loaded,
+        language,
+        settings,
+        history=history,
+        trace=trace,
+        progress=progress,
+        test=test,
+        criterion=measures.criterion,
+        draws=DRAWS,
+        decide=_solvable,
+    )
+
+
+def evaluate(
+    grammar: GrammarLike, data: DataLike = None, *, progress: Progress | None = None, **options: Any
+) -> Evaluation:
+    """Work out how often a grammar says what, and compare that with the data, if there are any.
+
+    If `data` has tableaux of its own, as a wug test does, the grammar's values are applied to
+    those. The `options` are those of `otk evaluate`: `framework`, `noise`, `temperature`, `trials`
+    and `seed`; `initial` or `ranking` for other values; and those for reading.
+    """
+    given, rest = Predicting.split(options)
+    loaded, attested = load(grammar, data, **rest)
+    if attested is None or not any(datum.weight for datum in attested):
+        return predict(loaded, None, progress, **vars(given))
+    result = predict(loaded, match(loaded, attested), progress, **vars(given))
+    return replace(result, bare=any(datum.input is None for datum in attested))
+
+
+def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.Test:
+    """Open the words on which to test a grammar that `reading` has loaded."""
+    # The grammar has lost its own data and the constraints in `without`; the test file has not.
+    tableaux, attested = reading.join(replace(grammar, data=None), source)
+    if attested is None:
+        raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
+    return curves.Test(tableaux, match(tableaux, attested))
+
+
+def _solvable(grammar: Grammar, language: Language) -> bool | None:
+    from otk.analysis.search.deciding import exists
+
+    return exists(grammar, language, SECONDS_TO_DECIDE)

@@ -1,27 +1,52 @@
 """What a grammar predicts: its winners, its parses, and how often it says what."""
 
-from dataclasses import asdict, dataclass, replace
+import math
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.learning.settings import Order, Settings
+from otk.learning import curves, simulation
+from otk.learning.learners.protocol import Progress
+from otk.learning.learners.shared import Shared, default_noise
+from otk.learning.likelihood import Likelihood, likelihood
+from otk.learning.verdicts import percent
 from otk.model import evaluation
 from otk.model.data import Data, Datum
-from otk.model.frequencies import Frequency, frequencies
-from otk.model.grammar import Floats, Grammar
-from otk.model.language import Language, Word, match
-from otk.results import Displayable
-
-if TYPE_CHECKING:
-    import pandas
-
-    from otk.learning.learners.protocol import Progress
-    from otk.learning.run import Run
+from otk.model.framework import Framework
+from otk.model.frequencies import NOTICEABLE, Frequency, frequencies, frequency_table
+from otk.model.grammar import Floats, Grammar, overt_form
+from otk.model.language import Language
+from otk.options import Options, number, option, whole
+from otk.results import Column, Part, Presentable, Table, counted
 
 TRIALS = 100_000
+
+
+def _as_in_learning(name: str, help: str = "") -> Any:
+    declared = Shared.declared()[name]
+    return option(None, help or declared.help, declared.kind)
+
+
+@dataclass(frozen=True)
+class Predicting(Options):
+    framework: str | None = _as_in_learning("framework")
+    noise: float | None = _as_in_learning(
+        "noise", "The standard deviation of the evaluation noise. By default 2; 0 for MaxEnt."
+    )
+    temperature: float = option(
+        1.0,
+        "Divides the harmonies in MaxEnt, and otherwise multiplies the noise. "
+        "Above 1, the predictions are less extreme.",
+        number(1e-6, 1e6),
+    )
+    trials: int = option(TRIALS, "Noisy evaluations of each input.", whole(1, 10**8))
+    seed: int | None = _as_in_learning("seed")
 
 
 @dataclass(frozen=True)
@@ -44,19 +69,46 @@ class Interpretation:
     correct: bool
 
 
+@dataclass(frozen=True)
+class Unattested:
+    """An overt `form` that is not in the data, with the `input` that is likeliest to yield it."""
+
+    form: str
+    input: str
+    probability: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation(Displayable):
-    """`probabilities` has each candidate's chance for its input: exact without noise, and
-    otherwise from `trials` evaluations. `fraction_correct` is the chance of no error on a datum.
+class Evaluation(Presentable):
+    """A grammar's predictions and, if there are data, how well they fit.
+
+    `probabilities` has each candidate's chance for its input: exact, or if `simulated` from
+    `trials` evaluations. `accuracy` is the chance of producing a random datum correctly.
     """
 
     grammar: Grammar
     language: Language | None
     noise: float
+    temperature: float
     trials: int
     seed: int
     probabilities: Floats
-    fraction_correct: float | None
+    accuracy: float | None
+    bare: bool = False  # whether the data came without inputs
+
+    @property
+    def fraction_correct(self) -> float | None:
+        """Praat's name for `accuracy`."""
+        return self.accuracy
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.noise)
+
+    @property
+    def log_likelihood(self) -> float | None:
+        """The natural logarithm of the data's probability: -inf if some word is impossible."""
+        return self._fit.total if self._fit else None
 
     @cached_property
     def outputs(self) -> tuple[Output, ...]:
@@ -64,10 +116,7 @@ class Evaluation(Displayable):
         optimal = {c for t in range(len(grammar.tableaux)) for c in evaluation.winners(grammar, t)}
         return tuple(
             Output(
-                grammar.tableaux[grammar.tableau_of(c)].input,
-                grammar.candidates[c],
-                c in optimal,
-                float(self.probabilities[c]),
+                self._input(c), grammar.candidates[c], c in optimal, float(self.probabilities[c])
             )
             for c in sorted(optimal.union(np.flatnonzero(self.probabilities).tolist()))
         )
@@ -78,9 +127,9 @@ class Evaluation(Displayable):
         return tuple(
             Interpretation(
                 word.output,
-                grammar.tableaux[grammar.tableau_of(parses[0])].input,
+                self._input(parses[0]),
                 tuple(grammar.candidates[parse] for parse in parses),
-                not evaluation.wrong_outputs(grammar, word),
+                not evaluation.wrong_outputs(grammar, word, pooled=not self.simulated),
             )
             for word in (self.language.words if self.language else ())
             for parses in [evaluation.best_parses(grammar, word)]
@@ -89,6 +138,19 @@ class Evaluation(Displayable):
     @cached_property
     def frequencies(self) -> tuple[Frequency, ...]:
         return frequencies(self.grammar, self.language, self.probabilities) if self.language else ()
+
+    @cached_property
+    def unattested(self) -> tuple[Unattested, ...]:
+        """For data without inputs, the other forms that the grammar generates, likeliest first."""
+        words, candidates = self.language.words if self.language else (), self.grammar.candidates
+        if not self.bare:
+            return ()
+        heard = {overt_form(candidates[parse]) for word in words for parse in word.parses}
+        found: dict[str, Unattested] = {}
+        for (t, form), chance in sorted(self._forms().items(), key=lambda item: -item[1]):
+            if form not in heard and chance >= NOTICEABLE:
+                found.setdefault(form, Unattested(form, self.grammar.tableaux[t].input, chance))
+        return tuple(found.values())
 
     def distribution(self, pairs: bool = True) -> Data:
         """Return the candidates' counts, shaped as Praat's PairDistribution or Distributions."""
@@ -101,87 +163,135 @@ class Evaluation(Displayable):
             for candidate in tableau.candidates
         )
 
+    def overt_forms(self) -> Data:
+        """Return the counts of what a child would hear, with no inputs and no hidden structure."""
+        counts: dict[str, float] = defaultdict(float)
+        for (_, form), chance in self._forms().items():
+            counts[form] += chance * self.trials
+        return Data({form: round(count, 9) for form, count in counts.items() if round(count, 9)})
+
+    def likelihood(self) -> str:
+        """State the log-likelihood, and how far it can be trusted."""
+        return str(self._fit or "")
+
+    def parts(self) -> Iterator[Part]:
+        method = "exact"
+        if self.simulated:
+            method = f"simulated with noise {self.noise:g}, from {self.trials:,} trials of each "
+            method += f"input (seed {self.seed})"
+        heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)
+        lines = [f"The probabilities in {self.grammar.framework}{heat} are {method}."]
+        if self.accuracy is not None:
+            right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
+            lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", self.likelihood()]
+        yield "\n".join(lines)
+        yield Table(
+            "outputs",
+            "",
+            ["Input", "Output", "Winner", Column("Probability", ".3f")],
+            [astuple(o) for o in self.outputs if o.optimal or o.probability >= NOTICEABLE],
+        )
+        if self.language is None:
+            return
+        yield frequency_table(self.frequencies)
+        yield Table(
+            "parses",
+            "",
+            ["Word", "Interpretive parse", "Produced"],
+            lambda: ((i.word, " or ".join(i.parses), i.correct) for i in self.interpretations),
+            detail=not any(len(word.parses) > 1 for word in self.language.words),
+        )
+        if self.unattested:
+            yield Table(
+                "unattested",
+                f"It also generates {counted(len(self.unattested), 'form')} that the data lack:",
+                ["Form", "From", Column("Probability", ".3f")],
+                list(map(astuple, self.unattested)),
+            )
+
     def to_dict(self) -> dict[str, Any]:
-        settings = {"noise": self.noise, "trials": self.trials, "seed": self.seed}
+        fit = self._fit
+        settings = {
+            name: getattr(self, name) for name in ("noise", "temperature", "trials", "seed")
+        }
+        tables = ("outputs", "interpretations", "frequencies", "unattested")
         return {
-            "fraction_correct": self.fraction_correct,
-            "outputs": list(map(asdict, self.outputs)),
-            "interpretations": list(map(asdict, self.interpretations)),
-            "frequencies": list(map(asdict, self.frequencies)),
+            "accuracy": self.accuracy,
+            "fraction_correct": self.accuracy,
+            "log_likelihood": fit.total if fit and math.isfinite(fit.total) else None,
+            "simulated": self.simulated,
+            "impossible": list(fit.impossible if fit else ()),
+            "unseen": list(fit.unseen if fit else ()),
+            **{name: [dict(vars(row)) for row in getattr(self, name)] for name in tables},
             "settings": {"framework": self.grammar.framework, **settings},
         }
 
-    def to_frame(self) -> "pandas.DataFrame":
-        """Return the outputs, one row each."""
+    def to_frame(self, table: str | None = None) -> Any:
+        """Return every output, however rare, or else the table that `--show` calls `table`."""
         import pandas
 
-        return pandas.DataFrame(self.outputs)
+        return super().to_frame(table) if table else pandas.DataFrame(map(asdict, self.outputs))
 
     def __repr__(self) -> str:
         return f"<Evaluation ({self.grammar.framework}): noise={self.noise:g}, seed={self.seed}>"
 
+    @cached_property
+    def _fit(self) -> Likelihood | None:
+        if self.language is None:
+            return None
+        heated = _heated(self.grammar, self.noise, self.temperature)[0]
+        trials = self.trials if self.simulated else None
+        return likelihood(heated, self.language, self.probabilities, trials)
 
-def evaluate(
-    grammar: Grammar,
-    data: Data | Grammar | None = None,
-    *,
-    framework: str | None = None,
-    initial: float | str | None = None,
-    noise: float | None = None,
-    trials: int = TRIALS,
-    seed: int | None = None,
-    progress: "Progress | None" = None,
-) -> Evaluation:
-    """Evaluate every input `trials` times with noise, and compare with the data, if any."""
-    if not (isinstance(trials, int) and 1 <= trials <= 10**8):
-        raise OtkError(f"trials must be a whole number from 1 to 100,000,000, not {trials!r}.")
-    bare = data is None and isinstance(grammar, Grammar) and grammar.data is None
-    language = None if bare else match(grammar, data)
-    settings = Settings(framework=framework, initial=initial, noise=noise, seed=seed)
-    return predict(grammar, language, settings, trials, progress)
+    def _forms(self) -> dict[tuple[int, str], float]:
+        """Return the chance of each overt form in each tableau."""
+        chances: dict[tuple[int, str], float] = defaultdict(float)
+        for c in np.flatnonzero(self.probabilities).tolist():
+            form = overt_form(self.grammar.candidates[c])
+            chances[self.grammar.tableau_of(c), form] += float(self.probabilities[c])
+        return chances
+
+    def _input(self, candidate: int) -> str:
+        return self.grammar.tableaux[self.grammar.tableau_of(candidate)].input
 
 
 def predict(
-    grammar: Grammar,
-    language: Language | None,
-    settings: Settings,
-    trials: int = TRIALS,
-    progress: "Progress | None" = None,
+    grammar: Grammar, language: Language | None, progress: Progress | None = None, **options: Any
 ) -> Evaluation:
-    """As `evaluate`, for data that are already matched to the grammar."""
-    # A word without parses makes every output an error, and the kernel counts those.
-    count = len(grammar.tableaux)
-    inputs = Language(
-        tuple(Word(None, "", 1.0, (), (t,)) for t in range(count)),
-        tuple((t, 1.0) for t in range(count)),
+    """As `otk.evaluate`, for data that are already matched. The `options` are `Predicting`."""
+    given = Predicting.of(options)
+    grammar = grammar.with_values(grammar.rankings, given.framework)
+    noise = default_noise(grammar.framework) if given.noise is None else given.noise
+    seed = secrets.randbelow(2**31) if given.seed is None else given.seed
+    heated, spread = _heated(grammar, noise, given.temperature)
+    if grammar.framework.is_maxent:
+        grammar.require_every_candidate("MaxEnt")
+    elif grammar.framework == Framework.HG and grammar.rankings.min() <= 6 * spread:
+        grammar.require_every_candidate("a weight that may be 0 or less")
+    probabilities = simulation.probabilities(heated, spread, given.trials, seed, progress)
+    accuracy = None
+    if language:
+        chances = np.array([probabilities[list(word.parses)].sum() for word in language.words])
+        if any(len(word.tableaux) > 1 for word in language.words):  # the input is a guess too
+            trials, values = math.ceil(given.trials / len(chances)), heated.rankings[None]
+            chances = simulation.chances(heated, language, values, spread, trials, seed)[0]
+        accuracy = min(float(curves.accuracy(chances, language)), 1.0)
+    return Evaluation(
+        grammar, language, noise, given.temperature, given.trials, seed, probabilities, accuracy
     )
-    settings = replace(settings, order=Order.FILE, iterations=trials * count)
-    settings = settings.resolved(grammar, inputs)
-    grammar = grammar.with_values(settings.initial_values(grammar), settings.framework)
-    if settings.noise:
-        probabilities = _listen(grammar, inputs, settings, progress).state.mistakes / trials
-    else:
-        values = grammar.rankings
-        probabilities = np.concatenate(
-            [evaluation.probabilities(t.marks, values, grammar.framework) for t in grammar.tableaux]
+
+
+def _heated(grammar: Grammar, noise: float, temperature: float) -> tuple[Grammar, float]:
+    """Return the grammar and the noise that predict at temperature 1 what these do at another."""
+    if temperature == 1:
+        return grammar, noise
+    if grammar.framework == Framework.EXPONENTIAL_MAXENT:
+        return grammar.with_values(grammar.rankings - math.log(temperature)), noise
+    if grammar.framework == Framework.MAXENT:
+        return grammar.with_values(grammar.rankings / temperature), noise / temperature
+    if not noise:
+        raise OtkError(
+            f"without noise a temperature changes nothing in {grammar.framework}; "
+            "leave it out, or use some --noise or --framework maxent."
         )
-    correct = None
-    if language and any(len(word.tableaux) > 1 for word in language.words):
-        settings = replace(settings, order=Order.RANDOM, iterations=trials, parser="rip")
-        correct = 1 - _listen(grammar, language, settings, progress).errors / trials
-    elif language:
-        shares = [probabilities[list(word.parses)].sum() for word in language.words]
-        correct = float(np.average(shares, weights=[word.weight for word in language.words]))
-    noise, seed = settings.noise or 0.0, settings.seed or 0
-    return Evaluation(grammar, language, noise, trials, seed, probabilities, correct)
-
-
-def _listen(
-    grammar: Grammar, language: Language, settings: Settings, progress: "Progress | None"
-) -> "Run":
-    from otk.learning.recording import Recorder
-    from otk.learning.run import Run
-
-    run = Run(grammar, language, settings, frozen=True)
-    Recorder(run, (), 0, progress).advance(run.iterations)
-    return run
+    return grammar, noise * temperature

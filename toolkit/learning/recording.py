@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from otk.learning.history import History
 from otk.learning.learners.protocol import Progress
-from otk.learning.result import History, Step
 from otk.learning.run import NO_LIMIT, Run
+from otk.learning.trace import Step
 from otk.model.grammar import Floats
 
 

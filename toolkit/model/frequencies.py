@@ -1,9 +1,11 @@
 """Observed against predicted frequencies."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
+from otk.results import Column, Table
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Frequency:
 
 
 UNATTESTED = "(any other)"
-_NOTICEABLE = 0.0005
+NOTICEABLE = 0.0005  # the least probability that shows in three decimals
 
 
 def frequencies(
@@ -44,6 +46,13 @@ def frequencies(
             rows.append(Frequency(input, output, count, count / total, predicted))
         attested = list({parse for _, _, parses in words for parse in parses})
         rest = 1 - float(probabilities[attested].sum())
-        if rest >= _NOTICEABLE:
+        if rest >= NOTICEABLE:
             rows.append(Frequency(input, UNATTESTED, 0.0, 0.0, rest))
     return tuple(rows)
+
+
+def frequency_table(rows: Iterable[Frequency], detail: bool = False) -> Table:
+    numbers = Column("Count", ",.10g"), Column("Observed", ".3f"), Column("Predicted", ".3f")
+    return Table(
+        "frequencies", "", ["Input", "Output", *numbers], lambda: map(astuple, rows), detail
+    )

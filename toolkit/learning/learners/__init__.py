@@ -2,11 +2,12 @@
 
 import importlib
 import pkgutil
+from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from otk.errors import OtkError
+from otk.learning import curves
 from otk.learning.learners.protocol import Learner, Progress, Task
 from otk.learning.result import Result
 from otk.model.grammar import Grammar
@@ -36,14 +37,32 @@ def run(
     history: int = 0,
     trace: int = 0,
     progress: Progress | None = None,
+    test: curves.Test | None = None,
+    criterion: float | None = None,
+    draws: int = curves.DRAWS,
+    decide: Callable[[Grammar, Language], bool | None] | None = None,
 ) -> Result:
     """As `otk.learn`, for data that are already matched to the grammar."""
     settings = settings.resolved(grammar, language)
-    learner = settings.algorithm
+    learner, length = settings.algorithm, settings.iterations or 1
     history, trace = _RECORDS.check("history", history), _RECORDS.check("trace", trace)
     if trace and not learner.traced:
         raise OtkError(f"the learner {learner.name} does not learn from errors, so has no trace.")
-    # Most learning happens early, so the moments are spaced logarithmically.
-    points = np.geomspace(settings.iterations or 1, 1, history).round() if history else ()
-    moments = tuple(sorted({0, *map(int, points)})) if history and learner.gradual else ()
-    return learner.learn(Task(grammar, language, settings, moments, trace, progress))
+    shown = curves.moments(length, history) if history and learner.gradual else ()
+    checked = curves.checkpoints(length) if criterion and learner.gradual else ()
+    moments = tuple(sorted({*shown, *checked}))
+    result = learner.learn(Task(grammar, language, settings, moments, trace, progress))
+    past = result.history
+    result = replace(
+        result,
+        history=None,
+        checkpoints=past.at(checked) if past and checked else None,
+        traced=bool(trace),
+        test=test,
+        criterion=criterion,
+        draws=draws,
+        decide=decide,
+    )
+    if past and shown:
+        return replace(result, history=replace(past.at(shown), result=result))
+    return result

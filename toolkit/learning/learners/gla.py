@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
-from otk.learning.learners.shared import Order, Parser, Shared, Update
+from otk.learning.learners.shared import Order, Parser, Shared, Update, default_noise
 from otk.learning.result import Result
+from otk.learning.trace import Trace
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -42,17 +43,23 @@ class Gla(Learner):
                 f"the parser {settings.parser} measures distances in a ranking, which {framework} "
                 "does not have; use --framework ot or another parser."
             )
+        if framework.is_maxent or framework == Framework.HG:
+            grammar.require_every_candidate(
+                "MaxEnt" if framework.is_maxent else "a learner whose weights may turn negative"
+            )
+        if any(len(word.parses) > 1 for word in language.words):
+            grammar.require_every_candidate("interpretive parsing")
         free = settings.plasticity is None and settings.stages is None
         steps = FALLING if language.varies and free else STEADY
         stages = settings.stages or int(steps["stages"])
         first = settings.plasticity or steps["plasticity"]
         if first * settings.decrement ** (stages - 1) < 1e-12:
             raise OtkError("the plasticity would fall below 1e-12; use fewer stages.")
-        noiseless = framework.is_maxent or settings.update in (Update.EDCD, Update.EDCD_VACATION)
+        noiseless = settings.update in (Update.EDCD, Update.EDCD_VACATION)
         return {
             **steps,
             "framework": framework,
-            "noise": 0.0 if noiseless else 2.0,
+            "noise": 0.0 if noiseless else default_noise(framework),
             "iterations": iterations(settings, language, stages),
             "leak": grammar.leak,
         }
@@ -74,7 +81,7 @@ class Gla(Learner):
             wrong_words=() if language.varies else run.wrong_words(),
             statistics={name: count if count >= 0 else None for name, count in counts.items()},
             history=recorder.history(),
-            trace=tuple(recorder.steps),
+            trace=Trace.of(recorder.steps, grammar, settings),
         )
 
     def hear(self, recorder: "Recorder") -> None:

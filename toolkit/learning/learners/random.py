@@ -13,7 +13,19 @@ if TYPE_CHECKING:
 
 class Random(Gla):
     name = "random"
-    shared = tuple("framework noise initial iterations order chews fixed_rankings gap seed".split())
+    shared = tuple(
+        [
+            "framework",
+            "noise",
+            "initial",
+            "iterations",
+            "order",
+            "chews",
+            "fixed_rankings",
+            "gap",
+            "seed",
+        ]
+    )
 
     def defaults(
         self, settings: "Settings", grammar: Grammar, language: Language

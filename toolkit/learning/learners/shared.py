@@ -104,3 +104,7 @@ class Shared(Options):
         whole(0, 2**64 - 1),
         MAIN,
     )
+
+
+def default_noise(framework: Framework) -> float:
+    return 0.0 if framework.is_maxent else 2.0

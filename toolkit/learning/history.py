@@ -1,0 +1,118 @@
+"""A run over time: its values, its errors and its accuracy."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.learning.curves import DRAWS, accuracy
+from otk.model.grammar import Floats, Ints
+from otk.results import Column, Part, Presentable, Table, counted
+
+if TYPE_CHECKING:
+    import pandas
+
+    from otk.learning.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History(Presentable):
+    """After `data[i]` data, the learner had made `errors[i]` errors and had `values[i]`.
+
+    Its accuracy at each moment is worked out when it is first asked for. `errors` is None for a
+    learner that does not learn from errors.
+    """
+
+    names: tuple[str, ...]
+    data: Ints
+    errors: Ints | None
+    values: Floats
+    result: "Result | None" = field(default=None, kw_only=True)
+
+    @cached_property
+    def by_word(self) -> Floats:
+        """The chance of producing each word, as (moments, words)."""
+        return self._run.word_chances(self.values, self._draws)
+
+    @cached_property
+    def accuracy(self) -> Floats:
+        """At each moment, the chance of producing a datum correctly."""
+        return accuracy(self.by_word, self._run.language)
+
+    @cached_property
+    def test_accuracy(self) -> Floats | None:
+        """The same for the words that were held out, if any were."""
+        if (test := self._run.test) is None:
+            return None
+        return accuracy(self._run.word_chances(self.values, self._draws, test), test.language)
+
+    def at(self, moments: Iterable[int]) -> Self:
+        """Return a copy with only these moments, and the last."""
+        kept = np.isin(self.data, [*moments, self.data[-1]])
+        errors = None if self.errors is None else self.errors[kept]
+        return replace(self, data=self.data[kept], errors=errors, values=self.values[kept])
+
+    def parts(self) -> Iterator[Part]:
+        moments = counted(len(self.data), "moment")
+        yield f"The learner at {moments}, up to {self.data[-1]:,} data."
+        yield self.table()
+        yield self.word_table()
+
+    def table(self, detail: bool = False) -> Table:
+        """Return the values and the accuracy, a row for each moment."""
+        counts = ["data"] + ["errors"] * (self.errors is not None)
+        shares = ["accuracy"] + ["test_accuracy"] * (self._run.test is not None)
+        columns = [
+            *(Column(name, ",") for name in counts),
+            *(Column(name, "z.3f") for name in (*self.names, *shares)),
+        ]
+
+        def rows() -> Iterable[tuple[object, ...]]:
+            first, last = ([getattr(self, name) for name in names] for names in (counts, shares))
+            return zip(*(each.tolist() for each in (*first, *self.values.T, *last)), strict=True)
+
+        return Table("history", "", columns, rows, detail)
+
+    def word_table(self) -> Table:
+        """Return each word's accuracy, a row for each moment and word."""
+        return Table(
+            "by-word",
+            "Each word's accuracy over time:",
+            [Column("data", ","), "input", "word", Column("accuracy", ".3f")],
+            lambda: (
+                (data, word.input, word.output, chance)
+                for data, chances in zip(self.data.tolist(), self.by_word.tolist(), strict=True)
+                for word, chance in zip(self._run.language.words, chances, strict=True)
+            ),
+            detail=True,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        columns = {
+            name: getattr(self, name) for name in ("data", "errors", "accuracy", "test_accuracy")
+        }
+        return {name: None if v is None else v.tolist() for name, v in columns.items()} | {
+            "values": dict(zip(self.names, self.values.T.tolist(), strict=True))
+        }
+
+    def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
+        frame = super().to_frame(table)
+        if table in (None, "history"):  # constraints keep their names as they are spelled
+            frame.columns = [column.title for column in self.table().columns]  # type: ignore[assignment]
+        return frame
+
+    def __repr__(self) -> str:
+        return f"<History: {counted(len(self.data), 'moment')}>"
+
+    @property
+    def _run(self) -> "Result":
+        if self.result is None:
+            raise OtkError("this history belongs to no run; take one from otk.learn(history=400).")
+        return self.result
+
+    @property
+    def _draws(self) -> int:
+        return max(DRAWS, self._run.draws // 20)

@@ -1,0 +1,73 @@
+"""What a reader must know beside a learner's Success or failure."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from otk.model.framework import Framework
+from otk.model.frequencies import NOTICEABLE
+from otk.results import counted
+
+if TYPE_CHECKING:
+    from otk.learning.result import Result
+
+_MOST_NAMED = 6
+
+
+def percent(share: float) -> str:
+    """Never round up to perfection, or down to nothing."""
+    if 0 < share < NOTICEABLE:
+        return "under 0.1%"
+    return "over 99.9%" if 1 - NOTICEABLE <= share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
+
+
+def qualifications(result: "Result") -> Iterator[str]:
+    noise = result.settings.noise
+    when = f"With its noise of {noise:g}" if noise else "When it speaks"
+    if result.success is not None:
+        yield f"{when}, it is right {percent(result.accuracy)} of the time."
+    if result.test_accuracy is not None:
+        yield f"On the test words it is right {percent(result.test_accuracy)} of the time."
+    if result.pooled:
+        yield (
+            "This rests on adding up the marks of constraints with equal values: "
+            "some order of them gets a word wrong."
+        )
+    if result.negative:
+        yield f"Negative weights reward violations of {listed(list(result.negative))}."
+    often = sorted(result.reversals.items(), key=lambda item: -item[1])
+    if reversed_ := [f"{pair} ({percent(p)})" for pair, p in often if p >= NOTICEABLE]:
+        yield (
+            f"Noise reverses fixed rankings some of the time: {listed(reversed_)}. "
+            "A larger --gap keeps them apart."
+        )
+    kind = "ranking" if result.grammar.framework == Framework.OT else "weighting"
+    if result.solvable:
+        yield f"A {kind} for these data exists, so the learner is at fault."
+    elif result.solvable is False and not result.grammar.framework.is_maxent:
+        yield f"No {kind} generates these data."
+
+
+def course(result: "Result") -> Iterator[str]:
+    """Yield how the run went, as far as its learner keeps count."""
+    sentences = []
+    if "errors" in result.statistics:
+        facts = [f"{counted(result.errors, 'error')} in {result.settings.iterations:,} data"]
+        if result.first_correct is not None:
+            facts.append(f"first correct after {result.first_correct:,}")
+        if result.errors:
+            facts.append(f"last error at {result.last_error:,}")
+        sentences.append("; ".join(facts) + ".")
+    if result.criterion and result.checkpoints:
+        goal, needed = f"{100 * result.criterion:g}%", result.data_to_criterion
+        sentences.append(
+            f"Its accuracy ended below {goal}."
+            if needed is None
+            else f"Its accuracy stayed at {goal} or more after about {needed:,} data."
+        )
+    if sentences:
+        yield "\n".join(sentences)
