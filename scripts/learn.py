@@ -12,6 +12,7 @@ from otk.api.learning import Measures
 from otk.api.loading import Reading
 from otk.errors import OtkError
 from otk.files import TABLES
+from otk.formats.render import plots
 from otk.learning.settings import Settings
 from otk.scripts import console
 from otk.scripts.arguments import (
@@ -63,7 +64,9 @@ def learn(
     check_savable(opened, output)
     # --apriori and --fixed have done their work.
     options = settings | values | measures | reading | {"apriori": None, "fixed": ()}
-    moments = MOMENTS if history or plot or show else 0
+    moments = (
+        MOMENTS if history or plot or any(n in str(show) for n in ("history", "by-word")) else 0
+    )
     with console.progress("Learning") as report:
         result = otk.learn(opened, data, history=moments, trace=trace, progress=report, **options)
     if output:
@@ -72,7 +75,7 @@ def learn(
     if history and result.history:
         otk.write_table(result.history, history, "history")
     if plot and learner.plot:
-        getattr(otk.plots, learner.plot)(result, plot)
+        getattr(plots, learner.plot)(result, plot)
     present(result, as_json, table, show)
     if as_json:
         return

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from otk.errors import OtkError
-from otk.learning import curves, simulation
+from otk.learning import curves
+from otk.learning import frozen as simulation
 from otk.learning.learners.protocol import Progress
 from otk.learning.learners.shared import Shared, default_noise
 from otk.learning.likelihood import Likelihood, likelihood

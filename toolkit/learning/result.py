@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otk.learning import curves, simulation
+from otk.learning import curves
+from otk.learning import frozen as simulation
 from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
 from otk.learning.trace import Step, Trace
@@ -244,6 +245,7 @@ class Result(Presentable):
         yield from verdicts.course(self)
 
     def to_dict(self) -> dict[str, Any]:
+        settings = self.settings.to_dict()
         names = "success accuracy test_accuracy data_to_criterion pooled solvable errors changes"
         return {
             **{
@@ -256,7 +258,10 @@ class Result(Presentable):
             "reversals": self.reversals,
             "wrong": list(map(asdict, self.mistakes)),
             "frequencies": list(map(asdict, self.frequencies)),
-            "settings": self.settings.to_dict(),
+            "settings": settings,
+            "digests": {
+                name: d for name, v in settings.items() if (d := getattr(v, "digest", None))
+            },
             **(self.trace.to_dict() if self.traced else {}),
         }
 

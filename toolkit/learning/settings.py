@@ -11,7 +11,7 @@ from otk.choices import Choice
 from otk.errors import OtkError
 from otk.learning import learners
 from otk.learning.learners import DEFAULT, LEARNERS
-from otk.learning.learners.shared import MAIN, Order, Parser, Shared, Update
+from otk.learning.learners.shared import MAIN, Order, Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 from otk.model.values import assigned
@@ -20,6 +20,31 @@ from otk.options import Options, choice, option
 __all__ = ["Learner", "Order", "Parser", "Settings", "Update"]
 
 Learner: Any = Choice("Learner", {name.upper(): name for name in LEARNERS}, module=__name__)  # type: ignore[arg-type, call-arg]
+
+
+class Parser(Choice):
+    RIP = "rip"
+    RRIP = "rrip"
+    EIP = "eip"
+    EIP_RRIP = "eip-rrip"
+    ERC = "erc"
+    ERC_NOISY = "erc-noisy"
+
+
+class Update(Choice):
+    SYMMETRIC_ALL = "symmetric-all", "Symmetric all"
+    SYMMETRIC_ALL_SKIPPABLE = "symmetric-all-skippable", "Symmetric all (skippable)"
+    SYMMETRIC_ONE = "symmetric-one", "Symmetric one"
+    WEIGHTED_UNCANCELLED = "weighted-uncancelled", "Weighted uncancelled"
+    WEIGHTED_ALL = "weighted-all", "Weighted all"
+    DEMOTION_ONLY = "demotion-only", "Demotion only"
+    EDCD = "edcd", "EDCD"
+    EDCD_VACATION = "edcd-vacation", "EDCD with vacation"
+    HIGHEST_DOWN = "highest-down", "Weighted all up, highest down"
+    HIGHEST_DOWN_2012 = "highest-down-2012", "Weighted all up, highest down (2012)"
+    HIGH_DOWN = "high-down", "Weighted all up, high down"
+    MAGRI = "magri", "Weighted all up, high down (2012)"
+    JOU = "jou"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from otk.learning.learners.shared import Parser
 from otk.model.evaluation import lw_distance, penalties, strata, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
@@ -23,15 +22,6 @@ _MOST_ACCOUNTS = 10  # in a notebook
 _WIDTH, _MARGIN = 80, 12
 _NO_ERRORS = "The learner made no errors."
 _KEY = "W marks a constraint that prefers the parse, and L one that prefers the loser."
-_REASONS: dict[str, str] = {
-    Parser.RIP: "{best} under the same noisy values",
-    Parser.RRIP: "{best} under fresh noise",
-    Parser.EIP: "the first parse that it produced when it tried again with fresh noise",
-    Parser.EIP_RRIP: "the first parse that it produced when it tried again with fresh noise "
-    "or, if there was none, {best} under fresh noise",
-    Parser.ERC: "the parse at the least LW distance from the loser in the noise-free ranking",
-    Parser.ERC_NOISY: "the parse at the least LW distance from the loser in the noisy ranking",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +122,7 @@ class _Account:
         title = "Ranking" if self.framework == Framework.OT else "Weights"
         noisy = bool(self.settings.noise)
         yield title, "with noise: " * noisy + self._ordered(self.step.disharmonies)
-        if noisy and self.settings.parser == Parser.ERC:
+        if noisy and self.settings.parser.facts.distances == "before":
             yield "", f"without: {self._ordered(self.step.before)}"
 
     def _ordered(self, values: Floats) -> str:
@@ -158,18 +148,19 @@ class _Account:
             margins = marks[step.produced] - marks[parse]
             for sign, side in (("W", margins > 0), ("L", margins < 0)):
                 yield "", f"   {sign}: {self._listed(side) or 'none'}"
-            if parser in (Parser.ERC, Parser.ERC_NOISY):
-                values = step.before if parser == Parser.ERC else step.disharmonies
+            if parser.facts.distances:
+                values = getattr(step, parser.facts.distances)
                 yield "", f"   LW distance: {lw_distance(margins, values):g}"
         if more := len(step.word.parses) - len(self.parses):
             yield "", f"and {more:,} more"
 
     def _choice(self) -> Iterator[tuple[str, str]]:
+        parser = self.settings.parser
         if self.step.parse is None:
-            yield "Chose", "no parse, since it produced none when it tried again with fresh noise"
+            yield "Chose", f"no parse, since {parser} found none"
         elif len(self.parses) > 1:
             best = "a parse drawn by probability" if self.framework.is_maxent else "the best parse"
-            reason = _REASONS[self.settings.parser].format(best=best)
+            reason = (parser.facts.words or f"the choice of {parser}").replace("{best}", best)
             yield "Chose", f"{self.parses[self.step.parse]}: {reason}"
 
     def _moves(self) -> Iterator[tuple[str, str]]:

@@ -27,9 +27,9 @@ def listed(names: list[str]) -> str:
 
 def qualifications(result: "Result") -> Iterator[str]:
     noise = result.settings.noise
-    when = f"With its noise of {noise:g}" if noise else "When it speaks"
     if result.success is not None:
-        yield f"{when}, it is right {percent(result.accuracy)} of the time."
+        subject = f"With its noise of {noise:g}, it" if noise else "It"
+        yield f"{subject} produces the attested form {percent(result.accuracy)} of the time."
     if result.test_accuracy is not None:
         yield f"On the test words it is right {percent(result.test_accuracy)} of the time."
     if result.pooled:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
-from otk.learning.learners.shared import Order, Parser, Shared, Update, default_noise
+from otk.learning.learners.shared import Order, Shared, default_noise
 from otk.learning.result import Result
 from otk.learning.trace import Trace
+from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -33,20 +34,15 @@ class Gla(Learner):
         ("errors", "changes", "first_correct", "last_error"), int
     )
     traced = True
+    rule: ClassVar[Update | None] = None  # in place of the one in the settings
 
     def defaults(
         self, settings: "Settings", grammar: Grammar, language: Language
     ) -> Mapping[str, Any]:
         framework = Framework.named(settings.framework or grammar.framework)
-        if settings.parser in (Parser.ERC, Parser.ERC_NOISY) and framework != Framework.OT:
-            raise OtkError(
-                f"the parser {settings.parser} measures distances in a ranking, which {framework} "
-                "does not have; use --framework ot or another parser."
-            )
-        if framework.is_maxent or framework == Framework.HG:
-            grammar.require_every_candidate(
-                "MaxEnt" if framework.is_maxent else "a learner whose weights may turn negative"
-            )
+        settings.parser.require(framework)
+        settings.update.require(framework)
+        require_candidates(grammar, framework)
         if any(len(word.parses) > 1 for word in language.words):
             grammar.require_every_candidate("interpretive parsing")
         free = settings.plasticity is None and settings.stages is None
@@ -55,11 +51,11 @@ class Gla(Learner):
         first = settings.plasticity or steps["plasticity"]
         if first * settings.decrement ** (stages - 1) < 1e-12:
             raise OtkError("the plasticity would fall below 1e-12; use fewer stages.")
-        noiseless = settings.update in (Update.EDCD, Update.EDCD_VACATION)
+        noises = settings.update.facts.noise, settings.parser.facts.noise, default_noise(framework)
         return {
             **steps,
             "framework": framework,
-            "noise": 0.0 if noiseless else default_noise(framework),
+            "noise": next(noise for noise in noises if noise is not None),
             "iterations": iterations(settings, language, stages),
             "leak": grammar.leak,
         }
@@ -69,7 +65,7 @@ class Gla(Learner):
         from otk.learning.run import Run
 
         grammar, language, settings = task.grammar, task.language, task.settings
-        run = Run(grammar, language, settings)
+        run = Run(grammar, language, settings, update=self.rule)
         recorder = Recorder(run, task.moments, task.trace, task.progress)
         self.hear(recorder)
         counts = {name: int(run.tally[name]) for name in self.statistics}
@@ -105,3 +101,11 @@ def iterations(settings: "Settings", language: Language, passes: int) -> int:
     if any(weight % 1 for _, weight in language.tokens):
         raise OtkError("data in file order need whole frequencies; use --order random.")
     return int(sum(weight for _, weight in language.tokens)) * passes
+
+
+def require_candidates(grammar: Grammar, framework: Framework) -> None:
+    """Refuse a pruned GEN in the frameworks where a bounded candidate can be produced."""
+    if framework.is_maxent:
+        grammar.require_every_candidate("MaxEnt")
+    if framework == Framework.HG:
+        grammar.require_every_candidate("hg, unlike positive-hg, allows negative weights, and so")

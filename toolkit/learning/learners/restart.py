@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from otk.learning.learners.gla import Gla
+from otk.learning.updates import Update
 
 if TYPE_CHECKING:
     from otk.learning.recording import Recorder
@@ -29,12 +30,9 @@ LEARNERS = (Restart(),)
 
 def search(recorder: "Recorder", data: int) -> None:
     """Use up `data` data on attempts, and leave the run with the values that erred least often."""
-    from otk.learning.kernel.arrays import Update
-
     run = recorder.run
-    own = run.rules["update"], run.rules["plasticity"]
     # Jou's rule lowers more than it raises, which a ranking does not mind but weights do.
-    run.rules["update"] = Update.JOU if run.rules["ranked"] else Update.SYMMETRIC_ALL
+    run.use(Update.named("jou" if run.rules["ranked"] else "symmetric-all"))
     run.rules["plasticity"] = STEP * (run.settings.noise or 1)
     initial = best = run.values.copy()
     longest = 0.0  # data per error
@@ -47,7 +45,7 @@ def search(recorder: "Recorder", data: int) -> None:
                 best, longest = run.values.copy(), (run.data - start) / errors
             if run.reached(data):
                 run.reset(best)
-                run.rules["update"], run.rules["plasticity"] = own
+                run.use(run.settings.update)
                 return
             if run.data - start < SLOWDOWN * (start - began):
                 break

@@ -4,36 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from otk.choices import Choice
+from otk.learning.parsers import Parser
+from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.values import spelled
 from otk.options import SWITCH, Kind, Options, choice, number, option, whole
 
 MAIN, FINER = "Learner", "Finer points"  # headings in a command's help
-
-
-class Parser(Choice):
-    RIP = "rip"
-    RRIP = "rrip"
-    EIP = "eip"
-    EIP_RRIP = "eip-rrip"
-    ERC = "erc"
-    ERC_NOISY = "erc-noisy"
-
-
-class Update(Choice):
-    SYMMETRIC_ALL = "symmetric-all", "Symmetric all"
-    SYMMETRIC_ALL_SKIPPABLE = "symmetric-all-skippable", "Symmetric all (skippable)"
-    SYMMETRIC_ONE = "symmetric-one", "Symmetric one"
-    WEIGHTED_UNCANCELLED = "weighted-uncancelled", "Weighted uncancelled"
-    WEIGHTED_ALL = "weighted-all", "Weighted all"
-    DEMOTION_ONLY = "demotion-only", "Demotion only"
-    EDCD = "edcd", "EDCD"
-    EDCD_VACATION = "edcd-vacation", "EDCD with vacation"
-    HIGHEST_DOWN = "highest-down", "Weighted all up, highest down"
-    HIGHEST_DOWN_2012 = "highest-down-2012", "Weighted all up, highest down (2012)"
-    HIGH_DOWN = "high-down", "Weighted all up, high down"
-    MAGRI = "magri", "Weighted all up, high down (2012)"
-    JOU = "jou"
 
 
 class Order(Choice):
@@ -47,8 +24,18 @@ class Shared(Options):
     framework: str | None = option(
         None, f"One of {', '.join(Framework)}. By default the file's own.", choice(Framework), MAIN
     )
-    parser: str = option(Parser.EIP_RRIP, f"One of {', '.join(Parser)}.", choice(Parser), MAIN)
-    update: str = option(Update.SYMMETRIC_ALL, f"One of {', '.join(Update)}.", choice(Update), MAIN)
+    parser: Parser = option(
+        Parser.named("eip-rrip"),
+        f"One of {', '.join(Parser.built_in)}; or your own, as FILE.py:NAME.",
+        Parser.kind(),
+        MAIN,
+    )
+    update: Update = option(
+        Update.named("symmetric-all"),
+        f"One of {', '.join(Update.built_in)}; or your own, as FILE.py:NAME.",
+        Update.kind(),
+        MAIN,
+    )
     plasticity: float | None = option(
         None,
         "The size of a learning step. By default 0.1; if the data vary, it falls by stages.",
