@@ -5,6 +5,7 @@ from typing import Any
 
 from otk.api.loading import DataLike, GrammarLike, load
 from otk.errors import OtkError
+from otk.formats.render import plots
 from otk.formats.render.documents import write_table
 from otk.formats.render.drawing import Drawing, Style, tableaux
 from otk.formats.render.notebook import to_html
@@ -12,7 +13,7 @@ from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 
-__all__ = ["Drawing", "draw", "to_html", "write_table"]
+__all__ = ["Drawing", "draw", "plots", "to_html", "write_table"]
 
 
 def draw(
