@@ -5,6 +5,7 @@ The parser and the update rule are settings, so this is also EDCD and the HG-GLA
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
@@ -14,7 +15,7 @@ from otk.learning.result import Result
 from otk.learning.trace import Trace
 from otk.learning.updates import Update
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Language
 
 if TYPE_CHECKING:
@@ -22,9 +23,7 @@ if TYPE_CHECKING:
     from otk.learning.settings import Settings
 
 ITERATIONS = 1_000_000
-STEADY = {"plasticity": 0.1, "stages": 1}
-# Variable data never stop causing errors, so only a falling plasticity lets the values settle.
-FALLING = {"plasticity": 1.0, "stages": 4}
+PLASTICITY = 0.1
 
 
 class Gla(Learner):
@@ -45,15 +44,13 @@ class Gla(Learner):
         require_candidates(grammar, framework)
         if any(len(word.parses) > 1 for word in language.words):
             grammar.require_every_candidate("interpretive parsing")
-        free = settings.plasticity is None and settings.stages is None
-        steps = FALLING if language.varies and free else STEADY
-        stages = settings.stages or int(steps["stages"])
-        first = settings.plasticity or steps["plasticity"]
+        first, stages = _schedule(settings, grammar, language, framework)
         if first * settings.decrement ** (stages - 1) < 1e-12:
             raise OtkError("the plasticity would fall below 1e-12; use fewer stages.")
         noises = settings.update.facts.noise, settings.parser.facts.noise, default_noise(framework)
         return {
-            **steps,
+            "plasticity": first,
+            "stages": stages,
             "framework": framework,
             "noise": next(noise for noise in noises if noise is not None),
             "iterations": iterations(settings, language, stages),
@@ -90,6 +87,37 @@ class Gla(Learner):
 
 
 LEARNERS = (Gla(),)
+
+
+def _schedule(
+    settings: "Settings", grammar: Grammar, language: Language, framework: Framework
+) -> tuple[float, int]:
+    """Return the first plasticity and the number of stages.
+
+    Variable data never stop causing errors, so only a falling plasticity lets the values settle.
+    """
+    if settings.plasticity or settings.stages or not _vary(grammar, language):
+        return settings.plasticity or PLASTICITY, settings.stages or 1
+    return (0.01, 3) if framework.is_exponential else (1.0, 4)  # there, a step multiplies a weight
+
+
+def _vary(grammar: Grammar, language: Language) -> bool:
+    """Count too the variation in files that give each token a copy of its tableau."""
+    likeness, starts = _likeness(grammar.tableaux), grammar.starts.tolist()
+    winners: dict[int, set[int]] = {}
+    for word in language.words:
+        t, *others = word.tableaux
+        rows = {parse - starts[t] for parse in word.parses}
+        if not others and winners.setdefault(likeness[t], rows).isdisjoint(rows):
+            return True
+    return language.varies
+
+
+@lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
+def _likeness(tableaux: tuple[Tableau, ...]) -> list[int]:
+    """Return for each tableau the first that has the same marks."""
+    first: dict[bytes, int] = {}
+    return [first.setdefault(tableau.marks.tobytes(), t) for t, tableau in enumerate(tableaux)]
 
 
 def iterations(settings: "Settings", language: Language, passes: int) -> int:

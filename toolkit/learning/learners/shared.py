@@ -80,8 +80,8 @@ class Shared(Options):
     fixed_rankings: bool = option(True, "Honour the grammar's fixed rankings.", SWITCH, FINER)
     gap: float | None = option(
         None,
-        "How far apart fixed rankings are kept. By default 20 for --fixed and --apriori, and as "
-        "in Praat for a Praat file's own.",
+        "How far apart fixed rankings are kept. By default 20 for --fixed and --apriori, as in "
+        "Praat for a Praat file's own, and 0 in a fit.",
         number(0, 1e6),
         FINER,
     )
