@@ -1,0 +1,1 @@
+"""GEN and CON: from a declared theory to tableaux."""

@@ -1,0 +1,84 @@
+"""The candidates that GEN makes: all of a finite set, or the contenders of an infinite one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.model.grammar import Floats
+from otk.theory.constraints import Definition
+from otk.theory.gen import Gen
+from otk.theory.lattice import Lattice
+from otk.theory.search import CAP, Search
+from otk.theory.spelling import Spelling
+from otk.theory.units import Row, Rows, Word
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some inputs, with how many candidates each has, and all the candidates in order."""
+
+    inputs: Sequence[str]
+    sizes: Sequence[int]
+    names: Sequence[str]
+    rows: Rows
+    spelling: Spelling
+
+    @property
+    def spans(self) -> list[tuple[str, slice]]:
+        ends = pairwise([0, *accumulate(self.sizes)])
+        return [(input, slice(*pair)) for input, pair in zip(self.inputs, ends, strict=True)]
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [(input, name) for input, span in self.spans for name in self.names[span]]
+
+    def marks(self, constraints: Sequence[Definition]) -> Floats:
+        columns = [
+            [c.call(*pair) for pair in self.pairs] if c.function else c.count(self.rows)
+            for c in constraints
+        ]
+        return np.array(columns, float).T
+
+
+def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Batch:
+    lattice = Lattice(gen)
+    slots = {symbol: gen.slot(symbol) for symbol in set(chain(*inputs.values()))}
+    roots = lattice.roots(([slots[s] for s in word] for word in inputs.values()), most)
+    rows, sizes = lattice.rows(roots)
+    return Batch(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
+
+
+def searched(
+    inputs: Mapping[str, Word],
+    gen: Gen,
+    spelling: Spelling,
+    constraints: Sequence[Definition],
+    attested: Iterable[tuple[str | None, str]],
+) -> Batch:
+    """Find the candidates that no other bounds, and the best parses of any attested form that is."""
+    for constraint in constraints:
+        if not constraint.is_local:
+            kind = "is a Python function" if constraint.function else "uses ... or *"
+            raise OtkError(
+                f'constraint "{constraint.name}" {kind}, so unlimited insertion cannot be '
+                f"searched exactly; {CAP}"
+            )
+    search = Search(gen, [constraint.matchers for constraint in constraints])
+    found = {name: search.contenders(inputs[name]) for name in sorted(inputs, key=inputs.__getitem__)}
+    for input, form in attested:
+        target, own = spelling.target(form), list(inputs) if input is None else [input]
+        heard = ("".join(map(spelling.overt, row)) for name in own for row in found[name])
+        if not any(text in (target, target[1:]) for text in heard):
+            aimed = search.aimed_at(target, spelling.overt)
+            for name in own:
+                found[name] += aimed.contenders(inputs[name])
+    tableaux = [sorted(found[input], key=_edits) for input in inputs]
+    rows, sizes = Rows.of(list(chain(*tableaux))), list(map(len, tableaux))
+    return Batch(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
+
+
+def _edits(row: Row) -> tuple[int, list[str]]:
+    return sum(unit.input != unit.output for unit in row), [unit.output for unit in row]

@@ -1,0 +1,133 @@
+"""The entries of a theory file, each of which knows what it may be and where it was written."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn, Self
+
+from otk.errors import OtkError, nearest
+from otk.options import Kind
+from otk.theory.inventory import composed
+
+KEYS = (
+    *("version", "symbols", "inputs", "library", "framework", "ranking", "fixed", "faithfulness"),
+    *("classes", "features", "gen", "candidates", "constraints", "values", "attested"),
+)
+_NOUNS = {"constraints": "constraint", "classes": "class", "features": "feature"}
+_MISPLACED = 'move "{}" above the first [heading], or it counts as part of the table before it.'
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A `value`, which is None if it was left out, and the `keys` that lead to it in a `file`."""
+
+    value: Any
+    keys: tuple[str, ...] = ()
+    file: str = ""
+    text: str = ""
+
+    @classmethod
+    def parsed(cls, text: str, file: str = "") -> Self:
+        try:
+            return cls(tomllib.loads(text), (), file, text)
+        except RecursionError:
+            raise OtkError("has too many brackets within brackets.", file) from None
+        except tomllib.TOMLDecodeError as error:
+            lines, found = text.rstrip().split("\n"), re.search(r"line (\d+)", str(error))
+            line = min(int(found[1]), len(lines)) if found else len(lines)
+            raise OtkError(_advice(lines[line - 1], str(error)), file, line) from None
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> Self:
+        return replace(self, value=self.table().get(key), keys=(*self.keys, key))
+
+    def table(self, allowed: Collection[str] | None = None) -> Mapping[str, Any]:
+        if self and not (isinstance(self.value, Mapping) and all(map(_is_text, self.value))):
+            self.fail("this must be a table, with a NAME = VALUE on each line.")
+        for key in self.value or ():
+            if allowed is not None and key not in allowed:
+                similar = f"the nearest are {nearest(key, allowed)}."
+                misplaced = key in KEYS and _MISPLACED.format(key)
+                replace(self, keys=(*self.keys, key)).fail(misplaced or f"no such key; {similar}")
+        return self.value or {}
+
+    def items(self) -> Iterator[tuple[str, Self]]:
+        for key, value in self.table().items():
+            yield composed(key), replace(self, value=value, keys=(*self.keys, key))
+
+    def each(self) -> list[Self]:
+        """Return the members of a list. Anything else is a list of one."""
+        several = isinstance(self.value, list | tuple)
+        return [replace(self, value=v) for v in (self.value if several else [self.value] * bool(self))]
+
+    def texts(self) -> list[str]:
+        if not all(_is_text(entry.value) for entry in self.each()):
+            dotted = isinstance(self.value, Mapping) and " Put a name with a dot in quotes."
+            self.fail(f"this must be text in quotes, or a list of such.{dotted or ''}")
+        return [composed(entry.value) for entry in self.each()]
+
+    def joined(self) -> str:
+        return " ".join(self.texts())
+
+    def checked(self, kind: Kind, default: Any = None) -> Any:
+        with self.blamed():
+            return kind.check("it", self.value) if self else default
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put this entry's name and line on any error that has none."""
+        try:
+            yield
+        except OtkError as error:
+            if isinstance(error, _Located):
+                raise
+            misplaced = len(self.keys) == 2 and self.keys[1] in KEYS
+            self.fail(_MISPLACED.format(self.keys[1]) if misplaced else error.cause)
+
+    def fail(self, cause: str) -> NoReturn:
+        raise _Located(self.about(cause), self.file, self.line) from None
+
+    def about(self, cause: str) -> str:
+        match self.keys:
+            case (table, name, *_) if table in _NOUNS:
+                return f'{_NOUNS[table]} "{name}": {cause}'
+            case (table, name, *_):
+                return f'"{name}" in [{table}]: {cause}'
+        return ": ".join((*self.keys, cause))
+
+    @property
+    def line(self) -> int | None:
+        """TOML's reader keeps no lines, so look for the keys in turn."""
+        place = None
+        for key in self.keys:
+            written = rf"""(?m)(^|[\[{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[]=.]"""
+            if found := re.compile(written).search(self.text, place or 0):
+                place = found.end()
+        return None if place is None else self.text.count("\n", 0, place) + 1
+
+
+class _Located(OtkError):
+    """An error that already says where in the theory it lies."""
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _advice(line: str, error: str) -> str:
+    key, equals, value = (part.strip() for part in line.partition("="))
+    if set(line) & set("“”„‘’"):
+        return 'has curly quotes; retype them as straight ones ("), in a plain text editor.'
+    if "overwrite" in error or "twice" in error:
+        return f"{key} is given twice; keep one."
+    if equals and not re.fullmatch(r"""[\w.-]*|["'].*""", key, re.ASCII):
+        return f'a name with signs, spaces or special letters needs quotes: "{key}" = {value}'
+    if "\\" in value:
+        return "a backslash needs single quotes around its text, as in '\\sw'."
+    if equals and value and "Invalid value" in error and not set(value) & set("\"'{"):
+        return f'text needs quotes: {key} = "{value}"'
+    return f"is not valid TOML: {error}. Check its quotes, commas and brackets."

@@ -1,0 +1,81 @@
+"""GEN as a machine that builds a candidate one unit at a time."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from otk.theory import matching
+from otk.theory.matching import Matcher
+from otk.theory.prosody import Place, Prosody
+from otk.theory.units import Unit, Word
+
+Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
+
+
+class State(NamedTuple):
+    place: Place
+    banned: tuple[matching.State, ...]  # how far each pattern of `never` has come
+    inserted: int = 0  # counted only under a cap
+    just_inserted: bool = False
+
+
+Moves = list[tuple[Unit, State]]
+
+
+@dataclass(frozen=True)
+class Gen:
+    """Unless `any_order`, a deletion comes before an insertion in the same place, not also after."""
+
+    changes: Mapping[str, Word] = field(default_factory=dict)
+    delete: Word = ()
+    insert: Word = ()
+    max_insertions: int | None = None
+    prosody: Prosody = field(default_factory=Prosody)
+    never: tuple[Matcher, ...] = ()
+    any_order: bool = False
+
+    @property
+    def edits(self) -> bool:
+        return bool(self.changes or self.delete or self.insert)
+
+    @property
+    def is_infinite(self) -> bool:
+        return bool(self.insert) and self.max_insertions is None
+
+    def slot(self, symbol: str) -> Slot:
+        outputs = (symbol, *self.changes.get(symbol, ()), *[""] * (symbol in self.delete))
+        return tuple(Unit(symbol, output) for output in outputs)
+
+    @cached_property
+    def insertions(self) -> Slot:
+        return tuple(Unit("", symbol) for symbol in self.insert)
+
+    @cached_property
+    def start(self) -> State:
+        return State(Place(), tuple(matcher.start() for matcher in self.never))
+
+    @cached_property
+    def moves(self) -> Callable[[State, Slot], Moves]:
+        """The units that may come next, each with the state that it leads to."""
+        return cache(lambda state, slot: [m for unit in slot for m in self._moves(state, unit)])
+
+    def is_complete(self, state: State) -> bool:
+        banned = map(Matcher.finish, self.never, state.banned)
+        return self.prosody.is_complete(state.place) and not any(banned)
+
+    def _moves(self, state: State, bare: Unit) -> Iterator[tuple[Unit, State]]:
+        inserted = state.inserted + (not bare.input and not self.is_infinite)
+        if inserted > (self.max_insertions or 0) and self.insert:
+            return
+        if state.just_inserted and not bare.output:
+            return
+        just_inserted = not bare.input and bool(self.delete) and not self.any_order
+        unchanged = [(bare.labels, state.place)]
+        for labels, place in self.prosody.options(state.place, bare.output) if bare.output else unchanged:
+            unit = bare._replace(labels=labels)
+            steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
+            if not any(marks for _, marks in steps):
+                # It matters only whether a banned stretch is under way, not since when.
+                banned = tuple(tuple(b & 1 | 2 * (b > 1) for b in s) for s, _ in steps)
+                yield unit, State(place, banned, inserted, just_inserted)

@@ -1,0 +1,108 @@
+"""The symbols of a theory, its classes, and how a word is split into symbols."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from otk.errors import OtkError, nearest
+from otk.theory.units import LONGEST_WORD, Word
+
+BOUNDARIES = "-+="  # between morphemes
+PROSODY = "().ˈˌ'12⟨⟩"
+MARKS = f"{BOUNDARIES}{PROSODY}>0∅"  # what a word may hold beside symbols
+
+_VOWELS = "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏAEIOUV"
+_TIES = "\u035c\u0361"
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """`features` are the classes that tell symbols apart when one of them is flipped.
+
+    If it is `inferred`, nobody declared it, and its only classes are the vowels V and the rest, C.
+    """
+
+    symbols: Word
+    classes: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    features: frozenset[str] = frozenset()
+    inferred: bool = False
+
+    def members(self, name: str) -> frozenset[str] | None:
+        return self.classes.get(name, frozenset([name]) if name in self.symbols else None)
+
+    def split(self, word: str, marks: str = BOUNDARIES) -> Word:
+        """Return the symbols of a word by longest match, and any of the `marks` among them."""
+        text, tokens = _decomposed(word), []
+        for found in self._longest.finditer(text):
+            if found[0] not in self._spellings and found[0] not in marks:
+                raise self._unknown(word, found.start())
+            tokens.append(self._spellings.get(found[0], found[0]))
+        if sum(token not in marks for token in tokens) > LONGEST_WORD:
+            raise OtkError(f'"{word[:20]}..." has more than the limit of {LONGEST_WORD} symbols.')
+        return tuple(tokens)
+
+    def _unknown(self, word: str, place: int) -> OtkError:
+        *before, letter = letters(_decomposed(word)[: place + 1], "")
+        letter = letters(_decomposed(word)[place + 1 - len(letter) :], "")[0]
+        where = f'after "{"".join(before)}"' if before else "at its start"
+        cause = (
+            f'"{word}" cannot be split into symbols: "{letter}", {where}, is not one. The nearest '
+            f"are {nearest(letter, self._spellings)}; or add it to a class or to symbols."
+        )
+        return OtkError(composed(cause))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_decomposed(symbol): symbol for symbol in self.symbols}
+
+    @cached_property
+    def _longest(self) -> re.Pattern[str]:
+        known = sorted(self._spellings, key=len, reverse=True)
+        return re.compile("|".join([*map(re.escape, known), r"\S"]))
+
+    def partners(self, symbol: str, flipped: Collection[str]) -> list[Word]:
+        """Return the symbols that differ from this one in some `flipped` classes and no others.
+
+        Symbols that no feature tells apart come in one group.
+        """
+        groups: dict[frozenset[str], list[str]] = {}
+        for other in self.symbols:
+            differences = frozenset(
+                name
+                for name in {*self.features, *flipped}
+                if (symbol in self.classes[name]) != (other in self.classes[name])
+            )
+            if differences and differences <= set(flipped):
+                groups.setdefault(differences, []).append(other)
+        return list(map(tuple, groups.values()))
+
+
+def letters(text: str, marks: str = MARKS) -> list[str]:
+    """Split text into letters, each with its diacritics and its mark of length."""
+    found: list[str] = []
+    for c in text:
+        modifies = c == ":" or (unicodedata.category(c) in ("Mn", "Lm", "Sk") and c not in "ˈˌ")
+        if found and found[-1].strip(f" {marks}") and (modifies or found[-1][-1] in _TIES):
+            found[-1] += c
+        else:
+            found.append(c)
+    return found
+
+
+def inferred(words: Iterable[str]) -> Inventory:
+    """Return an inventory for words that come with none: their letters."""
+    found = (letter for word in words for letter in letters(composed(word)))
+    symbols = tuple(s for s in dict.fromkeys(found) if s.strip() and s not in MARKS)
+    vowels = frozenset(s for s in symbols if _decomposed(s)[0] in _VOWELS)
+    classes = {"V": vowels, "C": frozenset(symbols) - vowels} if vowels else {}
+    return Inventory(symbols, classes, inferred=True)

@@ -1,0 +1,85 @@
+"""Every candidate of a finite GEN: counted first, as paths through a graph, and then listed."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.theory.gen import Gen, Slot, State
+from otk.theory.units import MOST_CANDIDATES, NOTHING, Rows
+
+_END = 0  # the node at which every path ends, and then stays
+_PATIENCE = 20_000  # nodes spent on the exact size of a GEN that is already too large
+_MOST_NODES = 1_000_000
+
+
+class Lattice:
+    """A node is what is left of an input, and a state of GEN. Inputs that end alike share nodes."""
+
+    def __init__(self, gen: Gen) -> None:
+        self.gen = gen
+        self.units = {NOTHING: 0}
+        self.arcs = [[(0, _END)]]  # for each node, its units and where they lead
+        self.paths = [1]  # from each node
+        self.rests: list[tuple[Slot, int]] = [((), 0)]  # a slot, and the rest after it
+        self._rests: dict[tuple[Slot, int], int] = {}
+        self._nodes: dict[tuple[int, State], int] = {}
+
+    def roots(self, inputs: Iterable[Sequence[Slot]], most: int = MOST_CANDIDATES) -> list[int]:
+        """Return the first node of each input, or refuse if they have too many candidates."""
+        roots, total, about = [], 0, ""
+        for slots in inputs:
+            if total > most and len(self.paths) > _PATIENCE:
+                about = "over "
+                break
+            rest = 0
+            for slot in reversed(slots):
+                if (slot, rest) not in self._rests:
+                    self._rests[slot, rest] = len(self.rests)
+                    self.rests.append((slot, rest))
+                rest = self._rests[slot, rest]
+            roots.append(self._node(rest, self.gen.start))
+            total += self.paths[roots[-1]]
+        if total > most:
+            raise OtkError(
+                f"GEN makes {about}{total:,} candidates, and the limit is {most:,}; "
+                "use shorter or fewer inputs, allow fewer edits, or rule some out with never."
+            )
+        return roots
+
+    def _node(self, rest: int, state: State) -> int:
+        if (known := self._nodes.get((rest, state))) is not None:
+            return known
+        arcs = [(0, _END)] if not rest and self.gen.is_complete(state) else []
+        for slot, after in self.rests[rest], (self.gen.insertions, rest):
+            for unit, then in self.gen.moves(state, slot) if slot else ():
+                if self.paths[node := self._node(after, then)]:
+                    arcs.append((self.units.setdefault(unit, len(self.units)), node))
+        if len(self.arcs) > _MOST_NODES:
+            raise OtkError("GEN is too large to count; use fewer inputs, or shorten never.")
+        self._nodes[rest, state] = len(self.arcs)
+        self.arcs.append(arcs)
+        self.paths.append(sum(self.paths[node] for _, node in arcs))
+        return len(self.arcs) - 1
+
+    def rows(self, roots: Sequence[int]) -> tuple[Rows, list[int]]:
+        """Return all the candidates, input by input, and how many each input has."""
+        units, targets = np.array(list(chain.from_iterable(self.arcs)), np.int32).T
+        paths, degrees = np.array(self.paths), np.array(list(map(len, self.arcs)))
+        ends, nodes, columns = degrees.cumsum(), np.array(roots, np.int32), []
+        while not columns or nodes.any():
+            fans = degrees[nodes]
+            arcs = np.repeat(ends[nodes] - fans.cumsum(), fans) + np.arange(fans.sum())
+            nodes = targets[arcs]
+            columns.append(np.repeat(units[arcs], paths[nodes]))
+        rows = Rows(tuple(self.units), np.array(columns[:-1] or columns).T)
+        sizes = [self.paths[root] for root in roots]
+        return _by_stress(rows, sizes) if self.gen.prosody.stress else rows, sizes
+
+
+def _by_stress(rows: Rows, sizes: Sequence[int]) -> Rows:
+    """Order each input's candidates as Praat does: by main stress, and then by the others."""
+    inputs = np.repeat(np.arange(len(sizes)), sizes)
+    keys = (*rows.having("stressed").T[::-1], rows.having("main").argmax(axis=1), inputs)
+    return rows.take(np.lexsort(keys))

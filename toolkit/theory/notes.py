@@ -1,0 +1,64 @@
+"""What a user should know about the tableaux that a theory has made."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+
+from otk.model.grammar import Floats
+from otk.results import counted
+from otk.theory.candidates import Batch
+from otk.theory.constraints import Definition
+from otk.theory.gen import Gen
+from otk.theory.inventory import Inventory
+from otk.theory.units import FEET, LABELS, ROLES
+
+_STRUCTURES = {
+    "footed": ("feet", {*FEET, "(", ")"}),
+    "stressed": ("stress", {"stressed"}),
+    "main": ("a main stress", {"main", "mainfoot"}),
+    "parsed": ("syllables", {*ROLES, "parsed", "syllable", "."}),
+}
+_log = logging.getLogger("otk")
+
+
+def left_out(heading: str, names: Sequence[str]) -> None:
+    if names:
+        more = f" and {len(names) - 10:,} more" * (len(names) > 10)
+        _log.info(f"{heading}: {', '.join(names[:10])}{more}.")
+
+
+def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
+    empty = [i for b in batches for i, size in zip(b.inputs, b.sizes, strict=True) if not size]
+    left_out("GEN gives these inputs no candidate, so they are left out", empty)
+    if gen.is_infinite:
+        _log.info(
+            "Insertion is unlimited, so the tableaux hold only the candidates that no other "
+            "bounds. That is exact for OT and for positive weights, with these constraints."
+        )
+    elif gen.insert and gen.max_insertions is not None:
+        _log.info(
+            f"A word may have at most {counted(gen.max_insertions, 'insertion')}, so results are "
+            "approximate: a candidate with more might win."
+        )
+
+
+def on_constraints(
+    constraints: Sequence[Definition], inventory: Inventory, batches: Sequence[Batch], marks: Floats
+) -> None:
+    """Point out constraints that mark nothing, or that look for a structure which is not there."""
+    idle = [c.name for c, own in zip(constraints, marks.any(axis=0), strict=True) if not own]
+    left_out("Check these constraints, which mark no candidate", idle)
+    used = (b.rows.units[u] for b in batches for u in np.bincount(b.rows.table.ravel()).nonzero()[0])
+    present = {label for unit in used for label in unit.labels}
+    own = {*inventory.classes, *inventory.symbols}
+    for label, (structure, names) in _STRUCTURES.items():
+        if label not in present:
+            blind = [c.name for c in constraints if names & (c.names - own) and c.name not in idle]
+            left_out(f"No candidate has {structure}, which these constraints look for", blind)
+    if inventory.inferred and any(c.names & {"V", "C", *LABELS} for c in constraints):
+        vowels = sorted(inventory.classes.get("V", ()))
+        if vowels and vowels != ["V"]:
+            _log.info(f"No classes are given, so the vowels are taken to be {' '.join(vowels)}.")
+        elif not vowels:
+            _log.info("No classes are given, so each letter is taken to be a syllable.")

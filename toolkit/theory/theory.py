@@ -1,0 +1,235 @@
+"""A theory: symbols, inputs, GEN and CON, and the grammar that they make."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from math import prod
+from typing import Any, Self
+
+from otk.errors import OtkError, nearest
+from otk.model import values
+from otk.model.data import Data, Datum
+from otk.model.framework import Framework
+from otk.model.grammar import Constraint, Grammar, Tableau
+from otk.options import choice, number, whole
+from otk.theory import candidates, notes
+from otk.theory.candidates import Batch
+from otk.theory.constraints import VALUE, Definition, definitions
+from otk.theory.declaring import gen_of, inventory_of, shapes_of, spelling_of
+from otk.theory.entries import KEYS, Entry
+from otk.theory.inventory import composed
+from otk.theory.lattice import Lattice
+from otk.theory.reader import bare, input_word
+from otk.theory.typed import Pair, Typed
+from otk.theory.units import MOST_CANDIDATES, Word
+
+VERSION = 1
+MOST_INPUTS = 200_000
+MOST_SEARCHED = 20_000
+MOST_MARKS = 30_000_000
+
+_log = logging.getLogger("otk")
+
+
+class Theory:
+    """Symbols, inputs, GEN and constraints, from which otk makes tableaux.
+
+    The keywords are the keys of a theory file, with a dict for each of its tables. Here a
+    constraint may also be a function, which takes an input and a candidate as text and returns
+    the number of marks. A theory is accepted wherever a grammar is.
+
+        otk.Theory(symbols="L H", inputs=["L L", "L H"], gen={"stress": "grid"},
+                   constraints={"WSP": "[H -stressed]", "Initial": "# -stressed"})
+    """
+
+    def __init__(self, declaration: Mapping[str, Any] | Entry | None = None, /, **keys: Any) -> None:
+        entry = declaration if isinstance(declaration, Entry) else Entry(declaration or {})
+        self._entry = entry = replace(entry, value={**entry.table(), **keys})
+        if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
+            entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
+        entry.table(KEYS)
+        self.source = entry.file
+        self._typed = [(name, c) for name, own in entry["candidates"].items() for c in own.texts()]
+        words = [word.value for word in entry["inputs"].each() if isinstance(word.value, str)]
+        words += [form for pair in (*self._typed, *self._attested()) for form in pair[:2] if form]
+        with entry.blamed():
+            self.inventory = inventory_of(entry, map(bare, words))
+        self.constraints = tuple(definitions(entry, self.inventory))
+        self.gen = gen_of(entry["gen"], self.inventory, self.constraints)
+        self.spelling = spelling_of(entry["gen"], self.inventory, self.gen.prosody)
+
+    @classmethod
+    def from_text(cls, text: str, source: str = "") -> Self:
+        """Return the theory in the text of a theory file. `source` names it in messages."""
+        return cls(Entry.parsed(text, source))
+
+    def replacing(self, **keys: Any) -> Self:
+        """Return a copy with other values for these keys, such as other `inputs`."""
+        return type(self)(self._entry, **keys)
+
+    def adding(self, constraints: Mapping[str, Any]) -> Self:
+        """Return a copy with more constraints, each a pattern, a list of them, or a function."""
+        own = self._entry["constraints"].table()
+        for name in own.keys() & constraints.keys():
+            raise OtkError(f'there is a constraint "{name}" already; choose another name.')
+        return self.replacing(constraints={**own, **constraints})
+
+    def grammar(self, without: Iterable[str] = ()) -> Grammar:
+        """Return the tableaux, with the theory's values and attested forms.
+
+        The constraints in `without` keep their columns, but have no say in which candidates of
+        an infinite GEN are kept.
+        """
+        grammar = self._valued()
+        gone: set[int] = set()
+        for name in without:
+            with suppress(OtkError):  # whoever removes the columns reports a wrong name
+                gone |= set(values.named(grammar, name))
+        batches = self.batches([c for k, c in enumerate(self.constraints) if k not in gone])
+        tableaux = []
+        for batch in batches:
+            marks = batch.marks(self.constraints)
+            tableaux += [Tableau(i, batch.names[s], marks[s]) for i, s in batch.spans if s.stop > s.start]
+        if not tableaux:
+            self._entry["gen"].fail("no input has any candidate; allow more edits, or ban less.")
+        rows = [
+            Datum(input and self._name(input), form, frequency, line=line)
+            for input, form, frequency, line in self._attested()
+        ]
+        data, pruned = Data(rows, self.source) if rows else None, self.gen.is_infinite
+        grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=pruned)
+        if grammar.framework.is_maxent:
+            grammar.require_every_candidate("MaxEnt")
+        notes.on_gen(self.gen, batches)
+        notes.on_constraints(self.constraints, self.inventory, batches, grammar.marks)
+        return grammar
+
+    def batches(
+        self, deciding: Sequence[Definition] | None = None, only: Sequence[str] = ()
+    ) -> list[Batch]:
+        """Return the candidates of the theory's inputs, or `only` of these words."""
+        typed = {self._name(input) for input, _ in self._typed}
+        if only:
+            inputs = {self._name(w): input_word(w, self.inventory) for w in only}
+            pairs = [pair for pair in self._typed if self._name(pair[0]) in inputs]
+        else:
+            inputs, pairs = dict(self._inputs()), self._typed
+        inputs = {name: word for name, word in inputs.items() if name not in typed}
+        if inputs and not (self.gen.edits or self.gen.prosody):
+            similar = f" The nearest under [candidates] are {nearest(min(inputs), typed)}."
+            self._entry["attested" if typed and not self._entry["inputs"] else "inputs"].fail(
+                f'"{min(inputs)}" has no candidates; list them under [candidates], or say in '
+                f"[gen] how to make them.{similar if typed else ''}"
+            )
+        if not inputs and not pairs:
+            self._entry.fail('there are no inputs; add inputs = ["..."], or a table [candidates].')
+        if self.gen.edits and not inputs and not only:
+            _log.info("All candidates are typed, so the edits in [gen] only guide their alignment.")
+        batches = [self._from_typed(pairs)] if pairs else []
+        with self._entry["gen"].blamed():
+            if inputs and self.gen.is_infinite:
+                forms = [(i and self._name(i), form) for i, form, *_ in self._attested()]
+                forms = [(i, form) for i, form in forms if i is None or i in inputs]
+                deciding = self.constraints if deciding is None else deciding
+                batches.append(candidates.searched(inputs, self.gen, self.spelling, deciding, forms))
+            elif inputs:
+                batches.append(candidates.listed(inputs, self.gen, self.spelling, self._most))
+        return batches
+
+    @property
+    def _most(self) -> int:
+        return min(MOST_CANDIDATES, MOST_MARKS // max(len(self.constraints), 1))
+
+    def _name(self, input: str) -> str:
+        """An input is called as it was typed, unless it is a row of syllables."""
+        if self.spelling.syllabic:
+            return self.spelling.input(input_word(input, self.inventory))
+        return composed(input)
+
+    def _from_typed(self, pairs: Sequence[Pair]) -> Batch:
+        typed = Typed(pairs, self.inventory, self.gen, self.constraints)
+        with self._entry["candidates"].blamed():
+            batch = typed.through_gen(self.spelling)
+        for (input, _), cause in typed.problems.items():
+            self._entry["candidates"][input].fail(cause)
+        if len(set(pairs)) < len(pairs):
+            input, twice = next(pair for k, pair in enumerate(pairs) if pair in pairs[:k])
+            self._entry["candidates"][input].fail(f'"{twice}" is listed twice; keep one.')
+        notes.left_out("GEN rules out these typed candidates", [c for _, c in typed.lost])
+        return replace(batch, inputs=[self._name(input) for input in batch.inputs])
+
+    def _inputs(self) -> Iterator[tuple[str, Word]]:
+        """Yield the inputs that are listed or described, and then any others that are attested."""
+        entries = self._entry["inputs"].each()
+        described = [shapes_of(e, self.inventory) if isinstance(e.value, Mapping) else [] for e in entries]
+        self._check_size([shape for shapes in described for shape in shapes])
+        attested = [replace(e, value=name) for name, e in self._attested_tables()]
+        for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
+            for word in (word for shape in shapes for word in product(*shape)):
+                yield self.spelling.input(word), word
+            for text in [] if shapes else entry.texts():
+                with entry.blamed():
+                    named = self._name(text), input_word(text, self.inventory)
+                yield named
+
+    def _check_size(self, shapes: Sequence[tuple[Word, ...]]) -> None:
+        """Count the candidates of described inputs without making a single one."""
+        gen, count = self.gen, sum(prod(map(len, shape)) for shape in shapes)
+        with self._entry["inputs"].blamed():
+            if not gen.is_infinite:
+                slots = {p: sum(map(gen.slot, p), ()) for shape in shapes for p in shape}
+                Lattice(gen).roots(([slots[p] for p in shape] for shape in shapes), self._most)
+            if count > (most := MOST_SEARCHED if gen.is_infinite else MOST_INPUTS):
+                raise OtkError(f"there are {count:,}, and the limit is {most:,}; use shorter ones.")
+
+    def _attested_tables(self) -> list[tuple[str, Entry]]:
+        entry = self._entry["attested"]
+        return list(entry.items()) if isinstance(entry.value, Mapping) else []
+
+    def _attested(self) -> list[tuple[str | None, str, float, int | None]]:
+        """Return each attested form after its input, if that is given, with its frequency and line."""
+        entries: Sequence[tuple[str | None, Entry]] = self._attested_tables()
+        rows = []
+        for input, entry in entries or [(None, self._entry["attested"])]:
+            if isinstance(entry.value, Mapping):
+                counts = [(form, count.checked(number(0, 1e15))) for form, count in entry.items()]
+            else:
+                counts = [(form, 1.0) for form in entry.texts()]
+            rows += [(input, form, count, entry.line) for form, count in counts]
+        return rows
+
+    def _valued(self) -> Grammar:
+        """Return a grammar with the constraints and all that is said of them, but no words yet."""
+        entry = self._entry
+        if not self.constraints:
+            entry.fail('there are no constraints; add a table [constraints], or library = ["..."].')
+        grammar = Grammar(
+            [Constraint(c.name, faithfulness=c.faithfulness) for c in self.constraints],
+            [Tableau("", [""], [[0] * len(self.constraints)])],
+            entry["framework"].checked(choice(Framework), Framework.OT),
+            source=self.source,
+        )
+        given = {c.name: c.value for c in self.constraints if c.value is not None}
+        for name, value in entry["values"].items():
+            with value.blamed():
+                given |= {grammar.names[k]: value.checked(VALUE) for k in values.named(grammar, name)}
+        if given:
+            notes.left_out("These have no value, and get 100", [n for n in grammar.names if n not in given])
+        with entry["ranking"].blamed():
+            if entry["ranking"] and (given or len(entry["ranking"].texts()) != 1):
+                raise OtkError('give either values or one ranking, as in "A >> B, C".')
+            given = values.ranked(grammar, entry["ranking"].joined()) if entry["ranking"] else given
+        with entry["fixed"].blamed():
+            for ranking in entry["fixed"].texts():
+                grammar = grammar.with_a_priori(values.dominations(grammar, ranking))
+        if entry["faithfulness"]:
+            with entry["faithfulness"].blamed():
+                own = {k for text in entry["faithfulness"].texts() for k in values.named(grammar, text)}
+            kinds = (replace(c, faithfulness=k in own) for k, c in enumerate(grammar.constraints))
+            grammar = replace(grammar, constraints=tuple(kinds))
+        return grammar.with_values(given)
+
+    def __repr__(self) -> str:
+        return f"<Theory: {len(self.inventory.symbols)} symbols, {len(self.constraints)} constraints>"

@@ -1,0 +1,174 @@
+"""Candidates that someone typed, in a theory or in a table, made ready for counting."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import accumulate, groupby, islice, pairwise
+
+import numpy as np
+
+from otk.errors import OtkError
+from otk.model.grammar import ARROW, ARROWS
+from otk.theory.alignment import alignments
+from otk.theory.candidates import Batch
+from otk.theory.constraints import Definition
+from otk.theory.gen import Gen
+from otk.theory.inventory import MARKS, PROSODY, Inventory
+from otk.theory.lattice import Lattice
+from otk.theory.reader import Reader, bare, input_word
+from otk.theory.spelling import Spelling
+from otk.theory.units import ROLES, Row, Rows
+
+Pair = tuple[str, str]  # an input and a candidate
+
+_MOST_ALIGNMENTS = 2000
+
+
+class Typed:
+    """All the `pairs` are read in one way, which depends on what any of them shows.
+
+    Those that give no candidate are `lost`, and any that cannot be read are in `problems` too.
+    """
+
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        inventory: Inventory,
+        gen: Gen,
+        constraints: Sequence[Definition],
+    ) -> None:
+        self.pairs, self.inventory, self.gen, self.constraints = pairs, inventory, gen, constraints
+        self.problems: dict[Pair, str] = {}
+        self.lost: list[Pair] = []
+        matchers = [*gen.never, *(matcher for c in constraints for matcher in c.matchers)]
+        names = {name for matcher in matchers for name in matcher.pattern.names}
+        names -= {*inventory.classes, *inventory.symbols}
+        text = " ".join(bare(candidate) for _, candidate in pairs)
+        for symbol in sorted(inventory.symbols, key=len, reverse=True):
+            text = text.replace(symbol, "") if set(symbol) & set(PROSODY) else text
+        self.shown = set(text) & set(PROSODY)
+        prosody = gen.prosody
+        syllabic = bool(prosody.stress and not prosody.nuclei)
+        nuclei = prosody.nuclei or inventory.members("nucleus") or inventory.members("V")
+        divided = bool(prosody.nuclei or {".", "⟨"} & self.shown or {*ROLES, "."} & names)
+        self.reader = reader = Reader(
+            inventory,
+            dotted=divided and not syllabic,
+            syllabic=syllabic or (not divided and bool(self.shown or "syllable" in names)),
+            nuclei=frozenset(() if syllabic else nuclei or ()),
+            names=names,
+        )
+        self.spelling = Spelling(
+            reader.syllabic and not reader.nuclei, reader.dotted, stray="⟨" in self.shown
+        )
+
+    def as_they_are(self) -> Batch:
+        """Return a row for each pair that can be read. This is for the candidates of a table."""
+        readings = [self._readings(pair, self.reader) for pair in self.pairs]
+        flat = [row for own in readings for row in own]
+        rows = Rows.of(flat)
+        chosen = self._chosen(readings, rows, [1] * len(flat))
+        return self._batch(rows, chosen)
+
+    def through_gen(self, spelling: Spelling) -> Batch:
+        """Leave out what `never` bans. If no candidate shows prosody, GEN gives every parse."""
+        parse = bool(self.gen.prosody and not self.shown)
+        reader = Reader(self.inventory, names=self.reader.names) if parse else self.reader
+        for pair in self.pairs:
+            with self._noting(pair):
+                input_word(pair[0], self.inventory)
+        readings = [self._readings(pair, reader) for pair in self.pairs]
+        flat = [row for own in readings for row in own]
+        if parse and flat:
+            lattice = Lattice(replace(self.gen, insert=(), any_order=True))
+            rows, sizes = lattice.rows(lattice.roots([(unit,) for unit in row] for row in flat))
+        else:
+            rows = Rows.of(flat)
+            allowed = sum((m.count(rows) for m in self.gen.never), np.zeros(len(rows))) == 0
+            rows, sizes = rows.take(allowed.nonzero()[0]), allowed.astype(int).tolist()
+        chosen = self._chosen(readings, rows, sizes)
+        batch = self._batch(rows, chosen)
+        if parse:
+            return replace(batch, names=spelling.names(batch.rows, batch.sizes), spelling=spelling)
+        return replace(batch, names=self._plain_names(batch))
+
+    def _readings(self, pair: Pair, reader: Reader) -> list[Row]:
+        """Return the candidate as it is spelled out, or else in all its shortest alignments."""
+        input, candidate = pair
+        with self._noting(pair):
+            row, spelled = reader.read(candidate)
+            if ">" not in reader.names and not spelled:
+                return [row]
+            word = input_word(input, self.inventory, MARKS)
+            if not spelled:
+                found = list(islice(alignments(word, row, self.gen), _MOST_ALIGNMENTS + 1))
+                if len(found) > _MOST_ALIGNMENTS:
+                    self._ambiguous(pair, f"over {_MOST_ALIGNMENTS:,} ways", found[:2])
+                return found
+            if (own := tuple(unit.input for unit in row if unit.input)) != word:
+                raise OtkError(
+                    f'the candidate "{candidate}" spells out the input "{"".join(own)}", not '
+                    f'"{input}"; write every edit, as in p a t>0 z>s 0>i.'
+                )
+            return [row]
+        return []
+
+    def _chosen(self, readings: list[list[Row]], rows: Rows, sizes: list[int]) -> list[range]:
+        """Return each pair's rows, given how many each reading has. Its readings must agree."""
+        spans = iter(pairwise([0, *accumulate(sizes)]))
+        marks = np.array([constraint.count(rows) for constraint in self.constraints]).T
+        chosen = []
+        for pair, own in zip(self.pairs, readings, strict=True):
+            options = [(row, span) for row in own if (span := range(*next(spans)))]
+            chosen.append(range(0))
+            with self._noting(pair):
+                for row, span in options[1:]:
+                    first, other = marks[options[0][1]], marks[span]
+                    if not np.array_equal(first, other):
+                        apart = (first.sum(axis=0) != other.sum(axis=0)).nonzero()[0]
+                        names = ", ".join(self.constraints[k].name for k in apart) or "marks"
+                        self._ambiguous(pair, f"ways that differ in {names}", [options[0][0], row])
+                chosen[-1] = options[0][1] if options else range(0)
+        return chosen
+
+    def _ambiguous(self, pair: Pair, ways: str, examples: list[Row]) -> None:
+        spelled = " or ".join(f'"{self.spelling.showing(row)}"' for row in examples)
+        raise OtkError(
+            f'the candidate "{pair[1]}" can be aligned with "{pair[0]}" in {ways}; '
+            f"spell out the one you mean, such as {spelled}."
+        )
+
+    def _batch(self, rows: Rows, chosen: list[range]) -> Batch:
+        self.lost = [pair for pair, own in zip(self.pairs, chosen, strict=True) if not own]
+        kept = [(k, row) for k, own in enumerate(chosen) for row in own]
+        runs = [(i, len(list(run))) for i, run in groupby(self.pairs[k][0] for k, _ in kept)]
+        return Batch(
+            [input for input, _ in runs],
+            [size for _, size in runs],
+            [self.pairs[k][1] for k, _ in kept],
+            rows.take(row for _, row in kept),
+            self.spelling,
+        )
+
+    def _plain_names(self, batch: Batch) -> list[str]:
+        """Call a spelled-out candidate by its form, and add the alignment where two share one."""
+        typed = batch.pairs
+        plain = [
+            (input, self.spelling.showing(batch.rows.row(c), aligned=False))
+            if ">" in bare(name) and not ARROWS.search(name) and ">" not in self.inventory.symbols
+            else (input, name)
+            for c, (input, name) in enumerate(typed)
+        ]
+        counts = Counter(plain)
+        return [
+            pair[1] if counts[pair] == 1 or pair == own else f"{pair[1]}{ARROW}{own[1]}"
+            for pair, own in zip(plain, typed, strict=True)
+        ]
+
+    @contextmanager
+    def _noting(self, pair: Pair) -> Iterator[None]:
+        try:
+            yield
+        except OtkError as error:
+            self.problems.setdefault(pair, error.cause)
