@@ -8,7 +8,9 @@ from otk.formats.source import Reading, Source
 if TYPE_CHECKING:
     from otk.theory.theory import Theory
 
-_SIGNS = re.compile(r"^(\[(constraints|classes|gen)\]\s*(#.*)?$|library\s*=\s*[\[\"“])", re.MULTILINE)
+_SIGNS = re.compile(
+    r"^(\[(constraints|classes|gen)\]\s*(#.*)?$|library\s*=\s*[\[\"“])", re.MULTILINE
+)
 
 
 def theory_in(source: Source) -> "Theory | None":

@@ -58,7 +58,7 @@ def searched(
     constraints: Sequence[Definition],
     attested: Iterable[tuple[str | None, str]],
 ) -> Batch:
-    """Find the candidates that no other bounds, and the best parses of any attested form that is."""
+    """Find the candidates that no other bounds. An attested form gets its best parses anyhow."""
     for constraint in constraints:
         if not constraint.is_local:
             kind = "is a Python function" if constraint.function else "uses ... or *"
@@ -67,7 +67,9 @@ def searched(
                 f"searched exactly; {CAP}"
             )
     search = Search(gen, [constraint.matchers for constraint in constraints])
-    found = {name: search.contenders(inputs[name]) for name in sorted(inputs, key=inputs.__getitem__)}
+    found = {
+        name: search.contenders(inputs[name]) for name in sorted(inputs, key=inputs.__getitem__)
+    }
     for input, form in attested:
         target, own = spelling.target(form), list(inputs) if input is None else [input]
         heard = ("".join(map(spelling.overt, row)) for name in own for row in found[name])

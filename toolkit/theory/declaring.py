@@ -168,6 +168,7 @@ def _flips(flipped: Sequence[str], inventory: Inventory) -> dict[str, set[str]]:
     for symbol, group in [(s, g) for s, own in groups.items() for g in own if len(g) > 1][:1]:
         _log.info(
             f"No class tells {' from '.join(group[:2])}, so {symbol} may become any of "
-            f'{", ".join(group)}. To prevent that, add a class or write pairs: "{symbol}>{group[0]}".'
+            f"{', '.join(group)}. To prevent that, add a class, or write pairs such as "
+            f'"{symbol}>{group[0]}".'
         )
     return partners

@@ -62,7 +62,9 @@ class Entry:
     def each(self) -> list[Self]:
         """Return the members of a list. Anything else is a list of one."""
         several = isinstance(self.value, list | tuple)
-        return [replace(self, value=v) for v in (self.value if several else [self.value] * bool(self))]
+        return [
+            replace(self, value=v) for v in (self.value if several else [self.value] * bool(self))
+        ]
 
     def texts(self) -> list[str]:
         if not all(_is_text(entry.value) for entry in self.each()):

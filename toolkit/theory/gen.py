@@ -25,7 +25,7 @@ Moves = list[tuple[Unit, State]]
 
 @dataclass(frozen=True)
 class Gen:
-    """Unless `any_order`, a deletion comes before an insertion in the same place, not also after."""
+    """Unless `any_order`, a deletion and an insertion in one place come in just that order."""
 
     changes: Mapping[str, Word] = field(default_factory=dict)
     delete: Word = ()
@@ -72,7 +72,9 @@ class Gen:
             return
         just_inserted = not bare.input and bool(self.delete) and not self.any_order
         unchanged = [(bare.labels, state.place)]
-        for labels, place in self.prosody.options(state.place, bare.output) if bare.output else unchanged:
+        for labels, place in (
+            self.prosody.options(state.place, bare.output) if bare.output else unchanged
+        ):
             unit = bare._replace(labels=labels)
             steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
             if not any(marks for _, marks in steps):

@@ -34,7 +34,9 @@ class Matcher:
     def __init__(self, pattern: Pattern) -> None:
         self.pattern, self.items = pattern, pattern.items
         self.written = {item.text for item in self.items if not item.test}
-        stops = [(k, item.text) for k, item in enumerate(self.items) if item.text in ("(", ")", GAP)]
+        stops = [
+            (k, item.text) for k, item in enumerate(self.items) if item.text in ("(", ")", GAP)
+        ]
         self.within_foot = {
             place
             for (first, left), (last, right) in pairwise(stops)
@@ -113,7 +115,7 @@ class Matcher:
         return (*alive, after_syllable), ended
 
     def _edge(self, alive: list[Bits], edge: str, present: Bits) -> list[Bits]:
-        """Pass an edge. A stretch may use it or ignore it, but cannot leave a foot that it fills."""
+        """Pass an edge. A stretch may use it or ignore it, but must not leave a foot it fills."""
         if edge not in self.written:
             return alive
         stopped = self.within_foot if edge in "()" else ()

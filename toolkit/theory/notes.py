@@ -22,7 +22,7 @@ _STRUCTURES = {
 _log = logging.getLogger("otk")
 
 
-def left_out(heading: str, names: Sequence[str]) -> None:
+def listing(heading: str, names: Sequence[str]) -> None:
     if names:
         more = f" and {len(names) - 10:,} more" * (len(names) > 10)
         _log.info(f"{heading}: {', '.join(names[:10])}{more}.")
@@ -30,7 +30,7 @@ def left_out(heading: str, names: Sequence[str]) -> None:
 
 def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
     empty = [i for b in batches for i, size in zip(b.inputs, b.sizes, strict=True) if not size]
-    left_out("GEN gives these inputs no candidate, so they are left out", empty)
+    listing("GEN gives these inputs no candidate, so they are left out", empty)
     if gen.is_infinite:
         _log.info(
             "Insertion is unlimited, so the tableaux hold only the candidates that no other "
@@ -43,19 +43,24 @@ def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
         )
 
 
-def on_constraints(
-    constraints: Sequence[Definition], inventory: Inventory, batches: Sequence[Batch], marks: Floats
-) -> None:
-    """Point out constraints that mark nothing, or that look for a structure which is not there."""
+def on_marks(constraints: Sequence[Definition], marks: Floats) -> None:
     idle = [c.name for c, own in zip(constraints, marks.any(axis=0), strict=True) if not own]
-    left_out("Check these constraints, which mark no candidate", idle)
-    used = (b.rows.units[u] for b in batches for u in np.bincount(b.rows.table.ravel()).nonzero()[0])
+    listing("Check these constraints, which mark no candidate", idle)
+
+
+def on_structure(
+    constraints: Sequence[Definition], inventory: Inventory, batches: Sequence[Batch]
+) -> None:
+    """Point out constraints that look for a structure which is not there, and what was assumed."""
+    used = (
+        b.rows.units[u] for b in batches for u in np.bincount(b.rows.table.ravel()).nonzero()[0]
+    )
     present = {label for unit in used for label in unit.labels}
     own = {*inventory.classes, *inventory.symbols}
     for label, (structure, names) in _STRUCTURES.items():
         if label not in present:
-            blind = [c.name for c in constraints if names & (c.names - own) and c.name not in idle]
-            left_out(f"No candidate has {structure}, which these constraints look for", blind)
+            blind = [c.name for c in constraints if names & (c.names - own)]
+            listing(f"No candidate has {structure}, which these constraints look for", blind)
     if inventory.inferred and any(c.names & {"V", "C", *LABELS} for c in constraints):
         vowels = sorted(inventory.classes.get("V", ()))
         if vowels and vowels != ["V"]:

@@ -32,7 +32,7 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """`names` are the classes, symbols and labels that it mentions, with `>` and `>0` if it does."""
+    """`names` are the classes, symbols, labels and edges that it mentions, and `>` and `>0`."""
 
     text: str
     items: tuple[Item, ...]

@@ -61,7 +61,9 @@ class Prosody:
             if self.stray and not place.owed:
                 yield _NONE, place
 
-    def _segments(self, place: Place, labels: Labels, symbol: str) -> Iterator[tuple[Labels, Place]]:
+    def _segments(
+        self, place: Place, labels: Labels, symbol: str
+    ) -> Iterator[tuple[Labels, Place]]:
         if symbol not in self.nuclei:
             labels |= {"parsed", "coda" if place.has_nucleus else "onset"}
         elif place.has_nucleus:
@@ -82,7 +84,11 @@ class Prosody:
         for is_main in (False, True) if self.main and not place.has_main else (False,):
             head = frozenset({"stressed", "main"} if is_main else {"stressed"})
             foot = frozenset({"footed", "mainfoot"} if is_main else {"footed"})
-            first, last, has_main = foot | {OPENS_FOOT}, foot | {CLOSES_FOOT}, place.has_main | is_main
+            first, last, has_main = (
+                foot | {OPENS_FOOT},
+                foot | {CLOSES_FOOT},
+                place.has_main | is_main,
+            )
             if self.stress == Stress.GRID:
                 yield head, Place(has_main)
             else:

@@ -129,14 +129,16 @@ class Reader:
             raise OtkError(
                 f'has no nucleus in "{text}"; write a stray segment as <{text}>.'
                 if self.nuclei
-                else 'needs its nuclei; put them in a class V, or name them in [gen]: syllables = "V".'
+                else "needs nuclei; put them in a class V, or name them under [gen] as syllables."
             )
         for k, segment in enumerate(syllable):
             segment.labels |= {"parsed"} if self.dotted else WHOLE_SYLLABLE
             segment.labels |= {"stressed"} if stresses else set()
             segment.labels |= {"main"} if 1 in stresses else set()
             if nuclei:
-                segment.labels.add("onset" if k < nuclei[0] else "coda" if k > nuclei[-1] else "nucleus")
+                segment.labels.add(
+                    "onset" if k < nuclei[0] else "coda" if k > nuclei[-1] else "nucleus"
+                )
         syllable[0].labels.add(OPENS_SYLLABLE)
         syllable[-1].labels.add(CLOSES_SYLLABLE)
         syllable[nuclei[0] if nuclei else 0].labels.add("syllable")

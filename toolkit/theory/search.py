@@ -133,7 +133,9 @@ class Search:
         own, matched = self.states[state]
         if not self.gen.is_complete(own):
             return None
-        return self._packed(bits.bit_count() for bits in map(Matcher.finish, self.matchers, matched))
+        return self._packed(
+            bits.bit_count() for bits in map(Matcher.finish, self.matchers, matched)
+        )
 
     def _packed(self, marks: Iterable[int]) -> int:
         return sum(number << shift for number, shift in zip(marks, self.shifts, strict=True))

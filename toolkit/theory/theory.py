@@ -44,7 +44,9 @@ class Theory:
                    constraints={"WSP": "[H -stressed]", "Initial": "# -stressed"})
     """
 
-    def __init__(self, declaration: Mapping[str, Any] | Entry | None = None, /, **keys: Any) -> None:
+    def __init__(
+        self, declaration: Mapping[str, Any] | Entry | None = None, /, **keys: Any
+    ) -> None:
         entry = declaration if isinstance(declaration, Entry) else Entry(declaration or {})
         self._entry = entry = replace(entry, value={**entry.table(), **keys})
         if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
@@ -82,7 +84,7 @@ class Theory:
         The constraints in `without` keep their columns, but have no say in which candidates of
         an infinite GEN are kept.
         """
-        grammar = self._valued()
+        grammar = self.outline()
         gone: set[int] = set()
         for name in without:
             with suppress(OtkError):  # whoever removes the columns reports a wrong name
@@ -91,7 +93,9 @@ class Theory:
         tableaux = []
         for batch in batches:
             marks = batch.marks(self.constraints)
-            tableaux += [Tableau(i, batch.names[s], marks[s]) for i, s in batch.spans if s.stop > s.start]
+            tableaux += [
+                Tableau(i, batch.names[s], marks[s]) for i, s in batch.spans if s.stop > s.start
+            ]
         if not tableaux:
             self._entry["gen"].fail("no input has any candidate; allow more edits, or ban less.")
         rows = [
@@ -103,7 +107,8 @@ class Theory:
         if grammar.framework.is_maxent:
             grammar.require_every_candidate("MaxEnt")
         notes.on_gen(self.gen, batches)
-        notes.on_constraints(self.constraints, self.inventory, batches, grammar.marks)
+        notes.on_marks(self.constraints, grammar.marks)
+        notes.on_structure(self.constraints, self.inventory, batches)
         return grammar
 
     def batches(
@@ -133,7 +138,9 @@ class Theory:
                 forms = [(i and self._name(i), form) for i, form, *_ in self._attested()]
                 forms = [(i, form) for i, form in forms if i is None or i in inputs]
                 deciding = self.constraints if deciding is None else deciding
-                batches.append(candidates.searched(inputs, self.gen, self.spelling, deciding, forms))
+                batches.append(
+                    candidates.searched(inputs, self.gen, self.spelling, deciding, forms)
+                )
             elif inputs:
                 batches.append(candidates.listed(inputs, self.gen, self.spelling, self._most))
         return batches
@@ -157,13 +164,15 @@ class Theory:
         if len(set(pairs)) < len(pairs):
             input, twice = next(pair for k, pair in enumerate(pairs) if pair in pairs[:k])
             self._entry["candidates"][input].fail(f'"{twice}" is listed twice; keep one.')
-        notes.left_out("GEN rules out these typed candidates", [c for _, c in typed.lost])
+        notes.listing("GEN rules out these typed candidates", [c for _, c in typed.lost])
         return replace(batch, inputs=[self._name(input) for input in batch.inputs])
 
     def _inputs(self) -> Iterator[tuple[str, Word]]:
         """Yield the inputs that are listed or described, and then any others that are attested."""
         entries = self._entry["inputs"].each()
-        described = [shapes_of(e, self.inventory) if isinstance(e.value, Mapping) else [] for e in entries]
+        described = [
+            shapes_of(e, self.inventory) if isinstance(e.value, Mapping) else [] for e in entries
+        ]
         self._check_size([shape for shapes in described for shape in shapes])
         attested = [replace(e, value=name) for name, e in self._attested_tables()]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
@@ -189,7 +198,7 @@ class Theory:
         return list(entry.items()) if isinstance(entry.value, Mapping) else []
 
     def _attested(self) -> list[tuple[str | None, str, float, int | None]]:
-        """Return each attested form after its input, if that is given, with its frequency and line."""
+        """Return each attested form, after its input if any, with its frequency and line."""
         entries: Sequence[tuple[str | None, Entry]] = self._attested_tables()
         rows = []
         for input, entry in entries or [(None, self._entry["attested"])]:
@@ -200,7 +209,7 @@ class Theory:
             rows += [(input, form, count, entry.line) for form, count in counts]
         return rows
 
-    def _valued(self) -> Grammar:
+    def outline(self) -> Grammar:
         """Return a grammar with the constraints and all that is said of them, but no words yet."""
         entry = self._entry
         if not self.constraints:
@@ -214,9 +223,13 @@ class Theory:
         given = {c.name: c.value for c in self.constraints if c.value is not None}
         for name, value in entry["values"].items():
             with value.blamed():
-                given |= {grammar.names[k]: value.checked(VALUE) for k in values.named(grammar, name)}
+                given |= {
+                    grammar.names[k]: value.checked(VALUE) for k in values.named(grammar, name)
+                }
         if given:
-            notes.left_out("These have no value, and get 100", [n for n in grammar.names if n not in given])
+            notes.listing(
+                "These have no value, and get 100", [n for n in grammar.names if n not in given]
+            )
         with entry["ranking"].blamed():
             if entry["ranking"] and (given or len(entry["ranking"].texts()) != 1):
                 raise OtkError('give either values or one ranking, as in "A >> B, C".')
@@ -226,10 +239,14 @@ class Theory:
                 grammar = grammar.with_a_priori(values.dominations(grammar, ranking))
         if entry["faithfulness"]:
             with entry["faithfulness"].blamed():
-                own = {k for text in entry["faithfulness"].texts() for k in values.named(grammar, text)}
+                own = {
+                    k for text in entry["faithfulness"].texts() for k in values.named(grammar, text)
+                }
             kinds = (replace(c, faithfulness=k in own) for k, c in enumerate(grammar.constraints))
             grammar = replace(grammar, constraints=tuple(kinds))
         return grammar.with_values(given)
 
     def __repr__(self) -> str:
-        return f"<Theory: {len(self.inventory.symbols)} symbols, {len(self.constraints)} constraints>"
+        return (
+            f"<Theory: {len(self.inventory.symbols)} symbols, {len(self.constraints)} constraints>"
+        )

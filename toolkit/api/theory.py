@@ -1,0 +1,135 @@
+"""Theories: reading one, showing and checking its marks, and adding constraints to a table."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, overload
+
+from otk.api.loading import GrammarLike, Reading
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.formats.hints import Hints
+from otk.formats.source import Source
+from otk.formats.theory import theory_in
+from otk.model import values
+from otk.model.grammar import Grammar
+from otk.options import texts
+from otk.theory import notes, tables
+from otk.theory.inventory import inferred
+from otk.theory.marks import Marks
+from otk.theory.reader import bare
+from otk.theory.tables import MarkCheck
+from otk.theory.theory import Theory
+from otk.theory.typed import Typed
+
+__all__ = ["MarkCheck", "Marks", "Theory", "add_constraints", "marks", "read_theory"]
+
+Texts = str | Iterable[str]
+_TEXTS = texts("")
+
+
+def read_theory(path: AnyPath, *, encoding: str | None = None) -> Theory:
+    """Return the theory in a file. `otk.read` gives instead the grammar that the theory makes."""
+    if not (theory := _theory(path, Hints(encoding=encoding))):
+        raise OtkError("is not a theory file, which is in TOML and has [constraints].", path)
+    return theory
+
+
+@overload
+def marks(theory: Theory | AnyPath, table: None = None, **options: Any) -> Marks: ...
+@overload
+def marks(theory: Theory | AnyPath, table: GrammarLike, **options: Any) -> MarkCheck: ...
+def marks(
+    theory: Theory | AnyPath,
+    table: "GrammarLike | None" = None,
+    *,
+    input: Texts = (),
+    candidate: Texts = (),
+    constraints: Texts = (),
+    **options: Any,
+) -> Marks | MarkCheck:
+    """Show the stretch of the word behind each of a theory's marks, or check a table's marks.
+
+    `input` and `candidate` choose words, which need not be among the theory's own, and
+    `constraints` chooses by name. With a `table` of tableaux, such as one counted by hand, the
+    result lists the cells in which the theory differs from it. The `options` say how to read it.
+    """
+    reading = Reading.of(options)
+    if not isinstance(theory, Theory):
+        if not isinstance(theory, str | PathLike):
+            raise OtkError("the first argument must be a theory, or the name of its file.")
+        theory = read_theory(theory, encoding=reading.encoding)
+    inputs, candidates = _TEXTS.check("input", input), _TEXTS.check("candidate", candidate)
+    outline = theory.outline()
+    wanted = [
+        k for text in _TEXTS.check("constraints", constraints) for k in values.named(outline, text)
+    ]
+    gone = {k for text in reading.without for k in values.named(outline, text)}
+    kept = [c for k, c in enumerate(theory.constraints) if k not in gone]
+    chosen = [theory.constraints[k] for k in dict.fromkeys(wanted) if k not in gone] or kept
+    if table is not None:
+        if inputs or candidates:
+            raise OtkError("a table is checked as a whole; leave out --input and --candidate.")
+        return tables.checked(_tableaux(table, reading), theory, chosen)
+    if not candidates:
+        batches = theory.batches(kept, inputs)
+        notes.on_gen(theory.gen, batches)
+    elif len(inputs) != 1 and any(c.faithfulness is not False for c in chosen):
+        raise OtkError("faithfulness compares a candidate with its input; give one --input too.")
+    else:
+        pairs = [(i, c) for c in candidates for i in inputs or [c]]
+        typed = Typed(pairs, theory.inventory, theory.gen, chosen)
+        batches = [typed.as_they_are()]
+        for cause in typed.problems.values():
+            raise OtkError(cause)
+    notes.on_structure(chosen, theory.inventory, batches)
+    return Marks(batches, chosen)
+
+
+def add_constraints(
+    grammar: "GrammarLike | Theory",
+    constraints: Mapping[str, Any] | Texts,
+    classes: Mapping[str, str] | Theory | AnyPath | None = None,
+    **options: Any,
+) -> Grammar:
+    """Return a grammar with more constraints, whose marks otk counts.
+
+    `constraints` maps each name to a pattern, a list of patterns, or a function that takes an
+    input and a candidate as text and returns a number. They may also be texts, either
+    `NAME=PATTERN` or a name from the library. The patterns' `classes` come from a mapping such as
+    `{"voice": "b d g"}` or from a theory; without any, each letter is a symbol, V is the vowels
+    and C the rest. A theory gains the constraints before its candidates are made.
+    """
+    reading = Reading.of(options)
+    added = dict(constraints) if isinstance(constraints, Mapping) else _declared(constraints)
+    if theory := _theory(grammar, reading):
+        if classes is not None:
+            raise OtkError("a theory has its own classes; add new ones there.", theory.source)
+        return theory.adding(added).grammar(reading.without)
+    table = _tableaux(grammar, reading)
+    if isinstance(classes, Theory | str | PathLike):
+        theory = classes if isinstance(classes, Theory) else read_theory(classes)
+        return tables.extended(table, added, theory, theory.inventory)
+    found = inferred(bare(form) for t in table.tableaux for form in (t.input, *t.candidates))
+    theory = Theory(symbols=list(found.symbols), classes=classes) if classes else Theory()
+    return tables.extended(table, added, theory, theory.inventory if classes else found)
+
+
+def _declared(constraints: Texts) -> dict[str, Any]:
+    """Read `NAME=PATTERN`. The patterns of one name add up, and a name alone is the library's."""
+    declared: dict[str, list[Any]] = {}
+    for text in _TEXTS.check("constraints", constraints):
+        name, equals, pattern = (part.strip() for part in text.partition("="))
+        declared.setdefault(name, []).append(pattern if equals else {"library": name})
+    return declared
+
+
+def _theory(source: object, hints: Hints) -> Theory | None:
+    if isinstance(source, str | PathLike):
+        return theory_in(Source.open(source, hints))
+    return source if isinstance(source, Theory) else None
+
+
+def _tableaux(source: object, reading: Reading) -> Grammar:
+    if not isinstance(content := reading.open(source), Grammar):
+        raise OtkError("holds no tableaux, so there are no marks to count.", content.source)
+    return content
