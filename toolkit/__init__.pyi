@@ -56,9 +56,12 @@ from .api.learning import Trace as Trace
 from .api.learning import Unattested as Unattested
 from .api.learning import evaluate as evaluate
 from .api.learning import learn as learn
+from .api.theory import MarkCheck as MarkCheck
+from .api.theory import Marks as Marks
 from .api.theory import Theory as Theory
 from .api.theory import add_constraints as add_constraints
 from .api.theory import marks as marks
+from .api.theory import read_theory as read_theory
 from .errors import OtkError as OtkError
 from .model.data import Data as Data
 from .model.data import Datum as Datum

@@ -14,7 +14,7 @@ from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block
 from otk.model import values
 from otk.model.data import Data
-from otk.model.evaluation import best_parses
+from otk.model.evaluation import best_parses, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word, match
@@ -71,6 +71,10 @@ def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
     """Lay out a grammar's tableaux under its values, without noise."""
     if grammar.framework.is_maxent:
         grammar.require_every_candidate("MaxEnt")
+    elif (
+        grammar.framework != Framework.OT and min(weights(grammar.rankings, grammar.framework)) <= 0
+    ):
+        grammar.require_every_candidate("a weight of 0 or less")
     attested = data is not None and any(datum.weight for datum in data)
     observed = _by_tableau(grammar, match(grammar, data).words if attested else ())
     if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
