@@ -1,113 +1,83 @@
-"""`otk typology`."""
+"""otk typology"""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import otk
-from otk.analysis.limits import LANGUAGES, SECONDS
+from otk.analysis.questions import Listing, Question
 from otk.errors import OtkError
-from otk.files import check_writable
+from otk.files import DIAGRAMS
 from otk.results import counted
-from otk.scripts.console import note, say, show, show_json
+from otk.scripts.arguments import (
+    OUTPUT,
+    AsJson,
+    GrammarFile,
+    ReadingOptions,
+    Show,
+    TableFile,
+    saves,
+)
+from otk.scripts.console import note
 from otk.scripts.examples import write_new
-from otk.scripts.options import AsJson, GrammarFile, Seconds, Theory
+from otk.scripts.presenting import present
+from otk.scripts.signatures import Group
 
-MOST_WINNERS = 5000  # more than this are printed only on request
+
+def _switch(flag: str, help: str, panel: str | None = OUTPUT) -> Any:
+    return typer.Option(flag, help=help, rich_help_panel=panel)
 
 
 def typology(
     grammar: GrammarFile,
-    framework: Theory = None,
+    *,
+    asked: Annotated[dict[str, Any], Group(Listing)],
+    bounded: Annotated[
+        bool, _switch("--bounded", "List the harmonically bounded candidates instead.", None)
+    ] = False,
+    reading: ReadingOptions,
     write: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Save each overt language as a data file in this folder."),
+        typer.Option(
+            metavar="DIR",
+            help="Save each overt language as a data file in this folder.",
+            rich_help_panel=OUTPUT,
+        ),
     ] = None,
-    full: Annotated[
-        bool, typer.Option("--full", help="With --write: save the languages' full structures.")
-    ] = False,
-    winners: Annotated[
-        bool, typer.Option("--winners", help="Print every winner, however many there are.")
-    ] = False,
-    bounded: Annotated[
-        bool, typer.Option("--bounded", help="List the harmonically bounded candidates instead.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="With --bounded: save the grammar without them."),
-    ] = None,
-    limit: Annotated[int, typer.Option(help="Stop beyond this many languages.")] = LANGUAGES,
-    seconds: Seconds = SECONDS,
+    full: Annotated[bool, _switch("--full", "With --write: keep the hidden structure.")] = False,
+    output: Annotated[Path | None, *saves("With --bounded: save the grammar without them")] = None,
+    plot: Annotated[Path | None, *saves("Draw the t-order", DIAGRAMS)] = None,
+    winners: Annotated[bool, _switch("--winners", "The same as --show winners.")] = False,
+    table: TableFile = None,
+    show: Show = None,
     as_json: AsJson = False,
 ) -> None:
     """List every language that the constraints can generate, each with a grammar."""
-    if bounded and (write or winners):
-        raise OtkError("--bounded lists candidates, not languages; drop --write and --winners.")
+    others = {"write": write, "winners": winners, "plot": plot, **asked}
+    idle = [name for name, given in others.items() if given and name not in Question.declared()]
+    if bounded and idle:
+        flag = idle[0].replace("_", "-")
+        raise OtkError(f"--bounded lists candidates, not languages; drop --{flag}.")
     if output and not bounded:
         raise OtkError("--output goes with --bounded; to save the languages, use --write DIR.")
     if full and not write:
         raise OtkError("--full says what to save; add --write DIR.")
-    if output:
-        check_writable(output, grammar)
     if write and write.exists() and not write.is_dir():
         raise OtkError("is a file; name a folder to write into.", write)
-    loaded = otk.read(grammar, otk.Grammar)
     if bounded:
-        _bounded(loaded, framework, seconds, output, as_json)
+        losers = otk.bounded(grammar, **asked, **reading)
+        if output:
+            otk.write(losers.removed(), output)
+            note(f"Saved the grammar in {output}.")
+        present(losers, as_json, table, show)
         return
-    found = otk.typology(loaded, framework=framework, limit=limit, seconds=seconds)
+    found = otk.typology(grammar, **asked | ({"t_order": True} if plot else {}), **reading)
+    if plot:
+        otk.plots.t_order(found, plot)
+        note(f"Saved the t-order in {plot}.")
     if write:
         data = {each.name: each.data for each in found.languages} if full else found.overt_languages
         write_new({f"{name}.txt": rows for name, rows in data.items()}, write)
         note(f"Saved {counted(len(data), 'language')} in {write}.")
-    if as_json:
-        show_json(found.to_dict())
-    else:
-        _show_languages(found, winners or found.table.size <= MOST_WINNERS)
-
-
-def _show_languages(found: "otk.Typology", winners: bool) -> None:
-    from otk.analysis.solve.analyses import described
-
-    inputs = [tableau.input for tableau in found.grammar.tableaux]
-    for language in found.languages:
-        overt = f" ({language.overt})" if found.hides_structure else ""
-        say(f"{language.name}{overt}: {described(language.values, found.framework)}")
-        if winners:
-            for input, winner in zip(inputs, language.outputs, strict=True):
-                say(f"  {input}: {winner}")
-            show()
-    if not winners:
-        show()
-        note("To see their winners, add --winners, --json or --write DIR.")
-    total = f"{counted(len(found.languages), 'language')} under {found.framework.upper()}"
-    heard = len({language.overt for language in found.languages})
-    show(
-        f"{total}; {heard:,} differ in their overt forms." if found.hides_structure else f"{total}."
-    )
-
-
-def _bounded(
-    grammar: "otk.Grammar",
-    framework: str | None,
-    seconds: float,
-    output: Path | None,
-    as_json: bool,
-) -> None:
-    from otk.analysis.search.problem import ot_or_hg
-    from otk.analysis.typology.contenders import without
-
-    losers = otk.bounded(grammar, framework=framework, seconds=seconds)
-    if output:
-        otk.write(without(grammar, losers), output)
-    total, chosen = len(grammar.candidates), ot_or_hg(grammar, framework)
-    if as_json:
-        counts = {"framework": chosen, "candidates": total, "contenders": total - len(losers)}
-        show_json(counts | {"bounded": list(map(asdict, losers))})
-        return
-    for loser in losers:
-        why = ", given the fixed rankings" if loser.fixed else ""
-        say(f"{loser.input}: {loser.candidate} loses to {' or '.join(loser.by)}{why}")
-    show(f"Bounded under {chosen.upper()}: {len(losers):,} of {counted(total, 'candidate')}.")
+    present(found, as_json, table, [*(show or ()), *["winners"] * winners])

@@ -1,7 +1,8 @@
 """Brute-force twins of the exact analyses: try every ranking, or every choice of winners."""
 
 import random
-from itertools import permutations, product
+from collections import Counter
+from itertools import combinations, permutations, product
 
 from scipy.optimize import linprog
 
@@ -83,10 +84,7 @@ def ot_analyses(grammar, words):
 
 
 def ot_languages(grammar):
-    marks = grammar.marks.tolist()
-    return {
-        tuple(_best(marks, span, order) for span in spans(grammar)) for order in orders(grammar)
-    }
+    return set(volumes(grammar))
 
 
 def feasible(grammar, pairs, signed=False):
@@ -123,8 +121,17 @@ def hg_languages(grammar):
     return hg_analyses(grammar, words)
 
 
-def analyses(grammar, words, framework):
-    return set((ot_analyses if framework == "ot" else hg_analyses)(grammar, words))
+def analyses(grammar, words, framework, signed=False):
+    if framework == "ot":
+        return set(ot_analyses(grammar, words))
+    return hg_analyses(grammar, words, signed)
+
+
+def volumes(grammar):
+    marks = grammar.marks.tolist()
+    return Counter(
+        tuple(_best(marks, span, order) for span in spans(grammar)) for order in orders(grammar)
+    )
 
 
 def zeroed(grammar, names):
@@ -132,3 +139,71 @@ def zeroed(grammar, names):
     keep = [name not in names for name in grammar.names]
     tableaux = [otk.Tableau(t.input, t.candidates, t.marks * keep) for t in grammar.tableaux]
     return otk.Grammar(grammar.names, tableaux, fixed_rankings=grammar.fixed_rankings)
+
+
+def sufficient(grammar, words, framework, signed=False):
+    """The sets of constraints that generate the words, and have no subset that does."""
+    found = []
+    for size in range(len(grammar.names) + 1):
+        for kept in combinations(grammar.names, size):
+            fewer = zeroed(grammar, set(grammar.names) - set(kept))
+            new = not any(set(smaller) <= set(kept) for smaller in found)
+            if new and analyses(fewer, words, framework, signed):
+                found.append(kept)
+    return found
+
+
+def restrictive(grammar, winners, faithful, method):
+    """BCD or LFCD as the papers state them. Return the strata, and BCD's tied sets by stratum."""
+    marks, every = grammar.marks.tolist(), range(len(grammar.names))
+    pairs = [
+        [marks[loser][c] - marks[winner][c] for c in every]
+        for winner, span in zip(winners, spans(grammar), strict=True)
+        for loser in span
+    ]
+    if method == "lfcd":
+        pairs = [pair for pair in pairs if min(pair) < 0]
+
+    def pending(placed):
+        return [pair for pair in pairs if not any(pair[c] > 0 for c in placed)]
+
+    def free(placed):
+        held = {low for high, low in grammar.fixed_rankings if high not in placed}
+        harmless = [c for c in every if all(pair[c] >= 0 for pair in pending(placed))]
+        return [c for c in harmless if c not in placed and c not in held]
+
+    def freed(placed):
+        more = [c for c in free(placed) if c not in faithful]
+        return len(more) + freed([*placed, *more]) if more else 0
+
+    def specific(one, other):
+        return any(row[one] for row in marks) and all(row[one] <= row[other] for row in marks)
+
+    def helpers(c, placed):
+        return min(
+            sum(pair[k] > 0 and not (k in faithful and specific(c, k)) for k in every)
+            for pair in pending(placed)
+            if pair[c] > 0
+        )
+
+    strata, ties, placed = [], {}, []
+    while stratum := free(placed):
+        active = [c for c in stratum if any(pair[c] > 0 for pair in pending(placed))]
+        if markedness := [c for c in stratum if c not in faithful]:
+            stratum = markedness
+        elif active and method == "lfcd":
+            left = [c for c in active if not any(specific(k, c) > specific(c, k) for k in active)]
+            stratum = [
+                c for c in left if helpers(c, placed) == min(helpers(k, placed) for k in left)
+            ]
+        elif active:
+            stratum = active
+            for size in range(1, len(active) + 1):
+                scores = {each: freed([*placed, *each]) for each in combinations(active, size)}
+                if most := max(scores.values()):
+                    stratum, *others = [list(each) for each in scores if scores[each] == most]
+                    ties |= {len(strata) + 1: others} if others else {}
+                    break
+        strata.append(stratum)
+        placed += stratum
+    return strata, ties

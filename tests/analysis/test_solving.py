@@ -10,7 +10,9 @@ from parselmouth.praat import call
 
 import otk
 from otk.analysis.ercs import weights
+from otk.analysis.questions import Solving
 from otk.analysis.search.deciding import exists
+from otk.analysis.solve import necessity
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.language import match
 
@@ -93,16 +95,78 @@ def test_conflicts_are_minimal(framework, count):
     assert len(reasons) >= 4
 
 
-@pytest.mark.parametrize(("framework", "count"), [("ot", 200), ("hg", 25)])
-def test_unneeded_constraints_equal_brute_force(framework, count):
+@pytest.mark.parametrize(
+    ("framework", "negative", "count"), [("ot", False, 250), ("hg", False, 20), ("hg", True, 8)]
+)
+def test_unneeded_constraints_and_sufficient_sets_equal_brute_force(framework, negative, count):
+    several = 0
     for grammar, data, words in cases(count):
-        if (solution := otk.solve(grammar, data, framework=framework)).solvable:
+        solution = otk.solve(grammar, data, framework=framework, negative=negative)
+        if solution.solvable:
 
             def spare(names, grammar=grammar, words=words):
-                return bool(brute.analyses(brute.zeroed(grammar, names), words, framework))
+                fewer = brute.zeroed(grammar, names)
+                return bool(brute.analyses(fewer, words, framework, negative))
 
             assert solution.unneeded == tuple(name for name in grammar.names if spare([name]))
             assert solution.unneeded_together == spare(solution.unneeded)
+            expected = brute.sufficient(grammar, words, framework, negative)
+            assert solution.sufficient == (tuple(expected), True, True)
+            several += len(expected) > 1
+    assert several
+
+
+def test_a_sufficient_set_is_not_called_smallest_unless_it_is_known_to_be(monkeypatch):
+    monkeypatch.setattr(necessity, "_STEPS_A_SECOND", 0)
+    for grammar, data, words in cases(60):
+        if found := (solution := otk.solve(grammar, data)).sufficient:
+            assert not (found.smallest or found.complete)
+            assert grammar.fixed_rankings or found.sets[0] in brute.sufficient(grammar, words, "ot")
+            assert "smallest" not in solution._repr_html_()
+
+
+def test_a_pruned_gen_cannot_show_that_a_constraint_is_needless():
+    pruned = replace(toy([[1, 0], [0, 1]]), pruned=True)
+    assert (otk.solve(pruned).unneeded, otk.solve(pruned).sufficient) == (None, None)
+    with pytest.raises(otk.OtkError, match="needs every candidate"):
+        otk.solve(pruned, negative=True)
+
+
+def test_negative_weights_equal_brute_force():
+    rng, needed = np.random.default_rng(0), 0
+    for grammar, data, words in cases(40):
+        solution = otk.solve(grammar, data, negative=True, analyses=1000)
+        expected = brute.hg_analyses(grammar, words, signed=True)
+        assert sorted(choice_of(each, words) for each in solution.analyses) == sorted(expected)
+        if solution.conflict:
+            assert not brute.hg_analyses(grammar, solution.conflict.words, signed=True)
+            continue
+        assert not any(wrong_outputs(solution.grammar, word) for word in words)
+        needed += min(solution.values.values()) < 0
+        rows = solution.analysis.comparisons.rows
+        for values in rng.normal(solution.grammar.rankings, 2, (15, len(grammar.names))):
+            weight = dict(zip(grammar.names, values, strict=True))
+            sums = [sum(weight[c] * n for c, n in x.differences) for x in solution.conditions]
+            assert all(total > 0 for total in sums) == (rows @ values > 0).all()
+    assert needed
+
+
+@pytest.mark.parametrize("framework", ["ot", "hg"])
+def test_a_priori_rankings_keep_a_gap(framework):
+    grammar = toy([[0, 1, 0], [1, 0, 0]], fixed=[(0, 1)])
+
+    def gaps(**options):
+        found = otk.solve(grammar, framework=framework, fixed="C1 >> C2", **options).grammar
+        return (-np.diff(found.rankings)).tolist()
+
+    assert gaps() == ([10, 20] if framework == "ot" else [20, 20])
+    assert gaps(gap=35) == [35, 35]
+    assert gaps(gap=0) == ([10, 10] if framework == "ot" else [1, 1])
+
+
+def test_evidence_has_the_numbers_of_its_candidates():
+    (argument,) = otk.solve(toy([[0, 0]], [[1, 0], [5, 5], [0, 1]])).arguments
+    assert [(each.winner_number, each.loser_number) for each in argument.evidence] == [(1, 3)]
 
 
 def test_arguments_are_necessary_sufficient_and_reduced():
@@ -217,8 +281,13 @@ def test_limits_and_bad_arguments():
     assert exists(grammar, match(grammar), 1e-9) is None
     for arguments, message in [
         ({"seconds": 1e-9}, "--seconds"),
-        ({"seconds": float("nan")}, "above 0"),
-        ({"analyses": 0}, "at least 1"),
+        ({"seconds": float("nan")}, "seconds must be a number"),
+        ({"analyses": 0}, "from 1 to"),
+        ({"framework": "ot", "negative": True}, "not rankings"),
+        ({"framework": "hg", "method": "bcd"}, "not weights"),
+        ({"faithfulness": "C0"}, "--method"),
+        ({"method": "bcd", "faithfulness": "Max*"}, "matches no constraint"),
+        ({"metod": "bcd"}, "no setting"),
         ({"framework": "maxent"}, "ot or hg"),
     ]:
         with pytest.raises(otk.OtkError, match=message):
@@ -227,7 +296,7 @@ def test_limits_and_bad_arguments():
 
 def test_late_answers_claim_no_more_than_is_known():
     grammar = otk.grammars.metrical(trochaic=True)
-    hurried = replace(otk.solve(grammar, otk.distributions.lang55()), seconds=1e-9)
+    hurried = replace(otk.solve(grammar, otk.distributions.lang55()), asked=Solving(seconds=0))
     assert (hurried.complete, hurried.required, hurried.unneeded) == (False, (), None)
 
 
@@ -258,9 +327,10 @@ def test_the_published_languages(shared, tmp_path):
     for folder, count, impossible in [("tesar-smolensky", 124, []), ("jou", 66, ["34", "35"])]:
         grammar = otk.read(shared / folder / "grammar.txt")
         files = sorted((shared / folder / "languages").iterdir())
-        solutions = {file.stem: otk.solve(grammar, otk.read(file)) for file in files}
-        assert len(solutions) == count
-        assert [name[-2:] for name, s in solutions.items() if not s.solvable] == impossible
+        found = otk.solve(grammar, files)
+        assert len(found.languages) == count
+        assert [name[-2:] for name in found.names(False)] == impossible
+        assert not found.names(None)
 
 
 def test_otsoft_strata_and_arguments(shared):

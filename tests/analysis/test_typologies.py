@@ -1,12 +1,17 @@
 import csv
+import re
 from dataclasses import replace
+from functools import partial
+from itertools import permutations
+from math import factorial
 
 import brute
 import numpy as np
 import pytest
 
 import otk
-from otk.analysis.typology import walk
+from otk.analysis.questions import Listing
+from otk.analysis.typology import listing, walk
 from otk.model.bounding import unbounded
 from otk.model.evaluation import winners
 
@@ -24,7 +29,9 @@ def test_languages_equal_brute_force(framework, count, patience, monkeypatch):
         expected = TWINS[framework](grammar)
         found = otk.typology(grammar, framework=framework)
         assert [tuple(language.winners) for language in found.languages] == sorted(expected)
+        volumes = brute.volumes(grammar)
         for language in found.languages:
+            assert language.rankings == volumes[tuple(language.winners)]
             own = language.grammar
             assert [tuple(winners(own, t)) for t in range(len(own.tableaux))] == language.winners
             assert all(own.rankings[high] > own.rankings[low] for high, low in own.fixed_rankings)
@@ -62,7 +69,7 @@ def test_an_attested_candidate_is_not_removed():
     assert [(datum.output, datum.weight) for datum in pruned.data] == [("a", 3), ("b", 1)]
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (30, 3), (1300, 7)])
+@pytest.mark.parametrize("shape", [(1, 1), (30, 3), (1300, 7), (70, 1), (4, 5000)])
 def test_unbounded_rows_equal_the_definition(shape):
     marks = np.random.default_rng(0).integers(-1, 4, shape) / 2
     expected = [
@@ -78,6 +85,7 @@ def test_the_metrical_typologies(trochaic, counts):
     found = otk.typology(otk.grammars.metrical(trochaic))
     contenders = sum(map(len, found.ties.values()))
     assert (len(found.languages), len(found.overt_languages), contenders) == counts
+    assert sum(language.rankings for language in found.languages) == factorial(12)
     for language in found.languages[::1000]:
         assert [tuple(winners(language.grammar, t)) for t in range(62)] == language.winners
         solution = otk.solve(found.grammar, found.overt_languages[language.overt], analyses=1000)
@@ -86,7 +94,52 @@ def test_the_metrical_typologies(trochaic, counts):
 
 def test_a_wide_tableau_does_not_explode():
     tableau = otk.Tableau("x", map(str, range(40)), np.eye(40))
-    assert len(otk.typology(otk.Grammar(map(str, range(40)), [tableau])).languages) == 40
+    found = otk.typology(otk.Grammar(map(str, range(40)), [tableau]))
+    assert len(found.languages) == 40
+    hurried = replace(
+        found,
+        find_volumes=partial(listing._volumes, walk.Walk(found.grammar), Listing(seconds=0.1)),
+    )
+    assert hurried.languages[0].rankings is None
+    assert "could not be counted" in next(hurried.parts())
+
+
+def test_volumes_are_exact_beyond_64_bits():
+    tableau = otk.Tableau("x", "ab", [[1] * 10 + [0] * 20, [0] * 10 + [1] * 20])
+    grammar = otk.Grammar(map(str, range(30)), [tableau])
+    assert otk.typology(grammar).volumes == [factorial(30) // 3 * 2, factorial(30) // 3]
+    assert sum(otk.typology(grammar, fixed="0 >> 1 >> 29").volumes) == factorial(30) // 6
+
+
+@pytest.mark.parametrize("overt", [False, True])
+def test_t_orders_equal_the_definition(overt):
+    for seed in range(60):
+        grammar = brute.random_grammar(seed, tableaux=4)
+        found = otk.typology(grammar, overt=overt)
+
+        def output(tied, forms=grammar.candidates):
+            heard = sorted({forms[c].split(" \\->")[0] for c in tied})
+            return " ~ ".join(heard if overt else [forms[c] for c in tied])
+
+        languages = [
+            set(zip(found.inputs, map(output, each), strict=True))
+            for each in brute.ot_languages(grammar)
+        ]
+        expected = [
+            (*one, *other)
+            for one, other in permutations(set().union(*languages), 2)
+            if all(other in language for language in languages if one in language)
+        ]
+        assert sorted(found.t_order) == sorted(expected)
+
+        groups, links = found.order.reduced()
+        step = np.zeros((len(groups),) * 2, bool)
+        for link in links:
+            step[link] = True
+        reach = np.linalg.matrix_power(step | np.eye(len(groups), dtype=bool), len(groups))
+        drawn = [(*a, *b) for i, j in np.argwhere(reach) for a in groups[i] for b in groups[j]]
+        assert {each for each in drawn if each[:2] != each[2:]} == set(expected)
+        assert not (step & (step @ step @ reach)).any()
 
 
 def test_limits():
@@ -107,6 +160,11 @@ def test_frames_and_notebooks():
         ["lang1", "lang1", "A >> B", "a ~ b"],
         ["lang2", "lang2", "B >> A", "c"],
     ]
+    assert found.to_frame("grid").to_dict("list") == {
+        "language": ["lang1", "lang2"],
+        "rankings": [1, 1],
+        "x": ["a ~ b", "c"],
+    }
     assert "lang2" in found._repr_html_()
 
 
@@ -128,3 +186,19 @@ def test_other_programs_typologies(shared):
         assert sorted(x.outputs for x in found) == sorted(
             row[1:-1] for row in rows if framework.upper() in row[-1]
         )
+
+
+def test_otsofts_t_order(shared):
+    text = (shared / "field/otsoft/hayes_ilokano_hiatus.answer-typology.txt").read_text("latin-1")
+    theirs = re.findall(r"^/(\S+)/ +\[(\S+)\] +/(\S+)/ +\[(\S+)\]", text, re.M)
+    assert len(theirs) == 15
+    assert list(otk.typology(shared / "field/otsoft/hayes_ilokano_hiatus.txt").t_order) == theirs
+
+
+def test_the_volumes_of_paka(shared):
+    header, *rows = csv.reader((shared / "suite/paka24.tsv").read_text().splitlines(), "excel-tab")
+    found = otk.typology(shared / "suite/PAKAGrammar.txt")
+    columns = [[title.replace("+", "") for title in header].index(name) for name in found.inputs]
+    expected = sorted(([row[c] for c in columns], int(row[1])) for row in rows)
+    assert len(expected) == 24
+    assert sorted((each.outputs, each.rankings) for each in found.languages) == expected

@@ -83,9 +83,89 @@ def test_bad_usage(cli, pater, tmp_path):
         ((*pater, "--framework", "hg", "--plot", plot), "not weights"),
         ((*pater, "--output", plot, "--plot", plot), "same name"),
         ((*pater, "--output", pater[0]), "is an input"),
-        ((*pater, "--analyses", 0), "at least 1"),
+        ((*pater, "--analyses", 0), "from 1 to"),
+        ((*pater, "--no-disjunctions"), "--plot"),
+        ((*pater, "--plot", tmp_path / "a.jpg"), ".tex, .dot"),
+        ((*pater, pater[1], "--plot", plot), "one language"),
         ((*pater, "--seconds", 1e-9), "--seconds"),
     ]:
         outcome = cli("solve", *arguments)
         assert (outcome.status, outcome.out) == (2, "")
         assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"analyses": 3}, {"method": "bcd", "faithfulness": "C"}, {"framework": "hg"}]
+)
+def test_json_is_to_dict(cli, ambiguous, options):
+    flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+    assert (
+        cli("solve", *ambiguous, *flags, "--json").json
+        == otk.solve(*ambiguous, **options).to_dict()
+    )
+
+
+def test_a_bare_word_is_not_a_piece_of_a_longer_one(cli, faults, tmp_path):
+    otk.write(otk.grammars.metrical(), grammar := tmp_path / "metrical.txt")
+    assert cli("solve", grammar, faults / "bare-words.txt").out.startswith("Not solvable")
+    assert otk.solve(grammar, faults / "bare-words.txt").conflict.reason == "variation"
+
+
+def test_tableaux_with_no_winner_are_counted_and_named(cli, faults):
+    file = faults / "forgotten-winner.csv"
+    assert "1 of the 2 tableaux: /ad/." in cli("solve", file).out
+    assert cli("solve", file, "--json").json["without_winner"] == ["/ad/"]
+    assert otk.solve(file).to_frame("predictions").to_numpy().tolist() == [["/ad/", "at"]]
+
+
+def test_one_smallest_sufficient_set_and_then_the_others(cli, faults):
+    out = cli("solve", faults / "devoicing.csv").out
+    assert "A smallest sufficient set of constraints: *VoicedCoda, Ident(voi)." in out
+    assert otk.solve(faults / "devoicing.csv").sufficient.sets == (
+        ("*VoicedCoda", "Ident(voi)"),
+        ("*VoicedCoda", "Ident-Onset(voi)"),
+        ("*VoicedObs", "Ident-Onset(voi)"),
+    )
+
+
+def test_negative_weights_are_allowed_on_request_and_named(cli, files):
+    paths = files(otk.Grammar("AB", [otk.Tableau("x", "ab", [[1, 0], [0, 0]])]), otk.Data(["a"]))
+    assert not cli("solve", *paths, "--framework", "hg", "--json").json["solvable"]
+    assert cli("solve", *paths, "--negative", "--json").json["values"] == {"B": 0, "A": -1}
+    out = cli("solve", *paths, "--framework", "hg", "--negative").out
+    assert "reward marks: A." in out
+    assert "0 > A" in out
+
+
+def test_the_guess_at_faithfulness_is_shown(cli, faults):
+    command = ("solve", faults / "devoicing.csv", "--method", "lfcd")
+    assert "guessed from the names: Ident(voi), Ident-Onset(voi)." in cli(*command).out
+    assert "as named: Ident(voi)." in cli(*command, "--faithfulness", "Ident(*").out
+
+
+def test_a_folder_gives_a_table_of_languages(cli, tmp_path):
+    tableaux = [otk.Tableau(name, [f"{name}1", f"{name}2"], [[0, 1], [1, 0]]) for name in "xy"]
+    otk.write(otk.Grammar("AB", tableaux), grammar := tmp_path / "grammar.txt")
+    languages = {"both": ["x2", "y2"], "half": ["x1"], "mixed": ["x1", "y2"]}
+    for name, words in languages.items():
+        otk.write(otk.Data(words), tmp_path / f"{name}.txt")
+    answer = cli("solve", grammar, tmp_path, "--json").json
+    assert [(x["name"], x["solvable"], x["without_winner"]) for x in answer["languages"]] == [
+        ("both", True, []),
+        ("half", True, ["y"]),
+        ("mixed", False, []),
+    ]
+    assert answer["languages"][0]["strata"] == [["B"], ["A"]]
+    assert answer == otk.solve(grammar, {k: otk.Data(v) for k, v in languages.items()}).to_dict()
+    assert otk.solve(grammar, tmp_path, seconds=0).names(None) == list(languages)
+    assert len(otk.solve(grammar, otk.typology(grammar)).names()) == 2
+    two = (tmp_path / "both.txt", tmp_path / "mixed.txt")
+    out = cli("solve", grammar, *two, "--table", tmp_path / "t.csv").out
+    assert out.startswith("Some ranking generates 1 of 2 languages.\nNot solvable: mixed.")
+    assert "mixed,FALSE,2,contradiction" in (tmp_path / "t.csv").read_text("utf-8")
+
+
+def test_a_language_with_other_constraints_is_refused(cli, faults):
+    outcome = cli("solve", *(faults / f"{x}.csv" for x in ("devoicing", "devoicing", "pooled-tie")))
+    assert outcome.status == 2
+    assert "pooled-tie.csv" in outcome.err

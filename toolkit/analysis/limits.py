@@ -9,6 +9,9 @@ LANGUAGES = 100_000
 ANALYSES = 20
 CELLS = 2_000_000_000  # parses × rivals × constraints, at two bits each
 CONDITIONS = 200  # weighting conditions; nobody reads more
+SUFFICIENT_SETS = 10
+FAITHFULNESS_SETS = 1_000_000  # tried by Biased Constraint Demotion
+UNASKED = 0.1  # the share of the time that a costly question gets if nobody asked it
 
 
 class LimitReached(OtkError):
@@ -19,8 +22,6 @@ class Clock:
     """A time limit that starts now."""
 
     def __init__(self, seconds: float) -> None:
-        if not seconds > 0:
-            raise OtkError(f"the time limit is {seconds:g} seconds; it must be above 0.")
         self.seconds, self.end = seconds, time.monotonic() + seconds
 
     def left(self) -> float:

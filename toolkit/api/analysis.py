@@ -1,8 +1,109 @@
 """Exact answers: solving and typologies."""
 
-from otk.analysis.solve.solution import Solution
-from otk.analysis.solve.solving import solve
-from otk.analysis.typology.contenders import bounded, without_bounded
-from otk.analysis.typology.languages import Typology, typology
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, overload
 
-__all__ = ["Solution", "Typology", "bounded", "solve", "typology", "without_bounded"]
+from otk.analysis.ercs.arguments import Argument
+from otk.analysis.ercs.comparisons import Comparison
+from otk.analysis.questions import Listing, Question, Solving
+from otk.analysis.solve import solution
+from otk.analysis.solve.analyses import Analysis, Parse
+from otk.analysis.solve.conflicts import Conflict
+from otk.analysis.solve.necessity import Sufficient
+from otk.analysis.solve.solution import Solution
+from otk.analysis.solve.solvability import Answer, Solvability, solve_each
+from otk.analysis.typology import contenders, listing
+from otk.analysis.typology.contenders import Bounded, Bounding
+from otk.analysis.typology.implications import Implication
+from otk.analysis.typology.languages import Member, Typology
+from otk.api.loading import GrammarLike, Reading
+from otk.experiments.languages import gather
+from otk.model.data import Data
+from otk.model.grammar import Grammar
+
+__all__ = [
+    "Analysis",
+    "Answer",
+    "Argument",
+    "Bounded",
+    "Bounding",
+    "Comparison",
+    "Conflict",
+    "Implication",
+    "Member",
+    "Parse",
+    "Solution",
+    "Solvability",
+    "Sufficient",
+    "Typology",
+    "bounded",
+    "solve",
+    "typology",
+    "without_bounded",
+]
+
+
+@overload
+def solve(grammar: GrammarLike, data: Data | Grammar | None = None, **options: Any) -> Solution: ...
+@overload
+def solve(grammar: GrammarLike, data: Any, **options: Any) -> Solution | Solvability: ...
+def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | Solvability:
+    """Find a total ranking, or with `framework="hg"` positive weights, that generate the data.
+
+    Every optimal candidate of every word must be one of its parses, and the fixed rankings must
+    hold. The options are those of `otk solve`: `negative`, `method`, `faithfulness`, `gap`,
+    `analyses`, and `seconds`, after which a question that is still open raises `OtkError`.
+
+    If `data` is a folder, a list of files, a dict of `Data` or a `Typology`, the result is a
+    `Solvability`, with an answer for each language. `progress` is then called with the number
+    done and the total.
+    """
+    progress = options.pop("progress", None)
+    reading, rest = Reading.split(options)
+    asked, loaded = Solving.of(rest), reading.grammar(grammar)
+    if not is_several(data):
+        return solution.solve(*reading.join(loaded, data), asked)
+    sources = gather(data, [loaded.source], progress)
+    languages = ((name, *reading.join(loaded, source)) for name, source in sources)
+    return solve_each(languages, asked.space(loaded), asked)
+
+
+def is_several(data: object) -> bool:
+    """Tell whether this stands for a collection of languages, even one with a single member."""
+    if isinstance(data, str | PathLike):
+        return Path(data).is_dir()
+    return isinstance(data, Typology | Mapping | list | tuple | Iterator)
+
+
+def typology(grammar: GrammarLike, **options: Any) -> Typology:
+    """List the languages of all total rankings, or with `framework="hg"` all positive weightings.
+
+    Fixed rankings are honoured. With `t_order`, the result shows the implications among winners,
+    or with `overt` among their overt forms. Beyond `limit` languages or `seconds`, this raises
+    `OtkError`.
+    """
+    reading, rest = Reading.split(options)
+    asked = Listing.of(rest)
+    return listing.typology(reading.load(grammar)[0], asked)
+
+
+def bounded(grammar: GrammarLike, **options: Any) -> Bounding:
+    """List the candidates that never win, whether one rival bounds them or several together.
+
+    The options are `framework`, `seconds`, and those of every function that reads a grammar.
+    """
+    reading, rest = Reading.split(options)
+    asked = Question.of(rest)
+    loaded, data = reading.load(grammar)
+    return contenders.bounded(replace(loaded, data=data), asked)
+
+
+def without_bounded(grammar: GrammarLike, **options: Any) -> Grammar:
+    """Return the grammar with only the candidates that can win, and any that its data attest.
+
+    Unless a `framework` is named, those that can win in either OT or HG stay.
+    """
+    return bounded(grammar, **options).removed()

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from otk.model.grammar import Floats, Ints
 
 _BLOCK = 512  # rivals taken at a time, which caps the memory
+_FEW = 64  # so few rows are quicker to compare all at once than a column at a time
 
 
 def unbounded(marks: Floats) -> Ints:
@@ -13,6 +14,12 @@ def unbounded(marks: Floats) -> Ints:
 
     Rows with equal marks do not bound each other.
     """
+    marks = marks[:, (marks != marks[0]).any(axis=0)]
+    if not marks.size:
+        return np.arange(len(marks))
+    if len(marks) <= _FEW:
+        no_worse = np.array([(row <= marks).all(axis=1) for row in marks])
+        return np.flatnonzero(~(no_worse & ~no_worse.T).any(axis=0))
     # In this order a row can be bounded only by an earlier one, and light rows bound the most.
     left = np.lexsort((*marks.T, marks.sum(axis=1)))
     kept = []

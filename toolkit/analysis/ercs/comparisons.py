@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.search.problem import Problem, Profile
-from otk.model.framework import Framework
+from otk.analysis.questions import Space
+from otk.model.grammar import Floats, Grammar, Ints
 
 
 def hierarchy(strata: Iterable[Sequence[str]]) -> str:
@@ -25,26 +25,29 @@ def domination(above: Sequence[str], below: Sequence[str]) -> str:
 class Comparison:
     """Two candidates for an input, and the loser's marks minus the winner's where they differ.
 
-    A fixed ranking is a comparison with no input and no candidates.
+    The numbers count the candidates from 0 through the whole grammar. A fixed ranking is a
+    comparison with no input and no candidates.
     """
 
     input: str | None
     winner: str | None
     loser: str | None
     differences: tuple[tuple[str, float], ...]
+    winner_number: int | None = None
+    loser_number: int | None = None
 
-    def demand(self, framework: Framework) -> str:
+    def demand(self, space: Space) -> str:
         """Say what it takes for the winner to win."""
         if not self.differences:
             return "impossible: the same marks"
         above = {name: number for name, number in self.differences if number > 0}
         below = {name: -number for name, number in self.differences if number < 0}
-        if not above:
+        if not above and space != Space.SIGNED:
             return f"impossible: worse on {', '.join(below)}, better on none"
-        if framework == Framework.OT:
+        if space == Space.RANKINGS:
             return domination(list(above), list(below))
         return " > ".join(
-            " + ".join(name if n == 1 else f"{n:g} × {name}" for name, n in side.items())
+            " + ".join(name if n == 1 else f"{n:g} × {name}" for name, n in side.items()) or "0"
             for side in (above, below)
         )
 
@@ -55,24 +58,28 @@ class Comparison:
         return "fixed" if self.input is None else f"{self.input}: {self.winner} ~ {self.loser}"
 
 
-class Comparisons:
-    """All that it takes for some profiles to win, as `rows`. The fixed rankings come last."""
+def compared(grammar: Grammar, winner: int, loser: int) -> Comparison:
+    input = grammar.tableaux[grammar.tableau_of(winner)].input
+    differences = _named(grammar, grammar.marks[loser] - grammar.marks[winner])
+    forms = grammar.candidates
+    return Comparison(input, forms[winner], forms[loser], differences, winner, loser)
 
-    def __init__(self, problem: Problem, profiles: Sequence[Profile]) -> None:
-        self.grammar = problem.grammar
-        losers, rows = zip(*(profile.comparisons() for profile in profiles), strict=True)
-        self.winners = np.repeat(
-            [profile.parses[0] for profile in profiles], list(map(len, losers))
-        )
-        self.losers = np.concatenate(losers)
-        self.rows = np.concatenate([*rows, problem.fixed])
+
+@dataclass(frozen=True, eq=False)
+class Comparisons:
+    """Winner-loser pairs as `rows`, each with its word. The fixed rankings come last."""
+
+    grammar: Grammar
+    words: Ints
+    winners: Ints
+    losers: Ints
+    rows: Floats
 
     def __getitem__(self, row: int) -> Comparison:
-        grammar = self.grammar
-        pairs = zip(grammar.names, self.rows[row].tolist(), strict=True)
-        differences = tuple((name, number) for name, number in pairs if number)
         if row >= len(self.losers):
-            return Comparison(None, None, None, differences)
-        winner, loser = self.winners[row], self.losers[row]
-        input = grammar.tableaux[grammar.tableau_of(winner)].input
-        return Comparison(input, grammar.candidates[winner], grammar.candidates[loser], differences)
+            return Comparison(None, None, None, _named(self.grammar, self.rows[row]))
+        return compared(self.grammar, int(self.winners[row]), int(self.losers[row]))
+
+
+def _named(grammar: Grammar, row: Floats) -> tuple[tuple[str, float], ...]:
+    return tuple((grammar.names[c], float(row[c])) for c in np.flatnonzero(row))

@@ -4,7 +4,7 @@ A comparison is a row of differences: a loser's marks minus the winner's. A cons
 that is positive and L where it is negative, and the row's ERC says that some W dominates every L.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import Self
 
@@ -12,6 +12,8 @@ import numpy as np
 
 from otk.analysis.bits import bits, bitsets, members, union
 from otk.model.grammar import Floats
+
+Chooser = Callable[[list[int], int, int], list[int]]
 
 
 def fixed_rows(pairs: Iterable[tuple[int, int]], size: int) -> Floats:
@@ -31,14 +33,17 @@ class Ercs:
         self.rows = (1 << len(differences)) - 1
         self.demoted = [c for c, rows in enumerate(self.l) if rows]
 
-    def strata(self) -> list[list[int]]:
-        """Return the constraints, each as high as it can be. Any that cannot be placed are left."""
-        strata, pending, waiting = [], self.rows, list(range(len(self.w)))
-        while stratum := [c for c in waiting if not pending & self.l[c]]:
-            strata.append(stratum)
-            waiting = [c for c in waiting if pending & self.l[c]]
-            for c in stratum:
-                pending &= ~self.w[c]
+    def strata(self, choose: Chooser = lambda free, pending, level: free) -> list[list[int]]:
+        """Rank the constraints, by default each as high as it can be. Any that cannot be are left.
+
+        `choose` picks a stratum from the constraints that prefer no loser in the pending rows.
+        """
+        strata: list[list[int]] = []
+        pending, waiting = self.rows, list(range(len(self.w)))
+        while free := [c for c in waiting if not pending & self.l[c]]:
+            strata.append(choose(free, pending, len(strata)))
+            waiting = sorted(set(waiting).difference(strata[-1]))
+            pending &= ~union(self.w[c] for c in strata[-1])
         return strata
 
     def demote(self, rows: int, withheld: int = 0) -> tuple[int, int]:

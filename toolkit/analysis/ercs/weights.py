@@ -34,31 +34,36 @@ def weigh(rows: Floats, signed: bool = False, start: Floats | None = None) -> We
     return _by_parts(lambda part: _quickly(part, signed) or _surely(part, signed), rows, start)
 
 
-def small_weights(rows: Floats) -> Floats:
-    """Return whole weights for satisfiable rows: those of least sum, scaled until they round."""
+def small_weights(rows: Floats, signed: bool = False) -> Floats:
+    """Return whole weights for satisfiable rows: those of least sum, scaled until they round.
+
+    If `signed`, they are positive all the same unless they cannot be.
+    """
     rows = rows / np.minimum(1, abs(rows).max(axis=1, keepdims=True))
-    least = _by_parts(_least, rows).weights
+    signed = signed and weigh(rows).weights is None
+    least = _by_parts(_least_signed if signed else _least, rows).weights
     scale = 1.0
-    while least is not None and scale * least.max() < 1 / _ZERO:
-        weights = np.round(scale * least)
-        if (rows @ weights > _ZERO * (abs(rows) @ weights)).all():
+    while least is not None and scale * abs(least).max() < 1 / _ZERO:
+        weights = np.round(scale * least) + 0.0
+        if (rows @ weights > _ZERO * (abs(rows) @ abs(weights))).all():
             return weights
         scale += max(0.25, scale // 16)
     raise OtkError("weights exist, but are too large to compute with; use --framework ot.")
 
 
-def essential(rows: Floats, limit: int) -> Ints | None:
-    """Return the rows that follow neither from the others nor from weights being positive.
+def essential(rows: Floats, limit: int, signed: bool = False) -> Ints | None:
+    """Return the rows that follow neither from the others nor, unless `signed`, from positivity.
 
     Return None rather than keep track of more than `limit` of them.
     """
+    given = np.zeros((1, rows.shape[1])) if signed else np.eye(rows.shape[1])
 
     def follows(row: int, others: list[int]) -> bool:
-        cone = np.vstack([rows[others], np.eye(rows.shape[1])]).T
+        cone = np.vstack([rows[others], given]).T
         return bool(nnls(cone, rows[row], maxiter=100 * len(cone))[1] < 1e-9)
 
-    doubtful = np.flatnonzero((rows < 0).any(axis=1))
-    if len(doubtful):
+    doubtful = np.flatnonzero((rows < 0).any(axis=1) | signed)
+    if len(doubtful) and not signed:
         doubtful = doubtful[unbounded(rows[doubtful])]
     kept: list[int] = []
     for row in sorted(doubtful.tolist(), key=lambda row: abs(rows[row]).sum()):
@@ -126,3 +131,10 @@ def _surely(rows: Floats, signed: bool) -> Weighing:
 def _least(rows: Floats) -> Weighing:
     ones = np.ones(rows.shape[1])
     return Weighing(linprog(ones, A_ub=-rows, b_ub=-np.ones(len(rows)), bounds=(1, None)).x)
+
+
+def _least_signed(rows: Floats) -> Weighing:
+    """Each weight is a positive part less a negative one, which costs more."""
+    costs = np.repeat([1, 10], rows.shape[1])
+    parts = linprog(costs, A_ub=np.hstack([-rows, rows]), b_ub=-np.ones(len(rows))).x
+    return Weighing(None if parts is None else np.subtract(*parts.reshape(2, -1)))

@@ -1,82 +1,52 @@
-"""The search that suits a framework. scipy is slow to load, so it waits until weights are due."""
+"""The search that suits a problem. scipy is slow to load, so it waits until weights are due."""
 
 from contextlib import suppress
 from math import inf
 from typing import Any
 
-import numpy as np
-
-from otk.analysis.bits import members
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import Clock, LimitReached
+from otk.analysis.questions import Question, Space
 from otk.analysis.search.backtracking import Search
 from otk.analysis.search.ot import RankingSearch
-from otk.analysis.search.problem import Problem, ot_or_hg
-from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar
+from otk.analysis.search.problem import Problem
+from otk.model.grammar import Grammar
 from otk.model.language import Language
 
 
-def searcher(
-    problem: Problem, framework: Framework, clock: Clock, signed: bool = False
-) -> Search[Any]:
-    if framework == Framework.OT:
+def searcher(problem: Problem, clock: Clock) -> Search[Any]:
+    if problem.space == Space.RANKINGS:
         return RankingSearch(problem, clock)
     from otk.analysis.search.hg import WeightSearch
 
-    return WeightSearch(problem, clock, signed)
+    return WeightSearch(problem, clock)
 
 
-def decide(
-    problem: Problem, framework: Framework, clock: Clock, signed: bool = False
-) -> int | None:
+def decide(problem: Problem, clock: Clock) -> int | None:
     """Return one profile per word that a single grammar makes win, or None if there is none."""
-    if framework != Framework.OT:
+    if problem.space != Space.RANKINGS:
         # Whatever a ranking does, weights can do, and rankings are quicker to search.
         with suppress(LimitReached):
-            if found := decide(problem, Framework.OT, Clock(clock.left() / 4)):
+            ranked = RankingSearch(problem, Clock(clock.left() / 4))
+            if found := ranked.find(ranked.viable).found:
                 return found
-    search = searcher(problem, framework, clock, signed)
+    search = searcher(problem, clock)
     return search.find(search.viable).found
 
 
-def exists(grammar: Grammar, language: Language, seconds: float) -> bool | None:
+def exists(
+    grammar: Grammar, language: Language, seconds: float, negative: bool | None = None
+) -> bool | None:
     """Tell whether a learner in the grammar's framework could succeed; None if a limit is reached.
 
-    Unlike `solve`, this allows negative weights where the framework does. In OT it considers
-    total rankings, not constraints that tie and pool their marks.
+    Weights may be `negative` by default where the framework lets them. In OT this considers total
+    rankings, not constraints that tie and pool their marks.
     """
-    own, clock = grammar.framework, Clock(seconds)
-    signed = own.floor == -inf and not own.is_exponential
+    own, space = grammar.framework, Question().space(grammar)
+    if negative is None:
+        negative = own.floor == -inf and not own.is_exponential and not grammar.pruned
+    if negative and space == Space.POSITIVE:
+        space = Space.SIGNED
     try:
-        problem = Problem(grammar, language.words)
-        return decide(problem, ot_or_hg(grammar, None), clock, signed) is not None
+        return decide(Problem(grammar, language.words, space), Clock(seconds)) is not None
     except LimitReached:
         return None
-
-
-def contradiction(rows: Floats, framework: Framework) -> list[int]:
-    """Return some comparisons that no grammar satisfies together: none, if one satisfies all."""
-    ercs = Ercs(rows)
-    if alone := ercs.unwinnable():
-        return [next(members(alone))]
-    if not (found := ercs.contradiction()) or framework == Framework.OT:
-        return found
-    from otk.analysis.ercs.weights import weigh
-
-    return list(map(int, weigh(rows).contradiction))
-
-
-def least_contradiction(rows: Floats, fixed: Floats, framework: Framework) -> list[int]:
-    """Return a contradiction from which no row can be spared.
-
-    The `fixed` rows are numbered after the others, and take part only if they must.
-    """
-    found = contradiction(rows, framework)
-    if not found and len(fixed):
-        found = contradiction(rows := np.vstack([rows, fixed]), framework)
-    for row in found[::-1]:
-        rest = [other for other in found if other != row]
-        if rest and contradiction(rows[rest], framework):
-            found = rest
-    return found

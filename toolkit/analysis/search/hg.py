@@ -11,6 +11,7 @@ import numpy as np
 from otk.analysis.bits import Bools, bits, flags, members
 from otk.analysis.ercs.weights import SLACK, weigh
 from otk.analysis.limits import Clock
+from otk.analysis.questions import Space
 from otk.analysis.search.backtracking import Node, Search
 from otk.analysis.search.problem import Problem
 from otk.model.grammar import Floats, Ints
@@ -25,11 +26,9 @@ class Program(NamedTuple):
 
 
 class WeightSearch(Search[Program]):
-    """Weights are positive unless `signed`."""
-
-    def __init__(self, problem: Problem, clock: Clock, signed: bool = False) -> None:
+    def __init__(self, problem: Problem, clock: Clock) -> None:
         super().__init__(problem, clock)
-        self.signed = signed
+        self.signed = signed = problem.space == Space.SIGNED
         profiles = problem.profiles
         self.viable = bits(
             number
@@ -43,7 +42,7 @@ class WeightSearch(Search[Program]):
         self.entrants = np.concatenate([field.candidates for field in fields])
         self.sizes = np.array([len(field.candidates) for field in fields])
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.word = np.array([profile.word for profile in profiles])
+        self.word = np.array(problem.word)
         self.parse = np.array([profile.parses[0] for profile in profiles])
         self.tied = np.array([len(profile.parses) for profile in profiles])
 

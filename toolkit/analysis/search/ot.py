@@ -71,7 +71,7 @@ class RankingSearch(Search[Top]):
         harmed = defaultdict[int, int](int)
         words = defaultdict[int, set[int]](set)
         for number, (_, feared) in top.threats.items():
-            profile, word = 1 << number, self.problem.profiles[number].word
+            profile, word = 1 << number, self.problem.word[number]
             for c in feared:
                 harmed[c] |= profile
                 words[c].add(word)

@@ -2,29 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from otk.analysis.bits import bits, members, union
+from otk.analysis.bits import members, union
+from otk.analysis.ercs.comparisons import Comparisons
 from otk.analysis.ercs.demotion import Ercs, fixed_rows
 from otk.analysis.limits import CELLS, LimitReached
-from otk.errors import OtkError
-from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar, Ints
+from otk.analysis.questions import Space
+from otk.model.grammar import Floats, Grammar, Ints, Tableau
 from otk.model.language import Word
-
-
-def ot_or_hg(grammar: Grammar, framework: str | None) -> Framework:
-    """Return OT or HG: the one named, or else the one that the grammar's own is a kind of."""
-    if not isinstance(grammar, Grammar):
-        raise OtkError("the first argument must be a grammar.", getattr(grammar, "source", None))
-    if framework is None:
-        return Framework.OT if grammar.framework == Framework.OT else Framework.HG
-    named = Framework.named(framework)
-    if named not in (Framework.OT, Framework.HG):
-        raise OtkError(f"exact answers are for rankings or weights, not {named}; choose ot or hg.")
-    return named
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +30,6 @@ class Profile:
     The field is their tableau and, if the input is hidden, the word's parses in other tableaux.
     """
 
-    word: int
     parses: tuple[int, ...]
     marks: Floats
     field: Field
@@ -77,23 +64,26 @@ class Problem:
     its profiles. The `deleted` constraints assign no marks, but still pass on fixed rankings.
     """
 
-    def __init__(self, grammar: Grammar, words: Sequence[Word], deleted: Iterable[int] = ()):
-        self.grammar, self.words = grammar, words
-        self.marks = np.array(grammar.marks, order="F")  # ERCs are read by column
-        self.marks[:, list(deleted)] = 0
+    def __init__(
+        self, grammar: Grammar, words: Sequence[Word], space: Space, deleted: Iterable[int] = ()
+    ) -> None:
+        arena = _arena(grammar.tableaux, tuple(deleted))
+        self.grammar, self.words, self.space, self.marks = grammar, words, space, arena.marks
+        self.ambiguous = any(len(word.parses) > 1 for word in words)
         self.fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
         self.profiles: list[Profile] = []
-        spans = []
-        for number, word in enumerate(words):
-            start = len(self.profiles)
-            self.profiles += self._profiles(number, word)
-            spans.append(range(start, len(self.profiles)))
+        self.word: list[int] = []  # of each profile
+        self.of_word = []
+        for number, profiles in enumerate(map(arena.profiles, words)):
+            self.of_word.append((1 << len(profiles)) - 1 << len(self.profiles))
+            self.profiles += profiles
+            self.word += [number] * len(profiles)
         if (cells := sum(profile.field.marks.size for profile in self.profiles)) > CELLS:
             raise LimitReached(
                 f"setting every parse against every rival takes {cells:,} comparisons of marks, "
                 f"and the limit is {CELLS:,}; use fewer candidates."
             )
-        self.of_word = [bits(span) | self.waiver(w) for w, span in enumerate(spans)]
+        self.of_word = [own | self.waiver(w) for w, own in enumerate(self.of_word)]
 
     def waiver(self, word: int) -> int:
         return 1 << len(self.profiles) + word
@@ -105,7 +95,33 @@ class Problem:
     def chosen(self, profiles: int) -> list[Profile]:
         return [self.profiles[number] for number in members(profiles)]
 
-    def _profiles(self, number: int, word: Word) -> list[Profile]:
+    def comparisons(self, numbers: Sequence[int]) -> Comparisons:
+        """Return all that it takes for these profiles to win."""
+        chosen = [self.profiles[number] for number in numbers]
+        losers, rows = zip(*(profile.comparisons() for profile in chosen), strict=True)
+        sizes = list(map(len, losers))
+        words = np.repeat([self.word[number] for number in numbers], sizes)
+        winners = np.repeat([profile.parses[0] for profile in chosen], sizes)
+        every = np.concatenate([*rows, self.fixed])
+        return Comparisons(self.grammar, words, winners, np.concatenate(losers), every)
+
+
+class _Arena:
+    """Works out each word's profiles once, since the languages of one grammar share words."""
+
+    def __init__(self, tableaux: Sequence[Tableau], deleted: Sequence[int]) -> None:
+        self.starts = np.cumsum([0, *(len(tableau.marks) for tableau in tableaux)])
+        self.marks = np.empty((self.starts[-1], tableaux[0].marks.shape[1]), order="F")
+        np.concatenate([tableau.marks for tableau in tableaux], out=self.marks)  # read by column
+        self.marks[:, list(deleted)] = 0
+        self.known: dict[tuple[int, ...], list[Profile]] = {}
+
+    def profiles(self, word: Word) -> list[Profile]:
+        if word.parses not in self.known:
+            self.known[word.parses] = self._profiles(word)
+        return self.known[word.parses]
+
+    def _profiles(self, word: Word) -> list[Profile]:
         alike: dict[bytes, list[int]] = {}
         for parse, row in zip(word.parses, self.marks[list(word.parses)] + 0.0, strict=True):
             alike.setdefault(row.tobytes(), []).append(parse)
@@ -114,15 +130,18 @@ class Problem:
         for parses in alike.values():
             tableaux = word.tableaux
             if len(tableaux) > 1:
-                tableaux = tuple(dict.fromkeys(map(self.grammar.tableau_of, parses)))
+                tableaux = tuple(np.unique(self.starts.searchsorted(parses, "right") - 1).tolist())
             if tableaux not in fields:
                 fields[tableaux] = self._field(word, tableaux)
-            profiles.append(Profile(number, tuple(parses), self.marks[parses[0]], fields[tableaux]))
+            profiles.append(Profile(tuple(parses), self.marks[parses[0]], fields[tableaux]))
         return profiles
 
     def _field(self, word: Word, tableaux: tuple[int, ...]) -> Field:
-        spans = [self.grammar.starts[t : t + 2] for t in tableaux]
+        spans = [self.starts[t : t + 2] for t in tableaux]
         if len(word.tableaux) == 1:
             return Field(np.arange(*spans[0]), self.marks[slice(*spans[0])])
         candidates = np.unique(np.concatenate([word.parses, *(np.arange(*s) for s in spans)]))
         return Field(candidates, self.marks[candidates])
+
+
+_arena = lru_cache(maxsize=1)(_Arena)

@@ -4,22 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from otk.analysis.bits import members
 from otk.analysis.ercs.arguments import Argument, Entailments, worded
+from otk.analysis.ercs.biases import Bias, Hierarchy
 from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
 from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import CONDITIONS
+from otk.analysis.questions import GAP, Space
 from otk.analysis.search.problem import Problem
 from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar, Ints
+from otk.model.grammar import Floats, Grammar
+from otk.model.values import STRATUM_GAP
 
-
-def ranking_values(strata: Ints) -> Floats:
-    """Space strata, numbered from 0, so far apart that the usual noise of 2 hardly mixes them."""
-    return 100.0 - 10.0 * strata
+TOP = 100.0  # the value of the first stratum
 
 
 def stratified(values: Mapping[str, float]) -> list[list[str]]:
@@ -34,6 +36,8 @@ def described(values: Mapping[str, float], framework: Framework) -> str:
 
 
 class Parse(NamedTuple):
+    """A word, and the candidate that wins for it."""
+
     input: str
     output: str
     parse: str
@@ -41,32 +45,49 @@ class Parse(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """`choice` is the set of the problem's profiles that win."""
+    """A parse for every word, with a `grammar` under which all of them win.
+
+    `choice` is the set of the problem's profiles that win, and `gap` parts the fixed rankings.
+    """
 
     problem: Problem
     choice: int
-    framework: Framework
+    bias: Bias | None = None
+    gap: float | None = 0.0
+
+    @property
+    def framework(self) -> Framework:
+        return self.problem.space.framework
 
     @cached_property
     def comparisons(self) -> Comparisons:
-        return Comparisons(self.problem, self.problem.chosen(self.choice))
+        return self.problem.comparisons(list(members(self.choice)))
 
     @cached_property
     def entailments(self) -> Entailments:
         return Entailments(self.comparisons.rows)
 
     @cached_property
+    def hierarchy(self) -> Hierarchy:
+        rows, pairs = self.comparisons.rows, len(self.comparisons.losers)
+        return self.bias.hierarchy(rows, pairs) if self.bias else Hierarchy(Ercs(rows).strata(), {})
+
+    @cached_property
     def rankings(self) -> Floats:
-        """Each constraint's value, in the grammar's order: as high as can be in OT, small in HG."""
-        rows = self.comparisons.rows
+        """Each constraint's value, in the grammar's order, with fixed rankings kept apart."""
+        grammar = self.problem.grammar
+        apart = grammar.a_priori if self.gap is None else grammar.fixed_rankings
+        gap = GAP if self.gap is None else self.gap
         if self.framework == Framework.HG:
             from otk.analysis.ercs.weights import small_weights
 
-            return small_weights(rows)
-        strata = np.zeros(rows.shape[1], np.int64)
-        for level, stratum in enumerate(Ercs(rows).strata()):
-            strata[stratum] = level
-        return ranking_values(strata)
+            values = small_weights(self.comparisons.rows, self.problem.space == Space.SIGNED)
+            return values * max([1, *(ceil(gap / (values[a] - values[b])) for a, b in apart)])
+        values, value = np.zeros(len(grammar.names)), TOP
+        for stratum in self.hierarchy.strata:
+            value = min([value, *(values[high] - gap for high, low in apart if low in stratum)])
+            values[stratum], value = value, value - STRATUM_GAP
+        return values
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -79,10 +100,12 @@ class Analysis:
         return tuple(
             Parse(
                 grammar.tableaux[grammar.tableau_of(profile.parses[0])].input,
-                self.problem.words[profile.word].output,
+                word.output,
                 grammar.candidates[profile.parses[0]],
             )
-            for profile in self.problem.chosen(self.choice)
+            for word, profile in zip(
+                self.problem.words, self.problem.chosen(self.choice), strict=True
+            )
         )
 
     @cached_property
@@ -100,7 +123,7 @@ class Analysis:
             return ()
         from otk.analysis.ercs.weights import essential
 
-        rows = essential(self.comparisons.rows, CONDITIONS)
+        rows = essential(self.comparisons.rows, CONDITIONS, self.problem.space == Space.SIGNED)
         return None if rows is None else tuple(self.comparisons[row] for row in rows.tolist())
 
     def to_dict(self) -> dict[str, Any]:

@@ -8,13 +8,15 @@ from itertools import combinations, islice, product
 from math import prod
 from typing import Any
 
-from otk.analysis.bits import union
-from otk.analysis.ercs.comparisons import Comparison, Comparisons
+import numpy as np
+
+from otk.analysis.bits import members, union
+from otk.analysis.ercs.comparisons import Comparison, compared
+from otk.analysis.ercs.contradictions import least_contradiction
 from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.search.backtracking import Search
-from otk.analysis.search.deciding import least_contradiction, searcher
-from otk.analysis.search.problem import Problem, Profile
-from otk.model.framework import Framework
+from otk.analysis.search.deciding import searcher
+from otk.analysis.search.problem import Problem
 from otk.model.language import Word
 
 _CASES = 50  # combinations of parses that are refuted one by one
@@ -65,9 +67,9 @@ class Conflict:
         }
 
 
-def conflict(problem: Problem, framework: Framework, clock: Clock) -> Conflict:
+def conflict(problem: Problem, clock: Clock) -> Conflict:
     """Explain a problem that has no solution."""
-    search = searcher(problem, framework, clock)
+    search = searcher(problem, clock)
     words, minimal = list(range(len(problem.words))), False
     with suppress(LimitReached):
         words = _blamed(search, _plain_suspects(search) or words) or words
@@ -80,9 +82,9 @@ def conflict(problem: Problem, framework: Framework, clock: Clock) -> Conflict:
         return Conflict(guilty, Reason.VARIATION, (), minimal, True)
     # With other words in the conflict, parses that lose even alone are beside the point.
     relevant = search.viable if len(words) > 1 else (1 << len(problem.profiles)) - 1
-    choices = [problem.chosen(problem.of_word[word] & relevant) for word in words]
+    choices = [list(members(problem.of_word[word] & relevant)) for word in words]
     cases = islice(product(*choices), _CASES)
-    proof = tuple(dict.fromkeys(c for case in cases for c in _refutation(problem, case, framework)))
+    proof = tuple(dict.fromkeys(c for case in cases for c in _refutation(problem, case)))
     if any(comparison.input is None for comparison in proof):
         reason = Reason.FIXED
     elif len(words) > 1:
@@ -120,16 +122,10 @@ def _blamed(search: Search[Any], words: list[int]) -> list[int]:
     return problem.waivers(search.find(search.viable | waived).nogood)
 
 
-def _refutation(
-    problem: Problem, case: Sequence[Profile], framework: Framework
-) -> list[Comparison]:
-    table = Comparisons(problem, case)
-    own = len(table.losers)
-    for profile in case:
-        if profile.twins and not least_contradiction(table.rows[:own], table.rows[:0], framework):
-            grammar = problem.grammar
-            input = grammar.tableaux[grammar.tableau_of(profile.twins[0])].input
-            winner, twin = (grammar.candidates[c] for c in (profile.parses[0], profile.twins[0]))
-            return [Comparison(input, winner, twin, ())]
-    rows = least_contradiction(table.rows[:own], table.rows[own:], framework)
-    return [table[row] for row in rows]
+def _refutation(problem: Problem, case: Sequence[int]) -> list[Comparison]:
+    table = problem.comparisons(case)
+    own, fixed = np.split(table.rows, [len(table.losers)])
+    for profile in map(problem.profiles.__getitem__, case):
+        if profile.twins and not least_contradiction(own, fixed[:0], problem.space):
+            return [compared(problem.grammar, profile.parses[0], profile.twins[0])]
+    return [table[row] for row in least_contradiction(own, fixed, problem.space)]

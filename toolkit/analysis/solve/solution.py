@@ -1,44 +1,67 @@
 """The answer of `solve`. Whatever goes beyond yes or no is worked out when first asked for."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from otk.analysis.bits import members
 from otk.analysis.ercs.arguments import Argument, Claim, beyond, shared, worded
+from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
-from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.search.deciding import searcher
+from otk.analysis.limits import ANALYSES, Clock, LimitReached
+from otk.analysis.questions import Method, Solving
+from otk.analysis.search.deciding import decide, searcher
 from otk.analysis.search.ot import RankingSearch
 from otk.analysis.search.problem import Problem
+from otk.analysis.solve import wording
 from otk.analysis.solve.analyses import Analysis, Parse, described, stratified
 from otk.analysis.solve.conflicts import Conflict, conflict
-from otk.analysis.solve.necessity import Necessity
+from otk.analysis.solve.necessity import Necessity, Sufficient
+from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
-from otk.results import Displayable
+from otk.model.language import match
+from otk.results import Part, Presentable
 
 if TYPE_CHECKING:
     import pandas
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Solution(Displayable):
-    """The first `analysis` found, if any. At most `limit` are listed.
+def solve(grammar: Grammar, data: Data | None, asked: Solving) -> "Solution":
+    space, biased = asked.space(grammar), asked.method != Method.RCD
+    bias = Bias(grammar, asked.method, asked.faithfulness) if biased else None
+    problem = Problem(grammar, match(grammar, data).words, space)
+    choice = decide(problem, Clock(asked.seconds))
+    first = None if choice is None else Analysis(problem, choice, bias, asked.gap)
+    return Solution(problem, asked, bias, first)
 
-    Each further question may take `seconds`, and then answers as far as it has got.
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Presentable):
+    """Whether a grammar generates the data: if so, one such `grammar`, and if not, the `conflict`.
+
+    Each further question may take the `seconds` asked for, and then answers as far as it has got.
     """
 
     problem: Problem
-    framework: Framework
-    analysis: Analysis | None
-    limit: int
-    seconds: float
+    asked: Solving
+    bias: Bias | None
+    first: Analysis | None
 
     @property
     def solvable(self) -> bool:
-        return self.analysis is not None
+        return self.first is not None
+
+    @property
+    def framework(self) -> Framework:
+        return self.problem.space.framework
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """The analysis that is shown: under bcd or lfcd, the most restrictive of `analyses`."""
+        return self.analyses[0] if self.bias and self.first else self.first
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -72,6 +95,37 @@ class Solution(Displayable):
         """The inequalities between weights that those parses need; None if too many to list."""
         return self.analysis.conditions if self.analysis else ()
 
+    @cached_property
+    def untested(self) -> tuple[int, ...]:
+        """The positions of the tableaux for which the data give no winner."""
+        grammar = self.problem.grammar
+        tested = {t for word in self.problem.words for t in word.tableaux}
+        if self.analysis:
+            winning = self.problem.chosen(self.analysis.choice)
+            tested = {grammar.tableau_of(c) for profile in winning for c in profile.parses}
+        return tuple(t for t in range(len(grammar.tableaux)) if t not in tested)
+
+    @property
+    def without_winner(self) -> tuple[str, ...]:
+        """The inputs of those tableaux."""
+        return tuple(self.problem.grammar.tableaux[t].input for t in self.untested)
+
+    @property
+    def faithfulness(self) -> tuple[str, ...] | None:
+        """Under bcd or lfcd, the constraints that were taken for faithfulness."""
+        return self.bias and tuple(self.names[c] for c in self.bias.faithful)
+
+    @property
+    def r_measure(self) -> int | None:
+        """Under bcd or lfcd, how often a markedness constraint dominates one of those."""
+        return self.bias and self.analysis and self.bias.r_measure(self.analysis.rankings)
+
+    @property
+    def ties(self) -> dict[int, list[list[str]]]:
+        """Under bcd, for a stratum's number from 1, the other sets that would have done as well."""
+        ties = self.analysis.hierarchy.ties if self.bias and self.analysis else {}
+        return {n + 1: [[self.names[c] for c in other] for other in ties[n]] for n in ties}
+
     @property
     def analyses(self) -> tuple[Analysis, ...]:
         """The distinct ways to parse the words that some grammar generates."""
@@ -97,9 +151,16 @@ class Solution(Displayable):
         claims = beyond(analysis.entailments.claims, self._required, len(self.names))
         return worded(claims, self.names)
 
+    @cached_property
+    def sufficient(self) -> Sufficient | None:
+        """The smallest `sets` of constraints that generate the data; None if not decided."""
+        with suppress(LimitReached):
+            return self._necessity and self._necessity.sufficient()
+        return None
+
     @property
     def unneeded(self) -> tuple[str, ...] | None:
-        """The constraints of which any one could be deleted; None if not decided in time."""
+        """The constraints of which any one could be deleted; None if not decided."""
         return self._spare[0]
 
     @property
@@ -109,24 +170,25 @@ class Solution(Displayable):
 
     @cached_property
     def conflict(self) -> Conflict | None:
-        if self.solvable:
-            return None
-        return conflict(self.problem, self.framework, Clock(self.seconds))
+        """If there is no grammar, a few words that show why."""
+        return None if self.solvable else conflict(self.problem, Clock(self.asked.seconds))
 
     @cached_property
     def _listing(self) -> tuple[tuple[Analysis, ...], bool]:
-        if self.analysis is None:
-            return (), True
-        found = [self.analysis]
+        if self.first is None or not self.problem.ambiguous:
+            return (self.first,) if self.first else (), True
+        found, complete = [self.first], False
         with suppress(LimitReached):
-            search = searcher(self.problem, self.framework, Clock(self.seconds))
-            for choice in search.solutions(self.analysis.choice):
-                if len(found) == self.limit:
+            search = searcher(self.problem, Clock(self.asked.seconds))
+            for choice in search.solutions(self.first.choice):
+                if len(found) == (self.asked.analyses or ANALYSES):
                     break
-                found.append(Analysis(self.problem, choice, self.framework))
+                found.append(replace(self.first, choice=choice))
             else:
-                return tuple(found), True
-        return tuple(found), False
+                complete = True
+        if bias := self.bias:
+            found.sort(key=lambda analysis: -bias.r_measure(analysis.rankings))
+        return tuple(found), complete
 
     @cached_property
     def _required(self) -> list[Claim]:
@@ -136,7 +198,7 @@ class Solution(Displayable):
         if self.complete:
             return shared(known)
         # An analysis that is not listed might escape a claim, so look for one that does.
-        clock, proven = Clock(self.seconds), list[Claim]()
+        clock, proven = Clock(self.asked.seconds), list[Claim]()
         with suppress(LimitReached):
             while doubtful := [claim for claim in shared(known) if claim not in proven]:
                 for above, low in doubtful:
@@ -144,27 +206,42 @@ class Solution(Displayable):
                         denial = [(low, high) for high in members(above)]
                         search = RankingSearch(self.problem, clock, denial)
                         if choice := search.find(search.viable).found:
-                            known.append(Analysis(self.problem, choice, Framework.OT).entailments)
+                            known.append(Analysis(self.problem, choice).entailments)
                         else:
                             proven.append((above, low))
             return shared(known)
         return proven
 
     @cached_property
+    def _necessity(self) -> Necessity | None:
+        # Without a constraint, a candidate that was pruned might tie with the winner.
+        if self.analysis is None or self.problem.grammar.pruned:
+            return None
+        return Necessity(self.analysis, self.asked.seconds)
+
+    @cached_property
     def _spare(self) -> tuple[tuple[str, ...] | None, bool | None]:
-        if self.analysis is None:
-            return (), None
-        names = None
-        with suppress(LimitReached):
-            necessity = Necessity(self.analysis, Clock(self.seconds))
-            spare = [c for c in range(len(self.names)) if necessity.can_spare([c])]
-            names = tuple(self.names[c] for c in spare)
-            return names, necessity.can_spare(spare)
+        names = None if self.solvable else tuple[str, ...]()
+        if necessity := self._necessity:
+            with suppress(LimitReached):
+                spare = necessity.unneeded()
+                names = tuple(self.names[c] for c in members(spare))
+                return names, necessity.suffice(necessity.every ^ spare, Clock(self.asked.seconds))
         return names, None
 
-    def to_dict(self, analyses: bool = False) -> dict[str, Any]:
-        """Return the answer and its explanation; with `analyses`, the other analyses too."""
-        answer: dict[str, Any] = {"solvable": self.solvable, "framework": self.framework}
+    def parts(self) -> Iterator[Part]:
+        return wording.parts(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the answer and its explanation, and the other analyses if they were asked for."""
+        answer: dict[str, Any] = {
+            "solvable": self.solvable,
+            "framework": self.framework,
+            "negative": self.asked.negative,
+            "method": self.asked.method if self.framework == Framework.OT else None,
+            "faithfulness": None if self.faithfulness is None else list(self.faithfulness),
+            "without_winner": list(self.without_winner),
+        }
         if self.analysis is None:
             return answer | {"conflict": self.conflict and self.conflict.to_dict()}
         conditions = self.conditions
@@ -172,10 +249,13 @@ class Solution(Displayable):
             **self.analysis.to_dict(),
             "arguments": [argument.to_dict() for argument in self.arguments],
             "conditions": None if conditions is None else [c.to_dict() for c in conditions],
-            "unneeded": self.unneeded,
+            "unneeded": None if self.unneeded is None else list(self.unneeded),
             "unneeded_together": self.unneeded_together,
+            "sufficient": self.sufficient and self.sufficient.to_dict(),
+            "r_measure": self.r_measure,
+            "ties": [{"stratum": n, "others": others} for n, others in self.ties.items()],
         }
-        if not analyses:
+        if not self.asked.analyses:
             return answer
         return answer | {
             "required": [argument.to_dict() for argument in self.required],
@@ -186,10 +266,12 @@ class Solution(Displayable):
             "complete": self.complete,
         }
 
-    def to_frame(self) -> "pandas.DataFrame":
-        """Return one row per constraint or, if there is no grammar, per conflicting word."""
+    def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
+        """Return the table of this name, or else one row per constraint or conflicting word."""
         import pandas
 
+        if table:
+            return super().to_frame(table)
         if self.conflict:
             rows = [(word.input, word.output, self.conflict.reason) for word in self.conflict.words]
             return pandas.DataFrame(rows, columns=["input", "output", "reason"])

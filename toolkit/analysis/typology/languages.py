@@ -1,32 +1,25 @@
-"""Factorial typology: every language that some ranking or positive weighting generates."""
+"""The languages of a typology, and what is known of each."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otk.analysis.limits import LANGUAGES, SECONDS, Clock
-from otk.analysis.search.deciding import searcher
-from otk.analysis.search.problem import Problem, ot_or_hg
-from otk.analysis.solve.analyses import Analysis, described, ranking_values, stratified
-from otk.analysis.typology.walk import TooWide, Walk
-from otk.errors import OtkError
-from otk.model.bounding import unbounded
+from otk.analysis.limits import LimitReached
+from otk.analysis.questions import Listing
+from otk.analysis.solve.analyses import described, stratified
+from otk.analysis.typology import implications, wording
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints, overt_form
-from otk.model.language import Word
-from otk.results import Displayable
+from otk.results import Part, Presentable, tables_in
 
 if TYPE_CHECKING:
     import pandas
 
-Item = TypeVar("Item")
 TIE = " ~ "  # between candidates with the same marks, which win together
 
 
@@ -50,16 +43,21 @@ class Member:
         return [self.typology.labels[first] for first in self.typology.table[self.number].tolist()]
 
     @property
+    def rankings(self) -> int | None:
+        """Its R-volume: how many total rankings generate it. None if they could not be counted."""
+        return self.typology.volumes[self.number] if self.typology.volumes else None
+
+    @property
     def values(self) -> dict[str, float]:
         """A ranking or weighting that generates it, from the highest value down."""
-        names, values = self.typology.grammar.names, self.typology.rankings[self.number].tolist()
+        names, values = self.typology.grammar.names, self.typology.values[self.number].tolist()
         return dict(sorted(zip(names, values, strict=True), key=lambda pair: -pair[1]))
 
     @property
     def grammar(self) -> Grammar:
         typology = self.typology
         bare = replace(typology.grammar, data=None)
-        return bare.with_values(typology.rankings[self.number], typology.framework)
+        return bare.with_values(typology.values[self.number], typology.framework)
 
     @property
     def data(self) -> Data:
@@ -77,21 +75,51 @@ class Member:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Typology(Displayable):
-    """`table` has a row per language, in order, with the first optimal candidate of each tableau.
+class Typology(Presentable):
+    """All the `languages` that a set of constraints can generate.
 
-    `find_values` gives those languages their grammars, which can wait until they are wanted.
+    `table` has a row per language, in order, with the first optimal candidate of each tableau.
+    Their grammars and their numbers of rankings can wait until they are wanted.
     """
 
     grammar: Grammar
-    framework: Framework
+    asked: Listing
     table: Ints
     find_values: Callable[[], Floats]
+    find_volumes: Callable[[], dict[tuple[int, ...], int]]
 
     @cached_property
-    def rankings(self) -> Floats:
+    def framework(self) -> Framework:
+        return self.asked.space(self.grammar).framework
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        return [tableau.input for tableau in self.grammar.tableaux]
+
+    @cached_property
+    def values(self) -> Floats:
         """A grammar for each language, as (languages, constraints)."""
         return self.find_values()
+
+    @cached_property
+    def volumes(self) -> list[int] | None:
+        """Each language's number of total rankings, which is 0 if only weights generate it."""
+        with suppress(LimitReached):
+            counts = self.find_volumes()
+            return [counts.get(tuple(row), 0) for row in self.table.tolist()]
+        return None
+
+    @property
+    def t_order(self) -> tuple[implications.Implication, ...]:
+        """Every implication from one input-output pair to another."""
+        return self.order.implications
+
+    @cached_property
+    def order(self) -> implications.TOrder:
+        if not self.asked.overt:
+            return implications.t_order(self.table, self.inputs, self.labels)
+        forms = {n: TIE.join(d.output for d in self._heard[n]) for n in self._heard}
+        return implications.t_order(self._alike[self.table], self.inputs, forms)
 
     @cached_property
     def ties(self) -> dict[int, tuple[int, ...]]:
@@ -144,13 +172,18 @@ class Typology(Displayable):
         return heard
 
     @cached_property
+    def _alike(self) -> Ints:
+        """For each candidate in `table`, the first that sounds the same."""
+        alike, firsts = np.zeros(len(self.grammar.candidates), np.int32), dict[object, int]()
+        for first, data in self._heard.items():
+            alike[first] = firsts.setdefault((data[0].tableau, data), first)
+        return alike
+
+    @cached_property
     def _sounds(self) -> list[int]:
         """The number of each language's overt language."""
-        forms, sounds = dict[tuple[Datum, ...], int](), dict[bytes, int]()
-        form = np.zeros(len(self.grammar.candidates), np.int32)
-        for first, data in self._heard.items():
-            form[first] = forms.setdefault(data, len(forms))
-        return [sounds.setdefault(row.tobytes(), len(sounds)) for row in form[self.table]]
+        sounds = dict[bytes, int]()
+        return [sounds.setdefault(row.tobytes(), len(sounds)) for row in self._alike[self.table]]
 
     @cached_property
     def _overt(self) -> dict[str, Ints]:
@@ -158,13 +191,17 @@ class Typology(Displayable):
         names = _names("overt" if self.hides_structure else "lang", len(rows))
         return dict(zip(names, rows, strict=True))
 
+    def parts(self) -> Iterator[Part]:
+        return wording.parts(self)
+
     def to_dict(self) -> dict[str, Any]:
         is_ot = self.framework == Framework.OT
-        return {
+        answer = {
             "framework": self.framework,
             "languages": len(self.table),
             "overt_languages": len(self._overt),
-            "inputs": [tableau.input for tableau in self.grammar.tableaux],
+            "rankings": self.volumes and sum(self.volumes),
+            "inputs": self.inputs,
             "members": [
                 {
                     "name": language.name,
@@ -172,74 +209,34 @@ class Typology(Displayable):
                     "values": (values := language.values),
                     "strata": stratified(values) if is_ot else None,
                     "outputs": language.outputs,
+                    "rankings": language.rankings,
                 }
                 for language in self.languages
             ],
         }
+        if self.asked.t_order:
+            answer["t_order"] = [implication._asdict() for implication in self.t_order]
+        return answer
 
-    def to_frame(self) -> "pandas.DataFrame":
-        """Return one row per language: its names, a grammar, and a column for each input."""
+    def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
+        """Return the table of this name, or else each language's names, grammar and winners."""
         import pandas
 
-        inputs = [tableau.input for tableau in self.grammar.tableaux]
+        if table == "grid":  # the inputs keep their spelling
+            (grid,) = tables_in(list(self.parts()), [table])
+            keys = [column.key for column in grid.columns[: -len(self.inputs)]]
+            return pandas.DataFrame(grid.rows, columns=[*keys, *self.inputs])
+        if table:
+            return super().to_frame(table)
         rows = [
             (each.name, each.overt, described(each.values, self.framework), *each.outputs)
             for each in self.languages
         ]
-        return pandas.DataFrame(rows, columns=["language", "overt", "grammar", *inputs])
+        return pandas.DataFrame(rows, columns=["language", "overt", "grammar", *self.inputs])
 
     def __repr__(self) -> str:
         counts = f"{len(self.table):,} languages, {len(self._overt):,} overtly distinct"
         return f"<Typology ({self.framework}): {counts}>"
-
-
-def typology(
-    grammar: Grammar,
-    *,
-    framework: str | None = None,
-    limit: int = LANGUAGES,
-    seconds: float = SECONDS,
-) -> Typology:
-    """List the languages of all total rankings ("ot") or all positive weightings ("hg").
-
-    Fixed rankings are honoured. Beyond `limit` languages or `seconds`, this raises `OtkError`.
-    """
-    chosen, clock = ot_or_hg(grammar, framework), Clock(seconds)
-    if limit < 1:
-        raise OtkError(f"the limit is {limit} languages; it must be at least 1.")
-    with suppress(TooWide):
-        # Every OT language is an HG language too, so too many of these spare a long search.
-        walk = Walk(grammar, clock)
-        found = np.array(_at_most(walk.languages(), limit))
-        if chosen == Framework.OT:
-            table = found[np.lexsort(found.T[::-1])]
-            return Typology(grammar, chosen, table, lambda: ranking_values(walk.strata(table)))
-    # To a word that may sound like anything, each analysis is a language.
-    words = [
-        Word(tableau.input, "", 1, tuple((start + unbounded(tableau.marks)).tolist()), (t,))
-        for t, (start, tableau) in enumerate(zip(grammar.starts, grammar.tableaux, strict=False))
-    ]
-    problem = Problem(grammar, words)
-    choices = {
-        tuple(profile.parses[0] for profile in problem.chosen(choice)): choice
-        for choice in _at_most(searcher(problem, chosen, clock).solutions(), limit)
-    }
-    order = sorted(choices)
-
-    def find_values() -> Floats:
-        return np.array([Analysis(problem, choices[row], chosen).rankings for row in order])
-
-    return Typology(grammar, chosen, np.array(order), find_values)
-
-
-def _at_most(languages: Iterable[Item], limit: int) -> list[Item]:
-    found = list(islice(languages, min(limit + 1, sys.maxsize)))
-    if len(found) > limit:
-        raise OtkError(
-            f"there are more than {limit:,} languages; raise --limit, fix some rankings, or use "
-            "fewer inputs or constraints."
-        )
-    return found
 
 
 def _names(stem: str, count: int) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from otk.analysis.bits import Bools, bitsets
-from otk.analysis.limits import Clock
+from otk.analysis.limits import Clock, LimitReached
 from otk.model.bounding import unbounded
 from otk.model.grammar import Grammar, Ints
 
@@ -22,13 +22,18 @@ _PATIENCE = 10_000  # states allowed before any language is found
 _STATES_PER_WINNER = 20  # a general search costs about this many for each language and tableau
 
 
-class TooWide(Exception):
+class TooWide(LimitReached):
     """There are too many states, as when many constraints each rule out one candidate."""
 
 
 class Walk:
-    def __init__(self, grammar: Grammar, clock: Clock) -> None:
-        self.grammar, self.clock = grammar, clock
+    """States are numbered from the root, 0. `steps` has where each constraint leads from each.
+
+    Where none leads anywhere, `ends` has the language.
+    """
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
         self.size = len(grammar.names)
         self.batch = max(1, _CELLS // (len(grammar.tableaux) * self.size))
         self.above = _above(grammar)
@@ -42,33 +47,44 @@ class Walk:
         self.numbers = [{alive: t} for t, alive in self.nodes]
         self.root: Ints = np.arange(len(self.nodes), dtype=_INDEX)
         self.moves = np.full((len(self.nodes), self.size), -1, _INDEX)  # by node and constraint
+        self.steps: list[dict[int, int]] = [{}]
+        self.ends: dict[int, tuple[int, ...]] = {}
+        self.seen: dict[bytes, int] = {}
+        self.stack = [(0, self.root[None])]  # states with consecutive numbers, and the first
 
-    def languages(self) -> Iterator[Ints]:
-        """Yield each language once, as the first of the optimal candidates of each tableau."""
-        stack, seen, found = [self.root[None]], set[bytes](), 0
-        while stack:
-            self.clock.left()
-            if len(seen) > _PATIENCE + _STATES_PER_WINNER * len(self.root) * found:
-                raise TooWide
-            states = stack.pop()
+    def languages(self, clock: Clock, patient: bool = False) -> Iterator[tuple[int, ...]]:
+        """Yield each new language, as the first of the optimal candidates of each tableau."""
+        while self.stack:
+            clock.left()
+            allowed = _PATIENCE + _STATES_PER_WINNER * len(self.root) * len(self.ends)
+            if len(self.seen) > allowed and not patient:
+                raise TooWide("too many states.")
+            first, states = self.stack[-1]
+            after = self._after(states[: self.batch])
+            self.stack.pop()
             if len(states) > self.batch:
-                stack.append(states[self.batch :])
+                self.stack.append((first + self.batch, states[self.batch :]))
                 states = states[: self.batch]
-            after = self._after(states)
             active = (after != states[:, :, None]).any(axis=1)
-            final = states[~active.any(axis=1)]
-            found += len(final)
-            yield from self._first(final)
             # An idle constraint can be ranked at any time, so only an active one holds up others.
             state, constraint = np.nonzero(active & ~(active @ self.above))
             children = np.ascontiguousarray(after[state, :, constraint])
-            new = []
-            for i, child in enumerate(children):
-                if (key := blake2b(child, digest_size=16).digest()) not in seen:
-                    seen.add(key)
-                    new.append(i)
-            if new:
-                stack.append(children[new])
+            self._link((first + state).tolist(), constraint.tolist(), children)
+            final = np.flatnonzero(~active.any(axis=1))
+            languages = list(map(tuple, self._first(states[final]).tolist()))
+            self.ends.update(zip((first + final).tolist(), languages, strict=True))
+            yield from languages
+
+    def _link(self, parents: list[int], constraints: list[int], children: Ints) -> None:
+        first, new = len(self.steps), []
+        for i, (parent, c, child) in enumerate(zip(parents, constraints, children, strict=True)):
+            number = self.seen.setdefault(blake2b(child, digest_size=16).digest(), len(self.steps))
+            self.steps[parent][c] = number
+            if number == len(self.steps):
+                self.steps.append({})
+                new.append(i)
+        if new:
+            self.stack.append((first, children[new]))
 
     def strata(self, languages: Ints) -> Ints:
         """Return each constraint's stratum in each language, by Recursive Constraint Demotion."""
@@ -91,7 +107,7 @@ class Walk:
         new = np.unique(states[self.moves[states, 0] < 0])
         moves = [self._moves(*self.nodes[node]) for node in new.tolist()]
         if len(self.nodes) * self.size > _MOVES:
-            raise TooWide
+            raise TooWide("too many sets of survivors.")
         if len(self.nodes) > len(self.moves):
             self.moves = np.pad(self.moves, ((0, len(self.nodes)), (0, 0)), constant_values=-1)
         if moves:
@@ -117,7 +133,7 @@ class Walk:
             self.grammar.starts[t] + self.rows[t][(alive & -alive).bit_length() - 1]
             for t, alive in map(self.nodes.__getitem__, distinct.tolist())
         ]
-        return np.array(first, _INDEX)[where]
+        return np.array(first, _INDEX)[where.reshape(nodes.shape)]
 
 
 def _above(grammar: Grammar) -> Bools:

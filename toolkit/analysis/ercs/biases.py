@@ -1,0 +1,158 @@
+"""Restrictive rankings: constraint demotion that keeps faithfulness as low as it can.
+
+Both methods rank every markedness constraint that is free. When none is, they differ in which
+faithfulness constraints they choose among the active ones, those that prefer some winner.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from otk.analysis.bits import Bools, bits, bitsets, flags, members, union
+from otk.analysis.ercs.demotion import Ercs
+from otk.analysis.limits import FAITHFULNESS_SETS, LimitReached
+from otk.analysis.questions import Method
+from otk.model.grammar import Floats, Grammar
+from otk.model.values import named
+from otk.notation import symbols
+
+_FAITHFUL_NAME = re.compile(r"(?i:ide|id\(|fai|max|dep|map|\*ma)|F:")  # OTSoft's rule
+
+
+class Hierarchy(NamedTuple):
+    """Strata, and for those where the method had to choose, the others that were as good."""
+
+    strata: list[list[int]]
+    ties: dict[int, list[list[int]]]
+
+
+class Bias:
+    """A method and the `faithful` constraints, which are known from their `source`."""
+
+    def __init__(self, grammar: Grammar, method: str, patterns: Sequence[str]) -> None:
+        self.grammar, self.method = grammar, method
+        if patterns:
+            self.source = "as named"
+            self.faithful = sorted({c for text in patterns for c in named(grammar, text)})
+            return
+        stated = [constraint.faithfulness for constraint in grammar.constraints]
+        self.source = "guessed from the names" if None in stated else "as the theory says"
+        self.faithful = [
+            c
+            for c, (name, known) in enumerate(zip(grammar.names, stated, strict=True))
+            if (_FAITHFUL_NAME.match(symbols(name)) if known is None else known)
+        ]
+
+    def hierarchy(self, rows: Floats, pairs: int) -> Hierarchy:
+        """Rank for comparisons, of which the first are `pairs` and the rest fixed rankings."""
+        ercs, ties, faithful, tries = Ercs(rows), {}, set(self.faithful), count()
+        evidence = (1 << pairs) - 1
+        if self.method == Method.LFCD:
+            evidence &= union(ercs.l)
+
+        def choose(free: list[int], pending: int, level: int) -> list[int]:
+            if markedness := [c for c in free if c not in faithful]:
+                return markedness
+            if not (active := [c for c in free if ercs.w[c] & pending & evidence]):
+                return free
+            if self.method == Method.LFCD:
+                return self._most_autonomous(active, rows[flags(pending & evidence, len(rows))] > 0)
+            waiting = [c for c in ercs.demoted if c not in faithful and ercs.l[c] & pending]
+            best, *others = _most_freeing(ercs, active, waiting, pending, tries) or [active]
+            if others:
+                ties[level] = others
+            return best
+
+        return Hierarchy(ercs.strata(choose), ties)
+
+    def r_measure(self, values: Floats) -> int:
+        """Count how often markedness dominates faithfulness (Prince & Tesar 2004)."""
+        return int((np.delete(values, self.faithful)[:, None] > values[self.faithful]).sum())
+
+    @cached_property
+    def _general(self) -> Bools:
+        """Whether faithfulness constraint [i] has marks, but never more than [j] has."""
+        marks = self.grammar.marks[:, self.faithful].T.copy()
+        general = np.zeros((len(self.grammar.names),) * 2, bool)
+        for c, own in zip(self.faithful, marks, strict=True):
+            general[c, self.faithful] = own.any() & (own <= marks).all(axis=1)
+        return general
+
+    def _most_autonomous(self, active: list[int], ws: Bools) -> list[int]:
+        """Low Faithfulness Constraint Demotion (Hayes 2004), given the Ws of the pending pairs.
+
+        Of the most specific constraints, take those with the fewest helpers in any one pair.
+        """
+        among = self._general[np.ix_(active, active)]
+        outdone = (among & ~among.T).any(axis=0)
+        helpers = {
+            c: ws[ws[:, c]][:, ~self._general[c]].sum(axis=1).min()
+            for c, general in zip(active, outdone, strict=True)
+            if not general
+        }
+        return [c for c, number in helpers.items() if number == min(helpers.values())]
+
+
+def _most_freeing(
+    ercs: Ercs, active: list[int], markedness: list[int], pending: int, tries: Iterator[int]
+) -> list[list[int]]:
+    """Biased Constraint Demotion (Prince & Tesar 2004).
+
+    Of the smallest sets of active constraints that free any markedness, return those that free
+    most. A set frees a constraint by having a W wherever that has an L, so only such are tried.
+    """
+    reach = union(ercs.w[c] for c in active)
+    demands = {ercs.l[c] & pending for c in markedness if not ercs.l[c] & pending & ~reach}
+    if not demands:
+        return []
+    size = ercs.rows.bit_length()
+    ws = np.array([flags(ercs.w[c], size) for c in active]).T
+    covers = [_Covers(ws[flags(rows, size)], tries) for rows in demands]
+    sizes = ({found for each in covers for found in each.of_size(n)} for n in count(1))
+    sets = sorted([active[k] for k in members(found)] for found in next(filter(None, sizes)))
+    held = ~bits(markedness)
+    stuck = [
+        ercs.demote(pending & ~union(ercs.w[c] for c in chosen), held)[0].bit_count()
+        for chosen in sets
+    ]
+    fewest = min(stuck)
+    return [chosen for chosen, number in zip(sets, stuck, strict=True) if number == fewest]
+
+
+class _Covers:
+    """The sets of columns that have a W in every row."""
+
+    def __init__(self, ws: Bools, tries: Iterator[int]) -> None:
+        ways = sorted(set(bitsets(ws)), key=int.bit_count)  # the hardest rows first
+        self.rows = bitsets(np.array([flags(way, ws.shape[1]) for way in ways]).T)
+        self.ways = [list(members(way)) for way in ways]
+        self.related = [union(self.rows[c] for c in way) for way in self.ways]
+        self.tries = tries
+
+    def of_size(self, size: int) -> Iterator[int]:
+        """Yield those of this size, given that there are no smaller ones."""
+        stack = [((1 << len(self.ways)) - 1, 0, 0)]
+        while stack:
+            left, chosen, barred = stack.pop()
+            if next(self.tries) > FAITHFULNESS_SETS:
+                raise LimitReached(
+                    f"bcd stopped at its limit of {FAITHFULNESS_SETS:,} sets of faithfulness "
+                    "constraints; use --method lfcd, which does not search."
+                )
+            if not left:
+                yield chosen
+            elif self._could_do(left, size - chosen.bit_count()):
+                for c in self.ways[(left & -left).bit_length() - 1]:
+                    if not barred >> c & 1:
+                        stack.append((left & ~self.rows[c], chosen | 1 << c, barred))
+                        barred |= 1 << c
+
+    def _could_do(self, rows: int, room: int) -> bool:
+        """Rows that have no W in common need a column each."""
+        while rows and room:
+            rows, room = rows & ~self.related[(rows & -rows).bit_length() - 1], room - 1
+        return not rows

@@ -1,0 +1,72 @@
+"""Factorial typology: finding every language that some ranking or positive weighting generates."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from otk.analysis.limits import UNASKED, Clock
+from otk.analysis.questions import Listing, Space
+from otk.analysis.search.deciding import searcher
+from otk.analysis.search.problem import Problem
+from otk.analysis.solve.analyses import TOP, Analysis
+from otk.analysis.typology.languages import Typology
+from otk.analysis.typology.volumes import volumes
+from otk.analysis.typology.walk import TooWide, Walk
+from otk.errors import OtkError
+from otk.model.bounding import unbounded
+from otk.model.grammar import Floats, Grammar
+from otk.model.language import Word
+from otk.model.values import STRATUM_GAP
+
+Item = TypeVar("Item")
+
+
+def typology(grammar: Grammar, asked: Listing) -> Typology:
+    space, clock = asked.space(grammar), Clock(asked.seconds)
+    walk = Walk(grammar)
+    count = partial(_volumes, walk, asked)
+    with suppress(TooWide):
+        # Every OT language is an HG language too, so too many of these spare a long search.
+        found = np.array(_at_most(walk.languages(clock), asked.limit))
+        if space == Space.RANKINGS:
+            table = found[np.lexsort(found.T[::-1])]
+            return Typology(
+                grammar, asked, table, lambda: TOP - STRATUM_GAP * walk.strata(table), count
+            )
+    # To a word that may sound like anything, each analysis is a language.
+    words = [
+        Word(tableau.input, "", 1, tuple((start + unbounded(tableau.marks)).tolist()), (t,))
+        for t, (start, tableau) in enumerate(zip(grammar.starts, grammar.tableaux, strict=False))
+    ]
+    problem = Problem(grammar, words, space)
+    choices = {
+        tuple(profile.parses[0] for profile in problem.chosen(choice)): choice
+        for choice in _at_most(searcher(problem, clock).solutions(), asked.limit)
+    }
+    order = sorted(choices)
+
+    def find_values() -> Floats:
+        return np.array([Analysis(problem, choices[row]).rankings for row in order])
+
+    return Typology(grammar, asked, np.array(order), find_values, count)
+
+
+def _volumes(walk: Walk, asked: Listing) -> dict[tuple[int, ...], int]:
+    clock = Clock(asked.seconds * UNASKED)
+    for _ in walk.languages(clock, patient=True):  # there is no other way to count, so go on
+        pass
+    return volumes(walk, clock)
+
+
+def _at_most(languages: Iterable[Item], limit: int) -> list[Item]:
+    found = list(islice(languages, limit + 1))
+    if len(found) > limit:
+        raise OtkError(
+            f"there are more than {limit:,} languages; raise --limit, fix some rankings, or use "
+            "fewer inputs or constraints."
+        )
+    return found

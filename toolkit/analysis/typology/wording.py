@@ -1,0 +1,66 @@
+"""A typology in sentences and tables."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from otk.analysis.solve.analyses import described
+from otk.model.framework import Framework
+from otk.results import Column, Part, Table, counted
+
+if TYPE_CHECKING:
+    from otk.analysis.typology.languages import Typology
+
+_RANKINGS = Column("Rankings", ",")
+
+
+def parts(typology: "Typology") -> Iterator[Part]:
+    yield "\n".join(_summary(typology))
+    languages, aside = typology.languages, typology.asked.t_order
+    if aside:
+        title = f"The t-order has {counted(len(typology.t_order), 'implication')}."
+        header = ["If this input", "has this output", "then this input", "has that output"]
+        yield Table("t-order", title, header, typology.t_order)
+    titles = ["Language", "Overt"][: 1 + typology.hides_structure]
+    grid = (
+        (*(each.name, each.overt)[: len(titles)], each.rankings, *each.outputs)
+        for each in languages
+    )
+    yield Table("grid", "", [*titles, _RANKINGS, *typology.inputs], grid, detail=aside)
+    grammars = ((each.name, described(each.values, typology.framework)) for each in languages)
+    yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)
+    winners = (
+        (each.name, *pair)
+        for each in languages
+        for pair in zip(typology.inputs, each.outputs, strict=True)
+    )
+    yield Table("winners", "", ["Language", "Input", "Winner"], winners, detail=True)
+    title = "The share of all rankings that generate each language, as a learner hears it:"
+    columns = ["Language", Column("Analyses", ","), _RANKINGS, Column("Share", ".4%")]
+    yield Table("volumes", title, columns, lambda: _volumes(typology), detail=True)
+
+
+def _summary(typology: "Typology") -> Iterator[str]:
+    total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
+    heard = len({each.overt for each in typology.languages})
+    yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
+    if any(len(tied) > 1 for tied in typology.ties.values()):
+        yield "Candidates joined by ~ have the same marks, and so win together."
+    if not typology.volumes:
+        yield "Their rankings could not be counted in time; raise --seconds."
+        return
+    allowed = " that obey the fixed ones" * bool(typology.grammar.fixed_rankings)
+    rankings = f"{counted(sum(typology.volumes), 'total ranking')}{allowed}"
+    if typology.framework == Framework.OT:
+        yield f"They divide the {rankings} among them."
+    else:
+        yield f"Under OT, {sum(map(bool, typology.volumes)):,} of them divide the {rankings}."
+
+
+def _volumes(typology: "Typology") -> Iterator[tuple[object, ...]]:
+    sizes, rankings = Counter(each.overt for each in typology.languages), Counter[str]()
+    for each in typology.languages:
+        rankings[each.overt] += each.rankings or 0
+    total = rankings.total()
+    for name, number in rankings.most_common():
+        yield name, sizes[name], *((number, number / total) if total else (None, None))
