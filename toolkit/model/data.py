@@ -1,8 +1,9 @@
 """What a learner hears."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, NoReturn
@@ -14,6 +15,7 @@ _TITLES = {
     "input": ("input", "ur"),
     "output": ("output", "form", "word", "overt", "sr"),
     "weight": ("frequency", "count", "weight", "n"),
+    "morphemes": ("morphemes", "gloss"),
 }
 
 
@@ -22,7 +24,8 @@ class Datum:
     """An output (an overt form or a full structure), its input if known, and its frequency.
 
     `tableau` is a position, for files that tie a frequency to one of several tableaux with the
-    same input. `line` is where the file has it.
+    same input. `line` is where the file has it. `morphemes` name the word's parts, in order, for
+    a learner of underlying forms.
     """
 
     input: str | None
@@ -30,6 +33,12 @@ class Datum:
     weight: float = 1.0
     tableau: int | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
+    morphemes: tuple[str, ...] = ()
+
+
+def morphemes_in(gloss: str) -> tuple[str, ...]:
+    """Return the morphemes named in text such as `dog-PL`, `dog + PL` or `1,3`."""
+    return tuple(re.findall(r"[^-+=,\s]+", gloss))
 
 
 @dataclass(frozen=True, init=False)
@@ -38,7 +47,7 @@ class Data(Displayable):
 
     A row is a `Datum`, an overt form, or a tuple of an input, an output and a frequency, of which
     the first or last may be left out. A mapping, such as a `Counter`, gives each form or pair its
-    frequency. A data frame has the columns input, output and frequency. With `substring`, a datum
+    frequency. A data frame has the columns input, output, frequency and morphemes. With `substring`, a datum
     that is no whole form matches the candidates that contain it, as in Praat.
 
     The rest is what a file said, kept so that it can be saved as it was: the `name` of the object
@@ -164,16 +173,22 @@ def _rows(rows: Any) -> Iterable[Any]:
     ]
 
 
-def _frame_rows(frame: Any) -> list[tuple[Any, ...]]:
+def _frame_rows(frame: Any) -> list[Datum]:
     roles = {title: role for role, titles in _TITLES.items() for title in titles}
     found = {roles.get(str(title).strip().lower()): title for title in frame.columns}
     if None in found or "output" not in found or len(found) < len(frame.columns):
         raise OtkError(
-            "a data frame of data has the column output, and perhaps input and frequency, "
-            f"but this one has {', '.join(map(str, frame.columns))}; rename or drop the others."
+            "a data frame of data has the column output, and perhaps input, frequency and "
+            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; rename or drop the others."
         )
+    glosses = (
+        frame[found.pop("morphemes")].fillna("") if "morphemes" in found else [""] * len(frame)
+    )
     ordered = frame[[found[role] for role in _TITLES if role in found]]
-    return list(ordered.itertuples(index=False, name=None))
+    return [
+        replace(_datum(row), morphemes=morphemes_in(str(gloss)))
+        for row, gloss in zip(ordered.itertuples(index=False, name=None), glosses, strict=True)
+    ]
 
 
 def _datum(row: Any) -> Datum:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from otk.errors import OtkError, nearest
 from otk.model.data import Data
 from otk.model.framework import Framework
+from otk.model.lexicon import Morpheme
 from otk.results import Displayable
 
 Floats = NDArray[np.float64]
@@ -111,6 +112,10 @@ class Grammar(Displayable):
     must hold under noise. `data` holds the frequencies, if the grammar came from a file that has
     them, and `source` names that file. If it is `pruned`, GEN is infinite, and the tableaux hold
     only the candidates that no other bounds.
+
+    Expectation Driven Learning adds two things. `pairs[a][b]` is the probability that constraint
+    a dominates b, and the values are then only the likeliest ranking. The `lexicon` supplies the
+    inputs of data that name their morphemes.
     """
 
     constraints: tuple[Constraint, ...]
@@ -123,6 +128,8 @@ class Grammar(Displayable):
     name: str = field(compare=False)  # in a Praat Collection
     a_priori: tuple[tuple[int, int], ...] = field(compare=False)
     pruned: bool = field(compare=False)
+    pairs: tuple[tuple[float, ...], ...] | None
+    lexicon: tuple[Morpheme, ...]
 
     def __init__(
         self,
@@ -136,6 +143,8 @@ class Grammar(Displayable):
         name: str = "",
         a_priori: Iterable[tuple[int, int]] = (),
         pruned: bool = False,
+        pairs: Iterable[Iterable[float]] | None = None,
+        lexicon: Iterable[Morpheme] = (),
     ) -> None:
         fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
@@ -149,8 +158,10 @@ class Grammar(Displayable):
             name=name,
             a_priori=tuple(pair for pair in fixed if pair in firm),
             pruned=pruned,
+            pairs=None if pairs is None else tuple(tuple(map(float, row)) for row in pairs),
+            lexicon=tuple(lexicon),
         )
-        if problem := self._problem():
+        if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)
 
     def _problem(self) -> str | None:
@@ -174,6 +185,23 @@ class Grammar(Displayable):
             order.prepare()
         except graphlib.CycleError as error:
             return f"the fixed rankings form a cycle, {' >> '.join(error.args[1])}; remove one."
+        return None
+
+    def _problem_with_probabilities(self) -> str | None:
+        for name, count in Counter(morpheme.name for morpheme in self.lexicon).items():
+            if count > 1:
+                return f'{count} morphemes are called "{name}"; give each its own name.'
+        if self.pairs is None:
+            return None
+        if {len(self.pairs), *map(len, self.pairs)} != {len(self.names)}:
+            return "the pairwise probabilities need a row and a column for each constraint."
+        pairs = np.array(self.pairs)
+        sound = (pairs >= 0) & (abs(pairs + pairs.T - 1) < 1e-6) | np.eye(len(pairs), dtype=bool)
+        for a, b in np.argwhere(~sound):
+            return (
+                f'the probabilities that "{self.names[a]}" dominates "{self.names[b]}", and the '
+                "reverse, must lie from 0 to 1 and sum to 1."
+            )
         return None
 
     @cached_property
@@ -223,7 +251,10 @@ class Grammar(Displayable):
     def with_values(
         self, values: Mapping[str, float] | Sequence[float] | Floats, framework: str | None = None
     ) -> Self:
-        """Return a copy with new values: by name, or all of them in the order of `names`."""
+        """Return a copy with new values: by name, or all of them in the order of `names`.
+
+        They take the place of any `pairs`.
+        """
         if hasattr(values, "keys"):  # a mapping, or a pandas series
             given = dict(cast(Mapping[str, float], values))
             for name in given.keys() - self.positions.keys():
@@ -237,7 +268,7 @@ class Grammar(Displayable):
             for constraint, value in zip(self.constraints, values, strict=True)
         )
         chosen = Framework.named(framework or self.framework)
-        return replace(self, constraints=constraints, framework=chosen)
+        return replace(self, constraints=constraints, framework=chosen, pairs=None)
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
         """Return a copy with more fixed rankings, which must hold under noise too."""
@@ -262,6 +293,7 @@ class Grammar(Displayable):
             tableaux=tuple(replace(t, marks=t.marks[:, list(kept)]) for t in self.tableaux),
             fixed_rankings=among(self.fixed_rankings),
             a_priori=among(self.a_priori),
+            pairs=self.pairs and tuple(tuple(self.pairs[a][b] for b in kept) for a in kept),
         )
 
     def __repr__(self) -> str:
