@@ -75,7 +75,7 @@ def experiment(
     from otk.files import check_writable
 
     given = context.params
-    learners = grid({name: _values(name, given[name]) for name in SETTINGS if given[name]})
+    learners = grid({name: _values(name, given[name]) for name in SETTINGS if given.get(name)})
     seeds = _values("seed", seed) if seed else None
     if (typology and data) or (limit is not None and not typology):
         raise OtkError("name either DATA, or --typology with its --limit.")

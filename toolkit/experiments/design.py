@@ -6,11 +6,11 @@ import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from otk.errors import OtkError, nearest
 from otk.experiments.languages import natural
+from otk.experiments.seeds import SEEDS, first_seed, signature
 from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.model.grammar import Grammar
@@ -18,7 +18,6 @@ from otk.model.language import Language, data_for, match
 
 MAX_LEARNERS = 10_000
 MAX_RUNS = 10_000_000
-SEEDS = 2**31  # R and spreadsheets keep whole numbers below this exactly
 SETTINGS = tuple(field.name for field in fields(Settings) if field.name != "seed")
 
 
@@ -122,7 +121,9 @@ class Design:
         if len(self.seeds) > 1:
             seed = self.seeds[run]
         else:
-            seed = (_first_seed(self.seeds[0], name, settings) + run) % SEEDS
+            seed = (
+                first_seed(self.seeds[0], name, signature(settings, settings, self.grammar)) + run
+            ) % SEEDS
         return Trial(name, self.languages[language], settings, run + 1, seed)
 
     def identity(self) -> dict[str, Any]:
@@ -165,12 +166,6 @@ def _runs_and_seeds(runs: int | None, seed: Any) -> tuple[int, tuple[int, ...]]:
 def _distinct(settings: Sequence[tuple[Settings, ...]]) -> tuple[tuple[Settings, ...], ...]:
     """Drop learners that repeat another, as when a list names both a default and its value."""
     return tuple(zip(*dict.fromkeys(zip(*settings, strict=True)), strict=True))
-
-
-@lru_cache(maxsize=256)
-def _first_seed(seed: int, name: str, settings: Settings) -> int:
-    """Depend on no position, so that a larger grid with the same seed repeats these rows."""
-    return int(_digest(seed, name, [str(value) for value in vars(settings).values()]), 16)
 
 
 def _digest(*content: object) -> str:

@@ -80,6 +80,7 @@ class Store:
             self._record()  # only a record of ours may be replaced
         files = (Path(source) for source in self.design.sources if source)
         record = {
+            "format": 1,
             "rows": len(self.design),
             "versions": versions(),
             "python": platform.python_version(),
