@@ -1,5 +1,6 @@
 """Built-in grammars. The data that go with them are in `otk.distributions`."""
 
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -24,6 +25,13 @@ def theory(name: str) -> Theory:
     return Theory.from_text(texts[name])
 
 
+def _as_in_praat(name: str) -> Grammar:
+    """Return a theory's grammar with no more than a Praat file can hold."""
+    grammar = theory(name).grammar()
+    plain = (replace(constraint, faithfulness=None) for constraint in grammar.constraints)
+    return replace(grammar, constraints=tuple(plain))
+
+
 @cache
 def metrical(trochaic: bool = False) -> Grammar:
     """Return the 62 tableaux of light (L) and heavy (H) syllables, all constraints at 100.
@@ -32,17 +40,17 @@ def metrical(trochaic: bool = False) -> Grammar:
     Trochaic, as in Jou (2023). A candidate is an overt form and a footing, as in
     `[L1 L] \\-> /(L1 L)/`, where 1 is primary stress and 2 secondary.
     """
-    return theory("metrical-trochaic" if trochaic else "metrical").grammar()
+    return _as_in_praat("metrical-trochaic" if trochaic else "metrical")
 
 
 def nocoda() -> Grammar:
     """Return the first grammar of Praat's tutorial, in which NoCoda deletes the t of /pat/."""
-    return theory("nocoda").grammar()
+    return _as_in_praat("nocoda")
 
 
 def polish() -> Grammar:
     """Return tableau (2) of Jarosz (2013), whose ranking wrongly gives final stress."""
-    return theory("polish").grammar()
+    return _as_in_praat("polish")
 
 
 def pater2008() -> Grammar:

@@ -59,7 +59,7 @@ def marks(
             raise OtkError("the first argument must be a theory, or the name of its file.")
         theory = read_theory(theory, encoding=reading.encoding)
     inputs, candidates = _TEXTS.check("input", input), _TEXTS.check("candidate", candidate)
-    outline = theory.outline()
+    outline = theory.outline
     wanted = [
         k for text in _TEXTS.check("constraints", constraints) for k in values.named(outline, text)
     ]

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NoReturn, Self
 
 from otk.errors import OtkError, nearest
@@ -104,12 +105,19 @@ class Entry:
     @property
     def line(self) -> int | None:
         """TOML's reader keeps no lines, so look for the keys in turn."""
-        place = None
+        line = 0
         for key in self.keys:
-            written = rf"""(?m)(^|[\[{{,])[ \t]*["']?{re.escape(key)}["']?[ \t]*[]=.]"""
-            if found := re.compile(written).search(self.text, place or 0):
-                place = found.end()
-        return None if place is None else self.text.count("\n", 0, place) + 1
+            line = next((n for n in _key_lines(self.text).get(key, ()) if n >= line), line)
+        return line or None
+
+
+@lru_cache(maxsize=1)
+def _key_lines(text: str) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for key in re.findall(r"""(?:^|[\[{,])\s*("[^"]*"|'[^']*'|[\w-]+)\s*[]=.]""", line):
+            found.setdefault(key.strip("\"'"), []).append(number)
+    return found
 
 
 class _Located(OtkError):

@@ -61,14 +61,11 @@ class MarkCheck(Presentable):
             yield f"The table and the theory differ in {len(self.differences):,} of the {cells}."
         else:
             yield f"The table and the theory agree in all {cells}."
-        counts = Column("Table", "g"), Column("Theory", "g")
-        yield Table(
-            "differences",
-            "",
-            ["Input", "Candidate", "Constraint", *counts, "Stretches"],
-            [(*each[:5], ", ".join(each.stretches)) for each in self.differences],
-            detail=not self.differences,
-        )
+        if not self.agrees:
+            counts = Column("Table", "g"), Column("Theory", "g")
+            columns = ["Input", "Candidate", "Constraint", *counts, "Stretches"]
+            rows = [(*each[:5], ", ".join(each.stretches)) for each in self.differences]
+            yield Table("differences", "", columns, rows, detail=not rows)
         if self.unread:
             title = f"Not checked: {counted(len(self.unread), 'candidate')} that it cannot read."
             yield Table("unread", title, ["Input", "Candidate", "Reason"], self.unread)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, Self
@@ -11,16 +12,16 @@ from typing import Any, Self
 from otk.errors import OtkError, nearest
 from otk.model import values
 from otk.model.data import Data, Datum
-from otk.model.framework import Framework
-from otk.model.grammar import Constraint, Grammar, Tableau
-from otk.options import choice, number, whole
+from otk.model.grammar import Grammar, Tableau
+from otk.options import whole
 from otk.theory import candidates, notes
 from otk.theory.candidates import Batch
-from otk.theory.constraints import VALUE, Definition, definitions
+from otk.theory.constraints import Definition, definitions
 from otk.theory.declaring import gen_of, inventory_of, shapes_of, spelling_of
 from otk.theory.entries import KEYS, Entry
 from otk.theory.inventory import composed
 from otk.theory.lattice import Lattice
+from otk.theory.outline import attested_in, outline_of
 from otk.theory.reader import bare, input_word
 from otk.theory.typed import Pair, Typed
 from otk.theory.units import MOST_CANDIDATES, Word
@@ -52,10 +53,11 @@ class Theory:
         if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
             entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
         entry.table(KEYS)
-        self.source = entry.file
+        self.source, self._attested = entry.file, attested_in(entry["attested"])
         self._typed = [(name, c) for name, own in entry["candidates"].items() for c in own.texts()]
         words = [word.value for word in entry["inputs"].each() if isinstance(word.value, str)]
-        words += [form for pair in (*self._typed, *self._attested()) for form in pair[:2] if form]
+        words += [form for pair in self._typed for form in pair]
+        words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
         with entry.blamed():
             self.inventory = inventory_of(entry, map(bare, words))
         self.constraints = tuple(definitions(entry, self.inventory))
@@ -84,7 +86,7 @@ class Theory:
         The constraints in `without` keep their columns, but have no say in which candidates of
         an infinite GEN are kept.
         """
-        grammar = self.outline()
+        grammar = self.outline
         gone: set[int] = set()
         for name in without:
             with suppress(OtkError):  # whoever removes the columns reports a wrong name
@@ -98,12 +100,8 @@ class Theory:
             ]
         if not tableaux:
             self._entry["gen"].fail("no input has any candidate; allow more edits, or ban less.")
-        rows = [
-            Datum(input and self._name(input), form, frequency, line=line)
-            for input, form, frequency, line in self._attested()
-        ]
-        data, pruned = Data(rows, self.source) if rows else None, self.gen.is_infinite
-        grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=pruned)
+        data = Data(self._data, self.source) if self._attested else None
+        grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=self.gen.is_infinite)
         if grammar.framework.is_maxent:
             grammar.require_every_candidate("MaxEnt")
         notes.on_gen(self.gen, batches)
@@ -135,8 +133,9 @@ class Theory:
         batches = [self._from_typed(pairs)] if pairs else []
         with self._entry["gen"].blamed():
             if inputs and self.gen.is_infinite:
-                forms = [(i and self._name(i), form) for i, form, *_ in self._attested()]
-                forms = [(i, form) for i, form in forms if i is None or i in inputs]
+                forms = [
+                    (d.input, d.output) for d in self._data if not d.input or d.input in inputs
+                ]
                 deciding = self.constraints if deciding is None else deciding
                 batches.append(
                     candidates.searched(inputs, self.gen, self.spelling, deciding, forms)
@@ -144,6 +143,15 @@ class Theory:
             elif inputs:
                 batches.append(candidates.listed(inputs, self.gen, self.spelling, self._most))
         return batches
+
+    @cached_property
+    def outline(self) -> Grammar:
+        """A grammar with the constraints and all that is said of them, but no words yet."""
+        return outline_of(self._entry, self.constraints)
+
+    @property
+    def _data(self) -> list[Datum]:
+        return [replace(d, input=d.input and self._name(d.input)) for d in self._attested]
 
     @property
     def _most(self) -> int:
@@ -174,7 +182,8 @@ class Theory:
             shapes_of(e, self.inventory) if isinstance(e.value, Mapping) else [] for e in entries
         ]
         self._check_size([shape for shapes in described for shape in shapes])
-        attested = [replace(e, value=name) for name, e in self._attested_tables()]
+        names = dict.fromkeys(datum.input for datum in self._attested if datum.input)
+        attested = [replace(self._entry, value=name, keys=("attested", name)) for name in names]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
             for word in (word for shape in shapes for word in product(*shape)):
                 yield self.spelling.input(word), word
@@ -192,59 +201,6 @@ class Theory:
                 Lattice(gen).roots(([slots[p] for p in shape] for shape in shapes), self._most)
             if count > (most := MOST_SEARCHED if gen.is_infinite else MOST_INPUTS):
                 raise OtkError(f"there are {count:,}, and the limit is {most:,}; use shorter ones.")
-
-    def _attested_tables(self) -> list[tuple[str, Entry]]:
-        entry = self._entry["attested"]
-        return list(entry.items()) if isinstance(entry.value, Mapping) else []
-
-    def _attested(self) -> list[tuple[str | None, str, float, int | None]]:
-        """Return each attested form, after its input if any, with its frequency and line."""
-        entries: Sequence[tuple[str | None, Entry]] = self._attested_tables()
-        rows = []
-        for input, entry in entries or [(None, self._entry["attested"])]:
-            if isinstance(entry.value, Mapping):
-                counts = [(form, count.checked(number(0, 1e15))) for form, count in entry.items()]
-            else:
-                counts = [(form, 1.0) for form in entry.texts()]
-            rows += [(input, form, count, entry.line) for form, count in counts]
-        return rows
-
-    def outline(self) -> Grammar:
-        """Return a grammar with the constraints and all that is said of them, but no words yet."""
-        entry = self._entry
-        if not self.constraints:
-            entry.fail('there are no constraints; add a table [constraints], or library = ["..."].')
-        grammar = Grammar(
-            [Constraint(c.name, faithfulness=c.faithfulness) for c in self.constraints],
-            [Tableau("", [""], [[0] * len(self.constraints)])],
-            entry["framework"].checked(choice(Framework), Framework.OT),
-            source=self.source,
-        )
-        given = {c.name: c.value for c in self.constraints if c.value is not None}
-        for name, value in entry["values"].items():
-            with value.blamed():
-                given |= {
-                    grammar.names[k]: value.checked(VALUE) for k in values.named(grammar, name)
-                }
-        if given:
-            notes.listing(
-                "These have no value, and get 100", [n for n in grammar.names if n not in given]
-            )
-        with entry["ranking"].blamed():
-            if entry["ranking"] and (given or len(entry["ranking"].texts()) != 1):
-                raise OtkError('give either values or one ranking, as in "A >> B, C".')
-            given = values.ranked(grammar, entry["ranking"].joined()) if entry["ranking"] else given
-        with entry["fixed"].blamed():
-            for ranking in entry["fixed"].texts():
-                grammar = grammar.with_a_priori(values.dominations(grammar, ranking))
-        if entry["faithfulness"]:
-            with entry["faithfulness"].blamed():
-                own = {
-                    k for text in entry["faithfulness"].texts() for k in values.named(grammar, text)
-                }
-            kinds = (replace(c, faithfulness=k in own) for k, c in enumerate(grammar.constraints))
-            grammar = replace(grammar, constraints=tuple(kinds))
-        return grammar.with_values(given)
 
     def __repr__(self) -> str:
         return (

@@ -1,0 +1,139 @@
+"""Theories beside Praat's grammars, other people's tableaux, and published typologies."""
+
+import csv
+import re
+
+import numpy as np
+import pytest
+from parselmouth.praat import call
+
+import otk
+from otk import grammars
+from otk.notation import symbols
+
+
+def praats(tmp_path, *command):
+    call(call(*command), "Save as binary file", str(tmp_path / "praat"))
+    return otk.read(tmp_path / "praat")
+
+
+def cells(grammar):
+    return {
+        (symbols(t.input), symbols(candidate)): marks
+        for t in grammar.tableaux
+        for candidate, marks in zip(t.candidates, t.marks.tolist(), strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("foot", "more", "nonfinality", "secondary"),
+    [
+        ("FtNonfinal", True, "Nonfinal", False),
+        ("Trochaic", True, "MainNonfinal", True),
+        ("Trochaic", False, "HeadNonfinal", True),
+    ],
+)
+def test_praats_metrics_options(foot, more, nonfinality, secondary, tmp_path):
+    options = (foot, more, more, more, nonfinality, secondary, more, False)
+    theirs = praats(tmp_path, "Create metrics grammar", "equal", *options)
+    gen = {"stress": "feet", "hear_secondary": secondary}
+    ours = grammars.theory("metrical-options").replacing(gen=gen).grammar()
+    assert ours.keeping([ours.positions[name] for name in theirs.names]) == theirs
+
+
+@pytest.mark.parametrize(("size", "count"), [("Five", 5), ("Nine", 9)])
+def test_praats_tongue_root_grammar(size, count, tmp_path):
+    theirs = praats(tmp_path, "Create tongue-root grammar", size, "Equal")
+    ours = grammars.theory("tongue-root").grammar().keeping(range(count))
+    assert cells(ours) == cells(theirs) and len(cells(ours)) == 144
+    assert ours.a_priori == theirs.fixed_rankings
+
+
+def test_the_grammar_with_codas_is_the_plain_one_with_each_coda_light_or_heavy():
+    """Praat takes too long to make it here; benchmarks/theories.py compares all its rows."""
+    short = grammars.theory("metrical-codas").replacing(inputs=[{"of": "L H C", "length": [2, 4]}])
+    found, plain = cells(short.grammar()), cells(grammars.metrical())
+    assert len(found) == 6 * 4**2 + 24 * 4**3 + 88 * 4**4
+    for (_, candidate), marks in found.items():
+        overt, full = candidate.split(" → ")
+        assert re.sub("[()/]", "", re.sub("[KJ]", "C", full)) == overt.strip("[]")
+        weighed = full.replace("K", "L").replace("J", "H")
+        heard = re.sub("[()/]", "", weighed)
+        expected = plain[f"|{re.sub('[12]', '', heard)}|", f"[{heard}] → {weighed}"]
+        assert marks == [*expected, full.count("K"), full.count("J")]
+
+
+PRICKETTS = {
+    **dict(WSP="WSP", WSP_ft="WSP", Parse="Parse", FtBin="FootBin", Trochee="Trochaic"),  # noqa: C408
+    **dict.fromkeys(["Iambic", "Iamb"], "Iambic"),
+    **dict.fromkeys(["FootNonFin", "FootNonfin"], "FtNonfinal"),
+    **dict.fromkeys(["NonFinal", "Nonfin_ft"], "Nonfinal"),
+    **{"WordFootLeft": "WFL", "WordFootRight": "WFR", "MainLeft": "Main-L", "MainRight": "Main-R"},
+    **{"AllFeetLeft": "AFL", "AllFeetRight": "AFR"},
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "rows"),
+    [
+        ("field/hidden-csv/prickett_ts1.csv", 15344),
+        ("theories/prickett_TSRevNonfin_short.csv", 216),
+    ],
+)
+def test_pricketts_marks(file, rows, shared):
+    header, *lines = csv.reader((shared / file).read_text("utf-8").splitlines())
+    theirs = {line[3].strip("[]"): list(map(float, line[4:])) for line in lines if line[4:]}
+    own = {"mainStressLeft": "X ... main", "mainStressRight": "main ... X"}
+    own["Non-final Main"] = "main #"
+    constraints = {name: own.get(name) or {"library": PRICKETTS[name]} for name in header[4:]}
+    made = grammars.theory("metrical").replacing(constraints=constraints).grammar()
+    ours = {candidate.split("/")[1]: marks for (_, candidate), marks in cells(made).items()}
+    assert len(theirs) == rows and all(ours[form] == marks for form, marks in theirs.items())
+
+
+def test_albrights_final_clusters(shared):
+    theory = otk.Theory(
+        classes={"obs": "t d k g", "voice": "d g a"},
+        constraints={
+            "Ident(voi)": {"library": "Ident(voice)"},
+            "*D#": "[obs +voice] #",
+            "*D": "[obs +voice]",
+            "*DD#": "[obs +voice] [obs +voice] #",
+            "Agree": {"library": "Agree(voice, obs)"},
+        },
+    )
+    check = otk.marks(theory, shared / "theories/albright_final_clusters.tsv")
+    whole = [d for d in check.differences if d.input.isalpha()]
+    assert not whole and check.compared == 24 * 5
+    assert check.only_in_table == ("Ident(voi)/LexCat",) and len(check.unread) == 9
+
+
+def test_the_suites_paka(shared):
+    theirs = otk.read(shared / "suite/PAKAGrammar.txt")
+    assert cells(grammars.theory("paka").grammar()) == cells(theirs)
+
+
+def count(theory, framework="ot"):
+    return len(otk.typology(theory.grammar(), framework=framework).languages)
+
+
+@pytest.mark.parametrize("longest", [3, 5])
+def test_cv_theory_has_12_languages_in_ot_and_23_in_hg(longest):
+    cv = grammars.theory("cv").replacing(inputs=[{"of": "X", "length": [1, longest]}])
+    assert (count(cv), count(cv, "hg")) == (12, 23)
+
+
+def test_ngx_has_12_languages_ngo_15_and_paka_24():
+    ngx = grammars.theory("ngx")
+    ngo = ngx.replacing(gen={"stress": "feet", "main": False})
+    assert (count(ngx), count(ngo), count(grammars.theory("paka"))) == (12, 15, 24)
+
+
+def test_gordon_has_79_languages_each_way_and_152_in_all():
+    both = grammars.theory("gordon").adding({"AlignMain-R": {"library": "AlignMain-R"}}).grammar()
+    found = [
+        {tuple(row) for row in otk.typology(both.keeping([*range(10), last])).table.tolist()}
+        for last in (10, 11)
+    ]
+    assert [*map(len, found), len(found[0] | found[1])] == [79, 79, 152]
+    assert len(np.unique(otk.typology(both).table, axis=0)) == 302

@@ -1,0 +1,62 @@
+"""What a theory says beside GEN and CON: values, fixed rankings, faithfulness, attested forms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from otk.model import values
+from otk.model.data import Datum
+from otk.model.framework import Framework
+from otk.model.grammar import Constraint, Grammar, Tableau
+from otk.options import choice, number
+from otk.theory import notes
+from otk.theory.constraints import VALUE, Definition
+from otk.theory.entries import Entry
+
+
+def outline_of(theory: Entry, constraints: Sequence[Definition]) -> Grammar:
+    """Return a grammar with one empty tableau, in which names can be looked up."""
+    if not constraints:
+        theory.fail('there are no constraints; add a table [constraints], or library = ["..."].')
+    grammar = Grammar(
+        [Constraint(c.name, faithfulness=c.faithfulness) for c in constraints],
+        [Tableau("", [""], [[0] * len(constraints)])],
+        theory["framework"].checked(choice(Framework), Framework.OT),
+        source=theory.file,
+    )
+    with theory["fixed"].blamed():
+        for ranking in theory["fixed"].texts():
+            grammar = grammar.with_a_priori(values.dominations(grammar, ranking))
+    if listed := theory["faithfulness"]:
+        with listed.blamed():
+            own = {k for text in listed.texts() for k in values.named(grammar, text)}
+        kinds = (replace(c, faithfulness=k in own) for k, c in enumerate(grammar.constraints))
+        grammar = replace(grammar, constraints=tuple(kinds))
+    return grammar.with_values(_values(theory, constraints, grammar))
+
+
+def _values(theory: Entry, constraints: Sequence[Definition], grammar: Grammar) -> dict[str, float]:
+    given = {c.name: c.value for c in constraints if c.value is not None}
+    for name, entry in theory["values"].items():
+        with entry.blamed():
+            given |= {grammar.names[k]: entry.checked(VALUE) for k in values.named(grammar, name)}
+    if ranking := theory["ranking"]:
+        if given or len(ranking.texts()) != 1:
+            ranking.fail('give either values or one ranking, as in "A >> B, C".')
+        with ranking.blamed():
+            return values.ranked(grammar, ranking.joined())
+    missing = [name for name in grammar.names if given and name not in given]
+    notes.listing("These constraints have no value, and get 100", missing)
+    return given
+
+
+def attested_in(attested: Entry) -> list[Datum]:
+    """Read a list of forms, or a table from each input to a form, several, or their frequencies."""
+    by_input = isinstance(attested.value, Mapping)
+    rows = []
+    for input, entry in attested.items() if by_input else [(None, attested)]:
+        if isinstance(entry.value, Mapping):
+            counts = [(form, count.checked(number(0, 1e15))) for form, count in entry.items()]
+        else:
+            counts = [(form, 1.0) for form in entry.texts()]
+        rows += [Datum(input, form, count, line=entry.line) for form, count in counts]
+    return rows
