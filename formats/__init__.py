@@ -13,6 +13,7 @@ from otk.formats.praat import objects, suite
 from otk.formats.registry import DEFAULT, READERS, choose
 from otk.formats.source import Reading, Source, blaming
 from otk.formats.tables import apriori
+from otk.formats.tables.grid import collector_paused
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -75,7 +76,8 @@ def encode(content: Grammar | Data, to: str = DEFAULT.name) -> bytes:
         raise OtkError("only a grammar or data can be saved; for a result, pass its .grammar.")
     format = choose("", to)
     assert format.write
-    encoded = format.write(content)
+    with collector_paused():
+        encoded = format.write(content)
     losses.note(content, format.keeps)
     return encoded
 

@@ -33,6 +33,7 @@ class Format:
 
 _praat = partial(Format, keeps=PRAAT, data_apart=True)
 _table = partial(Format, read=reading.read)
+_valued = partial(_table, keeps=(Part.VALUES, Part.FRAMEWORK))
 
 # A file is offered to the readers in this order, so those that go by a signature come first.
 FORMATS = (
@@ -43,13 +44,15 @@ FORMATS = (
     _praat("suite", suite.read, suite.write),
     _table("csv", write=writing.csv, suffixes=(".csv",)),
     _table("xlsx", write=writing.xlsx, suffixes=(".xlsx",)),
+    _valued("csv-values", write=partial(writing.csv, values=True), suffixes=(".csv",)),
+    _valued("xlsx-values", write=partial(writing.xlsx, values=True), suffixes=(".xlsx",)),
     _table("otsoft", write=writing.otsoft),
     _table("othelp", write=writing.othelp),
     _table("maxent-tool", write=writing.maxent_tool),
     _table("spot", write=writing.spot),
     _table("hgr", write=writing.hgr),
     _table("prickett", write=writing.prickett),
-    _table("softstress", write=writing.softstress, keeps=(Part.VALUES,)),
+    _valued("softstress", write=writing.softstress),
     Format("otsoft-apriori", None, apriori.write, keeps=tuple(Part)),
     Format("list", words.read, words.write),
 )

@@ -1,5 +1,6 @@
 """What every format module is handed, and what it hands back."""
 
+import logging
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from otk.errors import OtkError
 from otk.files import AnyPath
@@ -22,7 +23,7 @@ ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how such files begin
 MAX_BYTES = 100_000_000
 MAX_ROWS = 2_000_000  # candidates, or rows of data
 MAX_MARKS = 30_000_000  # candidates times constraints
-NOT_TEXT = "is not a text file that otk knows; save it as UTF-8 text."
+NOT_TEXT = "is not a text file that otk knows; save it as UTF-8, or name its --encoding."
 
 
 @dataclass(frozen=True)
@@ -63,18 +64,28 @@ class Source:
 
         # Its guessing takes some IPA in UTF-8 for Windows text. Given one character to judge by,
         # it returns the first of these encodings that decodes the whole file.
+        other = self.hints.encoding or "cp1252"
         match = from_bytes(
             self.raw,
             steps=1,
             chunk_size=1,
             threshold=math.inf,
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            cp_isolation=[other] if other.startswith("utf-16") else ["utf_8", "utf_16", other],
             preemptive_behaviour=False,
+            enable_fallback=False,
         ).best()
         if match is None:
             raise self.error(NOT_TEXT)
+        if match.encoding == "cp1252" and not self.hints.encoding:
+            self.note(
+                "is not Unicode, and was read as Windows-1252. If letters look wrong, name the "
+                "encoding, as in --encoding mac-roman."
+            )
         text = str(match)
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def note(self, text: str) -> None:
+        logging.getLogger("otk").info(f"{self.name}: {text}")
 
     def error(self, cause: str, line: int | None = None) -> OtkError:
         return OtkError(cause, self.name, line)
@@ -107,12 +118,21 @@ class Tally:
         self.source.check_size(self.rows, line=line)
 
 
+class Role(NamedTuple):
+    """What a table's column was taken for. Columns are numbered from 1."""
+
+    column: int
+    title: str
+    role: str
+
+
 @dataclass(frozen=True)
 class Reading:
     """What a file holds, and its `format` in words. Tableaux carry their frequencies in `.data`."""
 
     format: str
     content: Grammar | Data
+    columns: tuple[Role, ...] = ()
 
 
 # A reader returns None for a file that is not of its format, and raises if it is but is broken.

@@ -1,92 +1,88 @@
 """The rows below a header, as tableaux and data."""
 
-import logging
 import re
-from collections.abc import Sequence
-from itertools import compress, zip_longest
 from unicodedata import normalize
 
 import numpy as np
 
-from otk.formats.tables import numbers, tableaux
+from otk.formats.source import Reading
+from otk.formats.tables import margins, numbers, tableaux, titles
+from otk.formats.tables.columns import Columns, Kind
 from otk.formats.tables.grid import Grid, unescape
-from otk.formats.tables.header import OTSOFT, SOFTSTRESS, SPOT, Header
+from otk.formats.tables.header import NO_HEADER, OTSOFT, SOFTSTRESS, SPOT, Header
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
-from otk.model.grammar import Constraint, Floats, Grammar
-
-_FREQUENCY = "the frequencies"
+from otk.model.grammar import Constraint, Grammar
 
 
-def read(grid: Grid, header: Header) -> Grammar | Data:
-    """Return a grammar with its data, or just data if the header names no constraint."""
+def read(grid: Grid, header: Header) -> Reading:
+    """Return a grammar with its data, or just data if no column is a constraint."""
     source = grid.source
-    columns, lines = _columns(grid, header)
+    width = max(len(header.titles), *map(len, grid.rows))
+    source.check_size(len(grid.rows) // 2, 2 * width)
+    rows, lines, apart = margins.split(grid, header, width)
+    if not rows:
+        raise source.error("the table has a header but no candidates below it.", header.line)
+    columns = Columns(grid, header, list(zip(*rows, strict=True)), lines)
+    body = _body(columns)
+    if "input" in header.forms and columns.numbers:
+        runs = tableaux.find(body, header.format not in (OTSOFT, SPOT))
+    else:
+        runs = tableaux.of_data(body)
+    order = [row for run in runs for row in run.rows]
+    starts = np.cumsum([0, *(len(run.rows) for run in runs[:-1])])
+    heads = [head for run in runs for head in run.heads]
+    frequencies = np.array(body.frequencies)
+    valued, weights = margins.weights_in(apart, columns)
+    columns.settle(order, starts, np.maximum(frequencies[order], frequencies[heads]), weights)
 
-    def labels(column: int | None) -> list[str]:
-        return [""] * len(lines) if column is None else list(map(str.strip, columns[column]))
-
-    inputs, outputs = _one_spelling(labels(header.input)), _one_spelling(labels(header.output))
-    hidden, counts = labels(header.hidden), labels(header.frequency)
-    numeric = {
-        f'"{name}" (column {c + 1})': columns[c] for c, (name, _) in header.constraints.items()
-    }
-    parsed = numbers.parse(grid, {_FREQUENCY: counts, **numeric}, lines, counts=_FREQUENCY)
-    frequencies = parsed.pop(_FREQUENCY)
-    _refuse_totals(grid, lines[-1], outputs[-1], [frequencies, *parsed.values()])
-    if not header.constraints:
-        if header.hidden is not None:
-            raise source.error("the header names no constraints.", grid.lines[header.body - 1])
-        weights = [1.0] * len(lines) if header.frequency is None else frequencies.tolist()
-        return _data(grid, inputs, outputs, weights, lines)
-
-    marks = np.column_stack(list(parsed.values()))
-    values, framework = [100.0] * marks.shape[1], Framework.OT
-    first = 0
-    if header.format == SOFTSTRESS:
-        framework = Framework.MAXENT
-        if not (inputs[0] or outputs[0] or hidden[0]):
-            values, first = marks[0].tolist(), 1
-        marks = 0.0 - marks
-    if marks.max() <= 0 > marks.min():
-        logging.getLogger("otk").info(
-            f"{source.name}: every mark is a reward, not a violation. If violations are meant, "
-            "reverse their signs."
-        )
-    structures = None if header.hidden is None else hidden
-    rows = tableaux.Body(
-        source, lines, inputs, outputs, structures, counts, frequencies.tolist(), marks
-    )
-    built, data = tableaux.build(rows, first, header.format not in (OTSOFT, SPOT))
-    constraints = [
-        Constraint(name, value, abbreviation=abbreviation)
-        for (name, abbreviation), value in zip(header.constraints.values(), values, strict=True)
+    kept = columns.having(Kind.CONSTRAINT)
+    table = np.nan_to_num(np.column_stack([frequencies, *(columns.numbers[c] for c in kept)]))
+    left_out = [
+        f"{columns.titles[c]} ({why})"
+        for c, why in sorted(columns.left_out.items())
+        if columns.titles[c] and why != "as asked"
     ]
-    attested = Data(data, source.name) if data else None
-    return Grammar(constraints, built, framework, data=attested, source=source.name)
+    left_out += margins.account_for(apart, valued, columns, table, [run.rows[0] for run in runs])
+    for c in columns.having(Kind.TABLEAU_FREQUENCY):
+        body = _multiplied(body, columns, c, runs)
+    if kept:
+        content: Grammar | Data = _grammar(columns, body._replace(marks=table[:, 1:]), runs)
+        if valued and weights.keys() & kept:
+            content = _with_weights(content, columns, valued, [weights.get(c, 0) for c in kept])
+    else:
+        content = _data(columns, body)
+    if left_out and header.format != SOFTSTRESS:
+        more = f", and {len(left_out) - 12} more" if len(left_out) > 12 else ""
+        source.note(f"left out {', '.join(left_out[:12])}{more}.")
+    return Reading(header.format if kept else "table of frequencies", content, columns.described())
 
 
-def _columns(grid: Grid, header: Header) -> tuple[list[Sequence[str]], list[int]]:
-    """Return the body by columns, and its lines, without any repeats of the header."""
-    known = {header.input, header.output, header.hidden, header.frequency} - {None}
-    known |= header.ignored | header.constraints.keys()
-    width = max(column + 1 for column in known if column is not None)
-    above = grid.rows[: header.body]
-    kept = [row not in above for row in grid.rows]
-    rows, lines = list(compress(grid.rows, kept)), list(compress(grid.lines, kept))
-    grid.source.check_size(len(rows) // 2, 2 * max(width, *map(len, rows)))
-    columns: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
-    columns += [[""] * len(rows)] * (width - len(columns))
-    for column, cells in enumerate(columns):
-        if column not in known and "".join(cells).strip():
-            row = next(row for row, cell in enumerate(cells) if cell.strip())
-            hint = ", and quote any cell that holds a comma" if grid.separator == "," else ""
-            raise grid.source.error(
-                f'"{cells[row].strip()[:60]}" stands in column {column + 1}, which has no title; '
-                f"name its constraint, or call the column Notes{hint}.",
-                lines[row],
-            )
-    return columns, lines
+def _body(columns: Columns) -> tableaux.Body:
+    """Its marks, for now, are the columns of small whole numbers, which is what most marks are."""
+    forms = {kind: _one_spelling(columns.labels(kind)) for kind in ("input", "output")}
+    hidden = columns.labels("hidden") if columns.having("hidden") else None
+    for cells in (*forms.values(), hidden or []):
+        numbers.refuse_spoiled(columns.grid, cells, columns.lines)
+    counts, frequencies = columns.labels(Kind.FREQUENCY), columns.frequencies()
+    outputs = forms["output"]
+    if not frequencies.any() and "☞" in "".join(outputs):  # as typed in a handout
+        frequencies = np.array([float(form.startswith("☞")) for form in outputs])
+        counts = ["1" if won else "" for won in frequencies]
+        outputs = [form.removeprefix("☞").lstrip() for form in outputs]
+    cells = [np.nan_to_num(column) for column in columns.numbers.values()]
+    whole = [column for column in cells if (column == np.floor(column)).all()]
+    marks = np.column_stack(whole or cells or [np.zeros(len(counts))])
+    return tableaux.Body(
+        columns.grid.source,
+        columns.lines,
+        forms["input"],
+        outputs,
+        hidden,
+        counts,
+        frequencies.tolist(),
+        marks,
+    )
 
 
 def _one_spelling(forms: list[str]) -> list[str]:
@@ -97,20 +93,67 @@ def _one_spelling(forms: list[str]) -> list[str]:
     return [first.setdefault(normalize("NFC", form), form) for form in forms]
 
 
-def _refuse_totals(grid: Grid, line: int, output: str, columns: list[Floats]) -> None:
-    if re.fullmatch(r"(grand )?totals?:?", output, re.I):
-        last, sums = np.array([(column[-1], column[:-1].sum()) for column in columns]).T
-        if last.any() and np.allclose(last[last != 0], sums[last != 0]):
-            raise grid.source.error("the last row holds totals, not a candidate; delete it.", line)
+def _multiplied(
+    body: tableaux.Body, columns: Columns, c: int, runs: list[tableaux.Run]
+) -> tableaux.Body:
+    """Turn probabilities into frequencies, by a column that gives each tableau's frequency."""
+    frequencies = np.array(body.frequencies)
+    for run in runs:
+        rows = list({*run.rows, *run.heads})
+        given = {value for value in columns.numbers[c][rows] if not np.isnan(value)}
+        if len(given) != 1 and frequencies[rows].any():
+            raise columns.unclear(c, f'does not give one frequency for the input "{run.input}"')
+        frequencies[rows] *= max(given, default=0)
+    return body._replace(frequencies=frequencies.tolist())
 
 
-def _data(
-    grid: Grid, inputs: list[str], outputs: list[str], weights: list[float], lines: list[int]
-) -> Data:
+def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.Run]) -> Grammar:
+    source, header, kept = body.source, columns.header, columns.having(Kind.CONSTRAINT)
+    if "input" not in header.forms:
+        raise columns.unclear(kept[0], "would be a constraint, but the header has no column Input")
+    negative = body.marks.max() <= 0 > body.marks.min() and not columns.literal.issuperset(kept)
+    if header.format == SOFTSTRESS or negative:
+        body = body._replace(marks=0.0 - body.marks)
+        if header.format != SOFTSTRESS:
+            source.note("no mark is above 0, so -1 counts as one violation, as is usual in HG.")
+    built, data = tableaux.build(body, runs)
+    names = header.names(columns.grid, kept)
+    constraints = [Constraint(name, abbreviation=abbreviation) for name, abbreviation in names]
+    framework = Framework.MAXENT if header.format == SOFTSTRESS else Framework.OT
+    attested = Data(data, source.name) if data else None
+    return Grammar(constraints, built, framework, data=attested, source=source.name)
+
+
+def _with_weights(
+    grammar: Grammar, columns: Columns, row: margins.Margin, values: list[float]
+) -> Grammar:
+    framework = grammar.framework if columns.header.format == SOFTSTRESS else row.framework
+    if framework is None:
+        tableaux = [datum.tableau for datum in grammar.data or ()]
+        scored = any(re.search("exp|predicted", what) for what in columns.left_out.values())
+        framework = (
+            Framework.MAXENT if scored or len(set(tableaux)) < len(tableaux) else Framework.HG
+        )
+        negated = max(values) <= 0 > min(values)
+        values = [abs(value) for value in values] if negated else values
+        columns.grid.source.note(
+            f"line {row.line} gives the constraints' weights{', negated' if negated else ''}, so "
+            f'the framework is {framework}. For another, label the row as in "Weights (ot)".'
+        )
+    return grammar.with_values(values, framework)
+
+
+def _data(columns: Columns, body: tableaux.Body) -> Data:
+    if body.hidden is not None:
+        raise columns.error("the header names no constraints.")
+    if not (columns.header.titled or titles.frequency(columns.titles[2]) is not None):
+        raise columns.error(NO_HEADER)
+    weights = body.frequencies if any(body.counts) else [1.0] * len(body.lines)
     rows, input = [], None
-    for label, output, weight, line in zip(inputs, outputs, weights, lines, strict=True):
-        if not output:
-            raise grid.source.error("this row has no output; add it, or delete the row.", line)
+    for label, output, weight, line in zip(
+        body.inputs, body.outputs, weights, body.lines, strict=True
+    ):
         input = unescape(label) if label else input
-        rows.append(Datum(input, unescape(output), weight, line=line))
-    return Data(rows, grid.source.name)
+        if output:
+            rows.append(Datum(input, unescape(output), weight, line=line))
+    return Data(rows, body.source.name)

@@ -35,10 +35,10 @@ def _fit(sample: list[str], separator: str) -> tuple[int, int]:
 
 def _by_the_book(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    line, quoted = 1, separator == "\t" and '"' in text
     for row in reader:
-        if separator == "\t" and reader.line_num > line and any("\t" in cell for cell in row):
-            raise csv.Error("a quotation mark has swallowed rows")
+        if quoted and any("\t" in cell for cell in row):
+            raise csv.Error("a quotation mark has swallowed cells")
         yield line, row
         line = reader.line_num + 1
 
@@ -59,6 +59,15 @@ def write(rows: Rows, separator: str) -> bytes:
     if text.count("\r") != len(rows):
         raise OtkError("a name holds a carriage return, which a table would take for a line end.")
     return text.encode()
+
+
+def tabbed(rows: Rows) -> str:
+    """Join cells for a program that splits lines at tabs, and knows nothing of quoting."""
+    text = "".join("\t".join(map(str, row)) + "\r\n" for row in rows)
+    breaks = text.count("\r") + text.count("\n") + text.count("\t")
+    if breaks != sum(map(len, rows)) + len(rows):
+        raise OtkError("a name holds a tab or a line break, which would split it; use --to csv.")
+    return text
 
 
 def for_excel(content: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """A table as rows of cells, whatever file it came from, and names kept intact in cells."""
 
 import gc
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ from otk.spreadsheets import as_text, from_text
 
 Cell = str | float
 Rows = list[list[Cell]]  # a table to write: names as text, and everything else as numbers
+
+SPOILED = "\0"  # begins a workbook's cell that holds no value, but says why
+ROW_LABEL = re.compile(r"(?i)((grand |sub-?)?(totals?|sums?)|weights?) ?[:=]?")
+_TABLEAU = re.compile(r" \[tableau [0-9]+\]\Z")
 
 
 @dataclass(frozen=True)
@@ -57,18 +62,27 @@ def collector_paused() -> Iterator[None]:
 
 
 def escape(name: str) -> str:
-    """Return a cell that is no formula, and that keeps its name though padding is trimmed."""
-    return f"'{name}'" if _would_be_trimmed(name) else as_text(name)
+    """Return a cell that is no formula, and that is read back as just this name."""
+    return f"'{name}'" if _needs_guarding(name) else as_text(name)
+
+
+def numbered(cell: str, tableau: int) -> str:
+    """Set a form apart from its namesakes, for programs that would merge them."""
+    return f"{cell} [tableau {tableau + 1}]"
 
 
 def unescape(cell: str) -> str:
+    if cell.endswith("]"):
+        cell = _TABLEAU.sub("", cell)
     if not cell.startswith("'"):
         return cell
-    if len(cell) > 1 and cell.endswith("'") and _would_be_trimmed(cell[1:-1]):
+    if len(cell) > 1 and cell.endswith("'") and _needs_guarding(cell[1:-1]):
         return cell[1:-1]
     return from_text(cell)
 
 
-def _would_be_trimmed(name: str) -> bool:
+def _needs_guarding(name: str) -> bool:
     core = name.strip("'")
-    return not core or core != core.strip()
+    if not core or core != core.strip() or core[0] == core[-1] == '"' or core[0] == "☞":
+        return True
+    return bool(ROW_LABEL.fullmatch(core) or _TABLEAU.search(core))

@@ -1,132 +1,143 @@
-"""Finding a table's header, and what each column holds."""
+"""Finding a table's header, the columns of forms, and the names of the others."""
 
-import re
 from dataclasses import dataclass
 
+from otk.formats.tables import titles
 from otk.formats.tables.grid import Grid, unescape
-from otk.formats.tables.numbers import is_mark
+from otk.formats.tables.numbers import is_mark, is_number
 
 DEPTH = 50  # rows of titles and notes that may stand above a header
 OTSOFT, SPOT, SOFTSTRESS = "OTSoft table", "table with one header row", "SoftStress table"
-
-# Titles are matched in lower case, without spaces or punctuation.
-_INPUT = re.compile(r"(input|underlying)(form|rep|representation)?s?|in|urs?")
-_OUTPUT = re.compile(
-    r"(output|surface|overt|cand|candidate)(form|rep|representation|candidate)?s?|out|srs?"
+NO_HEADER = (
+    "this table has no header that otk knows. Above the columns write Input, Candidate, Frequency "
+    "and the constraints' names; for data alone, Input, Output, Frequency."
 )
-_HIDDEN = re.compile(r"hidden(structure|rep|representation|form)?s?|hrs?")
-_FREQUENCY = re.compile(
-    r"(obs|observed|token|type|raw|rel|relative|corpus|target|output)?"
-    r"(freqs?|frequency|frequencies|counts?|probs?|probability|probabilities|proportion)"
-    r"|obs|observed|observations|tokens|winners?|optimal|optimum|attested|targetp"
-)
-# These count only in the frequencies' usual place, since they could name constraints.
-_FREQUENCY_IN_PLACE = re.compile(
-    r"[nfp]?|pr|num|number|total|wins?|data|actual|prop|rate"
-    r"|(?!\*).*(freq|frec|fréq|häufig|anzahl|count|prob|percent|observ|token|winner).*"
-)
-_CONSTRAINT = re.compile(
-    r"\*.+|(no|max|dep|id|ons|align|agree|parse|faith|ocp|ftbin|wsp|c(on|onstraint)?\W?\d).*", re.I
-)
-_NOTES = re.compile(r"(note|comment|remark|gloss|meaning|translation|source|example)(s|es)?")
 
 
 @dataclass(frozen=True)
 class Header:
-    """Where things are: `body` is the first row below the header, and the rest are columns."""
+    """Its `rows` of text end at `line`, above the grid's row `body`. Each column has one `title`.
+
+    `forms` are the columns of the input, the output and so on, and they are `titled` or else known
+    by their places. The grid's rows `numeric` stand above the body, but hold numbers.
+    """
 
     body: int
-    input: int | None
-    output: int
-    hidden: int | None
-    frequency: int | None
-    constraints: dict[int, tuple[str, str]]  # the name and the abbreviation
-    ignored: set[int]
-    format: str
+    line: int
+    rows: list[list[str]]
+    titles: list[str]
+    forms: dict[str, int]
+    titled: list[str] | None
+    numeric: list[int]
+
+    @property
+    def format(self) -> str:
+        words = list(map(titles.words, self.titles))
+        if words[:6] == ["input", "output", "hidden", "target p", "h", "p"]:
+            return SOFTSTRESS
+        if "hidden" in self.forms:
+            return "Prickett table" if words[self.forms["hidden"]] == "hr" else "HGR table"
+        if len(self.rows) > 1:
+            return OTSOFT
+        return "maxent.ot table" if any(words[:3]) else SPOT
+
+    def names(self, grid: Grid, columns: list[int]) -> list[tuple[str, str]]:
+        """Take names from the first row that has them all, and abbreviations from the next."""
+        rows, titled = self.rows, self.titled
+        if titled and all(titled[column] for column in columns):
+            above = rows.index(titled)
+            rows = [row for row in rows[:above] if row[1] in ("", titled[1])] + rows[above:]
+        labels = [[row[column] for column in columns] for row in rows]
+        labels = [row for row in labels if any(row)]
+        complete = [row for row in labels if all(row)]
+        if not complete:
+            column = columns[labels[-1].index("")]
+            raise grid.source.error(
+                f"the constraint in column {column + 1} has no name.", self.line
+            )
+        names = next((row for row in complete if len(set(row)) == len(row)), complete[0])
+        below = labels[labels.index(names) + 1 :]
+        if len(below) > 1:
+            raise grid.source.error(
+                f"the header has {len(below) + 1} rows of names; keep only the constraints' names "
+                "and their abbreviations.",
+                self.line,
+            )
+        short = below[0] if below and len(set(below[0])) == len(names) else names
+        return list(zip(map(name_in, names), map(name_in, short), strict=True))
 
 
-def plain(title: str) -> str:
-    return re.sub(r"[^\w*]|_", "", title).lower()
+def name_in(title: str) -> str:
+    return title[1:-1] if titles.is_literal(title) else unescape(title)
 
 
 def find(grid: Grid) -> Header | None:
     """Find the header: by its titles in any order, or else by OTSoft's positions."""
-    top = next((row for row in range(len(grid.rows))[:DEPTH] if _starts(grid.cells(row))), None)
+    first = range(len(grid.rows))[:DEPTH]
+    top = next((row for row in first if _starts(grid.cells(row))), None)
     if top is None:
         return None
     body = _end(grid, top)
     if body == len(grid.rows):
         raise grid.source.error("the table has a header but no rows below it.", grid.lines[-1])
+    numeric = [row for row in range(body) if _is_numeric(grid.cells(row))]
+    if not set(range(top, body)) - set(numeric):
+        numeric = []  # the constraints are called 1, 2, 3
     width = max(3, *(len(grid.cells(row)) for row in range(top, body)))
-    rows = [grid.cells(row, width) for row in range(top, body)]
-    titled = next((row for row in reversed(rows) if roles_in(row)), None)
-    titles, line = titled or rows[-1], grid.lines[body - 1]
-    roles = roles_in(titles) or {"input": 0, "output": 1}
-    if roles.get("input") == 0 and _OUTPUT.fullmatch(plain(titles[0])):
+    rows = [grid.cells(row, width) for row in range(top, body) if row not in numeric]
+    titled = next((row for row in reversed(rows) if forms_in(row)), None)
+    fullest = sorted(rows, key=lambda row: (row is not titled, -sum(map(bool, row))))
+    names = [next(filter(None, column), "") for column in zip(*fullest, strict=True)]
+    forms, line = forms_in(titled or []) or {"input": 0, "output": 1}, grid.lines[body - 1]
+    if forms.get("input") == 0 and titles.form(names[0]) == "output":
         raise grid.source.error("the header has no column Input; add one at the left.", line)
-    if "hidden" in roles and not _is_hidden_structure(grid, body, roles):
-        del roles["hidden"]
-    _place_frequency(grid, line, rows, titles, roles)
-    format, ignored = _format(titles, roles, len(rows)), set()
-    if format == SOFTSTRESS:
-        ignored = {4, 5}  # its harmonies and probabilities
-    others = [column for column in range(width) if column not in roles.values()]
-    ignored |= {column for column in others if _is_notes(grid, body, rows, column)}
-    others = [column for column in others if any(row[column] for row in rows)]
-    if any(column > max(roles.values()) for column in others if column not in ignored):
-        ignored |= set(range(min(roles.values())))  # row numbers, as R and pandas write them
-    elif not titles[0] and 0 not in roles.values():
-        ignored.add(0)
-    columns = [column for column in others if column not in ignored]
-    if titled and all(titled[column] for column in columns):
-        above = rows.index(titled)
-        rows = [row for row in rows[:above] if row[1] in ("", titled[1])] + rows[above:]
-    return Header(
-        body=body,
-        input=roles.get("input"),
-        output=roles["output"],
-        hidden=roles.get("hidden"),
-        frequency=roles.get("frequency"),
-        constraints=_constraints(grid, line, rows, columns),
-        ignored=ignored,
-        format=format,
-    )
+    if (hidden := forms.get("hidden")) not in (None, forms["output"] + 1):
+        cells = (grid.cells(row, width)[hidden] for row in range(body, len(grid.rows)))
+        if grid.cells(body, width)[forms["output"]] and all(is_mark(c or "0") for c in cells):
+            del forms["hidden"]  # it is a constraint called Hidden or HR
+    return Header(body, line, rows, names, forms, titled, numeric)
 
 
-def is_frequency(title: str) -> bool:
-    """Whether a column in the frequencies' usual place is called like them."""
-    return bool(_FREQUENCY_IN_PLACE.fullmatch(plain(title)))
-
-
-def roles_in(cells: list[str]) -> dict[str, int]:
-    """Return the columns that a row of titles names, or nothing if it is no such row."""
-    if not any(cells[:3]):
-        return {}
-    titles = list(map(plain, cells))
-    patterns = {"input": _INPUT, "output": _OUTPUT, "hidden": _HIDDEN, "frequency": _FREQUENCY}
-    roles: dict[str, int] = {}
-    for column, title in enumerate(titles):
-        for role, pattern in patterns.items():
-            if pattern.fullmatch(title):
-                roles.setdefault(role, column)
-    if "input" in roles and "output" in roles:
-        return roles
-    if len(filled := [column for column, cell in enumerate(cells) if cell]) == 2:
-        for form, count in (filled, reversed(filled)):
-            if roles.get("frequency") == count and "input" not in roles:
-                return {"output": form, "frequency": count}
-    elif roles.get("frequency") == 2 and all(cells[:2]):
-        if roles.get("input") == 1:
-            return {"output": 0, "input": 1, "frequency": 2}
-        return {"input": 0, "output": 1, "frequency": 2}
+def forms_in(cells: list[str]) -> dict[str, int]:
+    """Return the columns of forms that a row of titles names, or nothing if it is no such row."""
+    forms: dict[str, int] = {}
+    for column, title in enumerate(cells if any(cells[:3]) else ()):
+        if kind := titles.form(title):
+            forms.setdefault(kind, column)
+    filled = [column for column, cell in enumerate(cells) if cell]
+    kinds = {column: titles.frequency(cells[column]) for column in filled[:10]}
+    counted = [c for c, kind in kinds.items() if kind not in (None, titles.Frequency.BARE)]
+    word = forms.pop("word", None)
+    if "input" in forms and "output" in forms:
+        return forms
+    if 2 in counted and all(cells[:2]) and "morphemes" not in forms:
+        return {"output": 0, "input": 1} if forms.get("input") == 1 else {"input": 0, "output": 1}
+    if word is not None:
+        forms.setdefault("output", word)
+    if "output" in forms and (counted or len(forms) > 1 or _are_counts(cells, filled)):
+        return forms
+    if len(filled) == 2 and len(counted) == 1 and not forms:
+        return {"output": sum(filled) - counted[0]}
     return {}
+
+
+def _are_counts(cells: list[str], filled: list[int]) -> bool:
+    return len(filled) == 2 and titles.words(cells[filled[1]]) in ("n", "weight")
+
+
+def is_plain(cells: list[str]) -> bool:
+    """Whether a row is beyond doubt the header of tableaux or data."""
+    return bool(forms_in(cells)) or (len(cells) > 3 and not any(cells[:3]))
 
 
 def _starts(cells: list[str]) -> bool:
     names = [cell for cell in cells[3:] if cell]
-    if roles_in(cells) or (names and not any(cells[:3])):
-        return True
-    return bool(names) and not any(map(is_mark, [cells[2], *names]))
+    return is_plain(cells) or (bool(names) and not any(map(is_mark, [cells[2], *names])))
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return not forms_in(cells) and 2 * sum(map(is_number, filled)) >= len(filled)
 
 
 def _end(grid: Grid, top: int) -> int:
@@ -136,9 +147,12 @@ def _end(grid: Grid, top: int) -> int:
         cells, above = grid.cells(row, 3), grid.cells(end - 1, 3)
         words = [cell for cell in cells[3:] if cell and not is_mark(cell)]
         wordy = words and not any(map(is_mark, cells[2:]))
+        titled = forms_in(cells) and not any(map(is_mark, cells))
+        if forms_in(above).get("output", 0) > 1 and not (titled or cells == above):
+            break  # the forms are not where OTSoft has them, so this may be a candidate
         if (
             cells == above
-            or (roles_in(cells) and not any(map(is_mark, cells)))
+            or titled
             or (words and not any(cells[:3]))
             or (wordy and cells[1] in ("", above[1]))
         ):
@@ -146,81 +160,3 @@ def _end(grid: Grid, top: int) -> int:
         elif cells[1] or any(map(is_mark, cells)) or row > end:
             break
     return end
-
-
-def _is_hidden_structure(grid: Grid, body: int, roles: dict[str, int]) -> bool:
-    """Tell a column of hidden structures from a constraint called Hidden or HR."""
-    column = roles["hidden"]
-    if column == roles["output"] + 1:
-        return True
-    first = grid.cells(body, max(roles.values()) + 1)
-    return not (first[roles["output"]] and is_mark(first[column] or "0"))
-
-
-def _place_frequency(
-    grid: Grid, line: int, rows: list[list[str]], titles: list[str], roles: dict[str, int]
-) -> None:
-    """Look for frequencies in their usual place, right after the forms."""
-    step = -1 if roles.get("input", -1) > roles["output"] > 0 else 1
-    column = roles["output"] + step
-    while column in (roles.get("hidden"), roles.get("input")):
-        column += step
-    if not 0 <= column < len(titles) or "input" not in roles:
-        return
-    title = titles[column]
-    if is_frequency(title) and (title or "frequency" not in roles):
-        roles["frequency"] = column
-    elif "frequency" in roles or _NOTES.fullmatch(plain(title)):
-        return
-    elif len(rows) > 1 and not rows[0][column] and rows[0][-1]:
-        roles["frequency"] = column  # OTSoft ignores what stands above its first three columns
-    elif not (roles_in(titles) and _CONSTRAINT.fullmatch(title)):
-        raise grid.source.error(
-            f'it is unclear whether the column "{title}" holds frequencies or violations. The '
-            "columns must be Input, Candidate, Frequency (which may be empty), then constraints.",
-            line,
-        )
-
-
-def _is_notes(grid: Grid, body: int, rows: list[list[str]], column: int) -> bool:
-    if not any(_NOTES.fullmatch(plain(row[column])) for row in rows):
-        return False
-    cells = {row[column].strip() for row in grid.rows[body:] if len(row) > column} - {""}
-    return not cells or not all(map(is_mark, cells))
-
-
-def _constraints(
-    grid: Grid, line: int, rows: list[list[str]], columns: list[int]
-) -> dict[int, tuple[str, str]]:
-    """Take names from the first row that has them all, and abbreviations from the next."""
-    if not columns:
-        return {}
-    labels = [[row[column] for column in columns] for row in rows]
-    labels = [row for row in labels if any(row)]
-    complete = [row for row in labels if all(row)]
-    if not complete:
-        column = columns[labels[-1].index("")]
-        raise grid.source.error(f"the constraint in column {column + 1} has no name.", line)
-    names = next((row for row in complete if len(set(row)) == len(row)), complete[0])
-    below = labels[labels.index(names) + 1 :]
-    if len(below) > 1:
-        raise grid.source.error(
-            f"the header has {len(below) + 1} rows of names; keep only the constraints' names "
-            "and their abbreviations.",
-            line,
-        )
-    short = below[0] if below and len(set(below[0])) == len(names) else names
-    return {
-        column: (unescape(name), unescape(abbreviation))
-        for column, name, abbreviation in zip(columns, names, short, strict=True)
-    }
-
-
-def _format(titles: list[str], roles: dict[str, int], height: int) -> str:
-    if list(map(plain, titles[:6])) == ["input", "output", "hidden", "targetp", "h", "p"]:
-        return SOFTSTRESS
-    if "hidden" in roles:
-        return "Prickett table" if plain(titles[roles["hidden"]]) == "hr" else "HGR table"
-    if height == 1 and not any(titles[:3]):
-        return SPOT
-    return "maxent.ot table" if height == 1 else OTSOFT

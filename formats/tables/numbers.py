@@ -2,17 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from otk.formats.tables.grid import Grid
+from otk.formats.tables.grid import SPOILED, Grid
 from otk.model.grammar import Floats
 
 _NUMBER = re.compile(r"([-+−–]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?) ?(%?)!?")
 _STARS = re.compile(r"\*[*! ]*")
 _THOUSANDS = re.compile(r"[-+−–]?[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = str.maketrans(",−–", ".--")
+DASHES = set("-–—−")
+HANDS = {"☞", "☛", "👉"}
+_WINS = HANDS | {"→", "⇒", "->", ">", "✓", "✔", "√", "x", "true", "yes", "y", "w", "winner"}
+_LOSES = DASHES | {"", "0", "false", "no", "n"}
 
 
 def is_number(cell: str) -> bool:
@@ -23,29 +27,51 @@ def is_mark(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell) or _STARS.fullmatch(cell))
 
 
-def parse(
-    grid: Grid,
-    columns: Mapping[str, Sequence[str]],
-    lines: Sequence[int],
-    counts: str | None = None,
-) -> dict[str, Floats]:
-    """Turn columns of cells into numbers; an empty cell is 0. The keys name columns in messages.
+def meanings(grid: Grid, cells: Collection[str]) -> dict[str, float | None]:
+    """Return the number in each of a table's cells, if there is one. An empty cell is 0."""
+    points = _decimal_points(map(str.strip, cells), grid.separator)
+    return {cell: _value(cell.strip(), points) for cell in cells}
 
-    The column `counts` holds frequencies, where a star would mean ungrammatical, not 1.
-    """
-    distinct = {title: set(cells) for title, cells in columns.items()}
-    everything = set[str]().union(*distinct.values())
-    points = _decimal_points(map(str.strip, everything), grid.separator)
-    values = {cell: _value(cell.strip(), points) for cell in everything}
-    for title, cells in columns.items():
-        bad = {c for c in distinct[title] if values[c] is None or (title == counts and "*" in c)}
-        if bad:
-            row = next(row for row, cell in enumerate(cells) if cell in bad)
-            raise grid.source.error(_complaint(cells[row].strip(), title), lines[row])
+
+def winners(cells: Collection[str]) -> dict[str, float]:
+    """Return 1 or 0 for signs such as ☞ or FALSE, if the column has just one sign for winners."""
+    signs = {cell: cell.strip().lower().rstrip("\ufe0e\ufe0f") for cell in cells}
+    if len(set(signs.values()) - _LOSES) != 1:
+        return dict.fromkeys((cell for cell in cells if signs[cell] in _LOSES), 0)
+    return {cell: sign in _WINS for cell, sign in signs.items() if sign in _WINS | _LOSES}
+
+
+def column(
+    grid: Grid,
+    cells: Sequence[str],
+    values: Mapping[str, float | None],
+    lines: Sequence[int],
+    title: str,
+    remedy: str = "",
+) -> Floats:
+    """Return a column's numbers, given the `values` of its distinct cells."""
+    if None in values.values():
+        refuse_spoiled(grid, cells, lines)
+        row = next(row for row, cell in enumerate(cells) if values[cell] is None)
+        raise grid.source.error(f"{_complaint(cells[row].strip(), title)}{remedy}.", lines[row])
+    return np.fromiter(map(values.__getitem__, cells), np.float64, len(cells))
+
+
+def parse(
+    grid: Grid, columns: Mapping[str, Sequence[str]], lines: Sequence[int]
+) -> dict[str, Floats]:
+    """Turn columns of cells into numbers. The keys name the columns in messages."""
+    values = meanings(grid, set[str]().union(*columns.values()))
     return {
-        title: np.fromiter(map(values.__getitem__, cells), np.float64, len(cells))
+        title: column(grid, cells, {cell: values[cell] for cell in cells}, lines, title)
         for title, cells in columns.items()
     }
+
+
+def refuse_spoiled(grid: Grid, cells: Sequence[str], lines: Sequence[int]) -> None:
+    if grid.separator is None and SPOILED in "".join(cells):
+        row = next(row for row, cell in enumerate(cells) if SPOILED in cell)
+        raise grid.source.error(cells[row].removeprefix(SPOILED), lines[row])
 
 
 def _decimal_points(cells: Iterable[str], separator: str | None) -> set[str]:
@@ -60,7 +86,7 @@ def _decimal_points(cells: Iterable[str], separator: str | None) -> set[str]:
 
 
 def _value(cell: str, points: set[str]) -> float | None:
-    if not cell or _STARS.fullmatch(cell):
+    if not cell or cell in DASHES or _STARS.fullmatch(cell):
         return cell.count("*")
     number, grouped = _NUMBER.fullmatch(cell), _THOUSANDS.fullmatch(cell)
     if not number or (grouped and grouped[1] not in points):
@@ -72,8 +98,8 @@ def _value(cell: str, points: set[str]) -> float | None:
 def _complaint(cell: str, title: str) -> str:
     if grouped := _THOUSANDS.fullmatch(cell):
         whole = cell.replace(grouped[1], "")
-        return f'"{cell}" under {title} could be {whole} or a fraction; write {whole} or {cell}0.'
-    return f'"{cell[:60]}" under {title} is not a number; write one, or leave the cell empty for 0.'
+        return f'"{cell}" under {title} could be {whole} or a fraction; write {whole} or {cell}0'
+    return f'"{cell[:60]}" under {title} is not a number; write one, or leave the cell empty for 0'
 
 
 def plain_rows(table: Floats) -> list[list[float]]:

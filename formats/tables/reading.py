@@ -1,12 +1,12 @@
 """Telling tables of tableaux from other files, and saying why a table is not one."""
 
-import logging
 import re
 from dataclasses import replace
 from typing import Any
 
 from otk.formats.source import Reading, Source
-from otk.formats.tables import body, delimited, header, workbook
+from otk.formats.tables import body, delimited, header, titles, workbook
+from otk.formats.tables.columns import argument
 from otk.formats.tables.grid import Grid, collector_paused
 from otk.formats.tables.numbers import is_mark, is_number
 
@@ -17,24 +17,52 @@ _TRAILERS = ("[end of tableaux]", "[minimal weight]")
 def open_grid(source: Source) -> Grid:
     if source.frame is not None:
         return Grid.of(source, enumerate(_frame_rows(source.frame), 1), None)
-    return delimited.read(source) if source.is_text else workbook.read(source)
+    return delimited.read(source) if source.is_text else _sheet(source, workbook.read(source))
+
+
+def _top(grid: Grid) -> list[list[str]]:
+    return [grid.cells(row) for row in range(len(grid.rows))[: 2 * header.DEPTH]]
+
+
+def _sheet(source: Source, sheets: dict[str, Grid]) -> Grid:
+    """Return the one sheet that has a table. A cover sheet may have columns, but no header."""
+    wide = [name for name, grid in sheets.items() if any(len(row) > 1 for row in _top(grid))]
+    headed = [name for name in wide if any(map(header.is_plain, _top(sheets[name])))]
+    found = headed or wide or [name for name, grid in sheets.items() if grid.rows]
+    if not found:
+        raise source.error("has no sheet with a table.")
+    if any(sheets[name].rows != sheets[found[0]].rows for name in found):
+        raise source.error(
+            f"has tables on the sheets {', '.join(map(argument, found))}; choose one, as in "
+            f"--sheet {argument(found[0])}."
+        )
+    if sum(bool(grid.rows) for grid in sheets.values()) > 1:
+        source.note(f'read the sheet "{found[0]}".')
+    return sheets[found[0]]
 
 
 def _frame_rows(frame: Any) -> list[list[str]]:
     """Return the cells that the frame would have in a file. An index counts if it has a name."""
     frame = frame.reset_index(drop=not any(frame.index.names))
-    titles = [re.sub(r"^Unnamed: \d+$", "", str(title)) for title in frame.columns]
+    names = [re.sub(r"^Unnamed: \d+$", "", str(title)) for title in frame.columns]
     cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    return [titles, *(list(map(str, row)) for row in cells)]
+    return [names, *(list(map(str, row)) for row in cells)]
 
 
 @collector_paused()
 def read(source: Source) -> Reading | None:
     """Read tableaux with their frequencies, or frequencies alone. None if the file is no table."""
     grid = open_grid(source)
-    top = [grid.cells(row) for row in range(len(grid.rows))[: 2 * header.DEPTH]]
+    top = _top(grid)
     _refuse_relatives(grid, top)
-    if not _is_table(grid, top):
+    if not source.is_text and all(len(cells) == 1 for cells in top) and top:
+        titled = titles.form(top[0][0]) in ("output", "word") or source.frame is not None
+        grid = replace(
+            grid,
+            rows=[["Output", "Frequency"], *grid.rows[titled:]],
+            lines=[1, *grid.lines[titled:]],
+        )
+    elif not _is_table(grid, top):
         if found := _OTHERWISE_SEPARATED.search(source.text):
             line = source.text.count("\n", 0, found.start()) + 1
             raise source.error("the columns must be separated by tabs or commas.", line)
@@ -42,14 +70,10 @@ def read(source: Source) -> Reading | None:
     grid = _unstacked(_without_trailer(grid))
     layout = header.find(grid)
     if layout is None:
-        raise source.error(
-            "this table has no header that otk knows. Above the columns write Input, Candidate, "
-            "Frequency and the constraints' names; for data alone, Input, Output, Frequency.",
-            grid.lines[0] if grid.lines else None,
-        )
-    content = body.read(grid, layout)
-    name = layout.format if layout.constraints else "table of frequencies"
-    return Reading(name + (" in a workbook" if grid.separator is None else ""), content)
+        raise source.error(header.NO_HEADER, grid.lines[0] if grid.lines else None)
+    reading = body.read(grid, layout)
+    place = " in a workbook" if source.frame is None and not source.is_text else ""
+    return replace(reading, format=reading.format + place)
 
 
 def _is_table(grid: Grid, top: list[list[str]]) -> bool:
@@ -58,7 +82,7 @@ def _is_table(grid: Grid, top: list[list[str]]) -> bool:
     if grid.separator is None or not wide:
         return bool(wide)
     numeric = sum(any(map(is_mark, cells[1:])) for cells in wide)
-    titled = any(header.roles_in(cells) or not any(cells[:2]) for cells in wide)
+    titled = any(header.forms_in(cells) or not any(cells[:2]) for cells in wide)
     regular = len(top) > 2 and len(top[0]) > 3 and len(set(map(len, top))) == 1
     return grid.separator == "\t" or titled or regular or 2 * numeric > len(top)
 
@@ -72,12 +96,9 @@ def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
         raise error("is the MaxEnt Grammar Tool's output; give the file that was its input.")
     names = [cells[0] for cells in top[1:]]
     if len(first) > 2 and not first[0] and first[1 : 2 * header.DEPTH] == names:
-        raise error(
-            "is a table of a priori rankings; join it to its tableaux with "
-            "`otk convert TABLEAUX NEW --apriori FILE`."
-        )
+        raise error("is a table of a priori rankings, not tableaux; give it as --apriori.")
     numbers = all(len(cells) == 3 and all(map(is_number, cells[1:])) for cells in top[1:] or top)
-    if numbers and len(first) == 3 and (is_number(first[1]) or header.plain(first[1]) == "mu"):
+    if numbers and len(first) == 3 and (is_number(first[1]) or titles.words(first[1]) == "mu"):
         raise error("is a table of priors, not tableaux; give it to `otk fit` as --priors.")
 
 
@@ -88,9 +109,7 @@ def _without_trailer(grid: Grid) -> Grid:
     if end is None:
         return grid
     if unused := [cell for cell in firsts[end:] if cell.startswith("[") and cell != _TRAILERS[0]]:
-        logging.getLogger("otk").info(
-            f"{grid.source.name}: the settings under {', '.join(unused[:9])} are not used."
-        )
+        grid.source.note(f"the settings under {', '.join(unused[:9])} are not used.")
     return replace(grid, rows=grid.rows[:end], lines=grid.lines[:end])
 
 
@@ -99,7 +118,7 @@ def _unstacked(grid: Grid) -> Grid:
     if len(grid.rows) < 2:
         return grid
     first, second = grid.cells(0, 3), grid.cells(1, 2)
-    stacked = first[0] and not first[1] and not header.is_frequency(first[2])
+    stacked = first[0] and not first[1] and first[2] and titles.frequency(first[2]) is None
     if not (stacked and second[0] and is_number(second[1] or "0")):
         return grid
     rows = [["", "", "", *first[2:]]]

@@ -1,6 +1,5 @@
 """Where one tableau ends and the next begins, and which candidate a frequency belongs to."""
 
-import logging
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -25,7 +24,7 @@ class Body(NamedTuple):
 
 
 @dataclass
-class _Run:
+class Run:
     """The `rows` of an input's candidates, and for each the row that gives its output."""
 
     input: str
@@ -34,24 +33,38 @@ class _Run:
     heads: list[int] = field(default_factory=list)
 
 
-def build(body: Body, first: int, by_label: bool) -> tuple[list[Tableau], list[Datum]]:
-    """Make tableaux and data of the rows from `first` on.
+def find(body: Body, by_label: bool) -> list[Run]:
+    """Return the rows of each tableau.
 
     Where every row repeats its input, rows of one input that lie apart are one tableau if the
     format goes `by_label`, unless they list the same candidates again.
     """
-    runs = _runs(body, first)
-    if all(body.inputs[first:]) and all(body.outputs[first:]):
+    runs = _runs(body)
+    if all(body.inputs) and all(body.outputs):
         runs = [part for run in runs for part in _repeats(body, run)]
         runs = _gathered(body, runs) if by_label else runs
         _refuse_slips(body, runs)
-    tableaux: list[Tableau] = []
-    data: list[Datum] = []
-    renamed: list[str] = []
     for run in runs:
         if not run.rows:
             cause = f'"{run.input[:60]}" has no candidates; add them, or delete the row.'
             raise body.source.error(cause, run.line)
+    return runs
+
+
+def of_data(body: Body) -> list[Run]:
+    """Return the rows of a table that has no tableaux, as if they were one."""
+    for output, line in zip(body.outputs, body.lines, strict=True):
+        if not output:
+            raise body.source.error("this row has no output; add it, or delete the row.", line)
+    rows = list(range(len(body.lines)))
+    return [Run("", body.lines[0], rows, rows)]
+
+
+def build(body: Body, runs: list[Run]) -> tuple[list[Tableau], list[Datum]]:
+    tableaux: list[Tableau] = []
+    data: list[Datum] = []
+    renamed: list[str] = []
+    for run in runs:
         forms = [unescape(body.outputs[row]) for row in run.heads]
         if body.hidden is None:
             attested = [(n, row) for n, row in enumerate(run.rows) if body.frequencies[row]]
@@ -68,24 +81,24 @@ def build(body: Body, first: int, by_label: bool) -> tuple[list[Tableau], list[D
             )
         tableaux.append(Tableau(run.input, names, body.marks[run.rows]))
     if renamed:
-        logging.getLogger("otk").info(
-            f"{body.source.name}: a tableau lists an attested candidate twice, so {len(renamed)} "
+        body.source.note(
+            f"a tableau lists an attested candidate twice, so {len(renamed)} "
             f'got a number, as in "{renamed[0]}". If they are parses, add a column Hidden.'
         )
     return tableaux, data
 
 
-def _runs(body: Body, first: int) -> list[_Run]:
+def _runs(body: Body) -> list[Run]:
     """An empty input continues the one above, and so does the empty output of a parse."""
     error, runs = body.source.error, []
     hidden = body.hidden or [""] * len(body.lines)
     scored = (abs(body.marks).sum(axis=1) > 0).tolist()
-    run: _Run | None = None
+    run: Run | None = None
     previous, head, nested = "", None, False
-    for row in range(first, len(body.lines)):
+    for row in range(len(body.lines)):
         input, output = body.inputs[row], body.outputs[row]
         if input and (input != previous or not (output or hidden[row])):
-            runs.append(run := _Run(unescape(input), body.lines[row]))
+            runs.append(run := Run(unescape(input), body.lines[row]))
             head = None
         previous = input
         if output:
@@ -93,11 +106,7 @@ def _runs(body: Body, first: int) -> list[_Run]:
         elif input and not (hidden[row] or scored[row] or body.counts[row]):
             continue  # an input on a row of its own
         elif head is None or body.hidden is None:
-            raise error(
-                "this row has numbers but no candidate. Name the candidate (a null output may be "
-                "∅), or delete the row if it holds weights or totals.",
-                body.lines[row],
-            )
+            raise error("this row has no candidate; name it, or delete the row.", body.lines[row])
         if run is None:
             raise error(f'"{output}" has no input; write it on the first row.', body.lines[row])
         if not output and run.rows[-1] == head and not (hidden[head] or scored[head]):
@@ -113,7 +122,7 @@ def _runs(body: Body, first: int) -> list[_Run]:
     return runs
 
 
-def _repeats(body: Body, run: _Run) -> list[_Run]:
+def _repeats(body: Body, run: Run) -> list[Run]:
     """Split a run that is one tableau several times over, as when each token has its own."""
     forms = [body.outputs[row] for row in run.rows]
     if body.hidden is not None or forms[0] not in forms[2:] or forms[0] == forms[1]:
@@ -122,31 +131,33 @@ def _repeats(body: Body, run: _Run) -> list[_Run]:
     if len(forms) % size or forms[size:] != forms[:-size] or (marks[size:] != marks[:-size]).any():
         return [run]
     parts = (run.rows[start : start + size] for start in range(0, len(forms), size))
-    return [_Run(run.input, body.lines[rows[0]], rows, rows.copy()) for rows in parts]
+    return [Run(run.input, body.lines[rows[0]], rows, rows.copy()) for rows in parts]
 
 
-def _gathered(body: Body, runs: list[_Run]) -> list[_Run]:
+def _gathered(body: Body, runs: list[Run]) -> list[Run]:
     gathered = []
-    latest: dict[str, tuple[_Run, set[tuple[str, str]]]] = {}
+    latest: dict[str, tuple[Run, set[tuple[str, str]]]] = {}
     for run in runs:
         listed = {(body.outputs[row], body.hidden[row] if body.hidden else "") for row in run.rows}
-        if run.input in latest and listed.isdisjoint(latest[run.input][1]):
-            home, known = latest[run.input]
+        label = body.inputs[run.rows[0]]
+        if label in latest and listed.isdisjoint(latest[label][1]):
+            home, known = latest[label]
             home.rows += run.rows
             home.heads += run.heads
             known |= listed
         else:
-            latest[run.input] = run, listed
+            latest[label] = run, listed
             gathered.append(run)
     return gathered
 
 
-def _refuse_slips(body: Body, runs: list[_Run]) -> None:
+def _refuse_slips(body: Body, runs: list[Run]) -> None:
     """An input mistyped on one row would take that candidate out of its tableau."""
-    full = {run.input.lower().rstrip("."): run.input for run in runs if len(run.rows) > 1}
-    for run in runs:
-        meant = full.get(run.input.lower().rstrip("."), run.input)
-        if len(run.rows) == 1 and meant != run.input:
+    full = {run.input.lower().rstrip("."): run for run in runs if len(run.rows) > 1}
+    for run in (run for run in runs if len(run.rows) == 1):
+        other, form = full.get(run.input.lower().rstrip("."), run), body.outputs[run.rows[0]]
+        listed = {run.input, *(body.outputs[row] for row in other.rows)}  # capitals may mark stress
+        if (meant := other.input) != run.input and form not in listed:
             raise body.source.error(
                 f'"{run.input}" has only this candidate, and looks like a slip for "{meant}". '
                 "Correct it, or else write each input only on its tableau's first row.",
@@ -169,7 +180,11 @@ def _tell_apart(names: list[str], attested: set[str]) -> list[str]:
 
 def _with_structure(forms: list[str], structures: list[str]) -> list[str]:
     """Join overt forms and hidden structures, unless the latter spell out the whole candidate."""
-    parsed = {form for form, structure in zip(forms, structures, strict=True) if structure}
+    parsed = {
+        form
+        for form, structure in zip(forms, structures, strict=True)
+        if structure not in ("", form)
+    }
     names = []
     for form, structure in zip(forms, structures, strict=True):
         if structure.startswith(form) and structure != form == overt_form(structure):
@@ -179,7 +194,7 @@ def _with_structure(forms: list[str], structures: list[str]) -> list[str]:
     return names
 
 
-def _overt_frequencies(body: Body, run: _Run, forms: list[str]) -> list[tuple[str, int]]:
+def _overt_frequencies(body: Body, run: Run, forms: list[str]) -> list[tuple[str, int]]:
     """Return each attested overt form, with a row that gives its frequency. Parses repeat it."""
     found: dict[str, int] = {}
     for form, head, own in zip(forms, run.heads, run.rows, strict=True):

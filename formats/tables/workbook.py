@@ -2,53 +2,63 @@
 
 import datetime
 import io
-import logging
 import math
 import re
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from otk.errors import OtkError
 from otk.formats.source import MAX_MARKS, OLD_OFFICE, Source
-from otk.formats.tables.grid import Cell, Grid, Rows, unescape
+from otk.formats.tables.grid import SPOILED, Cell, Grid, Rows, unescape
 
 MAX_UNPACKED = 250_000_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_LETTERS = 1_048_576, 16_384, 32_767
+_STRICT = re.compile(rb"http://purl.oclc.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+_TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
-def read(source: Source) -> Grid:
-    """Read the first visible sheet that has rows and columns."""
+def read(source: Source) -> dict[str, Grid]:
+    """Return by name the sheet that was asked for, or else all that are visible."""
     if source.raw.startswith(OLD_OFFICE):
         raise source.error("is an old or protected Office file; save the table as plain .xlsx.")
     try:
-        with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
-            parts = archive.infolist()
-        if not any(part.filename.startswith("xl/") for part in parts):
-            raise source.error("is a zip archive, but no Excel workbook; save the table as .xlsx.")
-        if sum(part.file_size for part in parts) > MAX_UNPACKED:
-            raise source.error(f"unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            return _first_table(source)
+            return _sheets(replace(source, raw=_checked(source)))
     except OtkError:
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file
         raise source.error(f"is a damaged workbook ({error}); save it again as .xlsx.") from None
 
 
-def _first_table(source: Source) -> Grid:
+def _checked(source: Source) -> bytes:
+    """Return the workbook, with the usual names for the parts of a Strict Open XML one."""
+    with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
+        names = archive.namelist()
+        if not any(name.startswith("xl/") for name in names):
+            raise source.error("is a zip archive, but no Excel workbook; save the table as .xlsx.")
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise source.error(f"unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB.")
+        if "xl/workbook.xml" not in names or not _STRICT.search(archive.read("xl/workbook.xml")):
+            return source.raw
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+            for name in names:
+                copy.writestr(name, _STRICT.sub(_TRANSITIONAL, archive.read(name)))
+        return file.getvalue()
+
+
+def _sheets(source: Source) -> dict[str, Grid]:
     from openpyxl import load_workbook
 
-    book = load_workbook(io.BytesIO(source.raw), read_only=True)
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    for sheet in sheets:
-        grid = Grid.of(source, _rows(source, sheet), None)
-        if any(len(grid.cells(row)) > 1 for row in range(len(grid.rows))):
-            if len(sheets) > 1:
-                logging.getLogger("otk").info(f'{source.name}: read the sheet "{sheet.title}".')
-            return grid
-    raise source.error("has no sheet with a table; a list of forms goes in a text file.")
+    book, wanted = load_workbook(io.BytesIO(source.raw), read_only=True), source.hints.sheet
+    sheets = [sheet for sheet in book.worksheets if sheet.title == wanted]
+    source.hints.met.update(sheet.title for sheet in sheets)
+    sheets = sheets or [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    return {sheet.title: Grid.of(source, _rows(source, sheet), None) for sheet in sheets}
 
 
 def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, list[str]]]:
@@ -71,29 +81,29 @@ def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, list[str]]]:
             results = computed.iter_rows(min_row=line)
         if results is not None:
             cells = next(results)
+        texts = list(map(_text, cells))
         for column in formulas:
             if cells[column].value is None and cells[column].data_type == "n":
-                raise source.error(
-                    f"cell {row[column].coordinate} is a formula with no saved result; open the "
-                    "file in a spreadsheet program and save it, or put ' before a name.",
-                    line,
+                texts[column] = (
+                    f"{SPOILED}cell {row[column].coordinate} is a formula with no saved result; "
+                    "open the file in a spreadsheet program and save it, or put ' before a name."
                 )
-        yield line, [_text(source, cell, line) for cell in cells]
+        yield line, texts
 
 
-def _text(source: Source, cell: Any, line: int) -> str:
+def _text(cell: Any) -> str:
     value = cell.value
     if cell.data_type == "e" or isinstance(value, datetime.date | datetime.time):
-        raise source.error(
-            f"the spreadsheet has turned cell {cell.coordinate} into {value}; type it again, "
-            "with ' in front if it is a name.",
-            line,
+        return (
+            f"{SPOILED}the spreadsheet has turned cell {cell.coordinate} into {value}; type it "
+            "again, with ' in front if it is a name."
         )
     return "" if value is None else str(value)
 
 
 def write(sheets: Mapping[str, Rows]) -> bytes:
     """Return a workbook with these sheets. Text must have passed through `grid.escape`."""
+    from lxml.etree import LxmlError
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
@@ -104,11 +114,18 @@ def write(sheets: Mapping[str, Rows]) -> bytes:
             if len(name) > _EXCEL_LETTERS or ILLEGAL_CHARACTERS_RE.search(name):
                 raise OtkError(f"an Excel cell cannot hold {name[:60]!r}; save it as .csv.")
     book, file = Workbook(write_only=True), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(re.sub(r"[][:*?/\\]", " ", title)[:31])  # Excel's rules
-        for row in rows:
-            sheet.append([cell if type(cell) is int else _stored(sheet, cell) for cell in row])
-    book.save(file)
+    try:
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(re.sub(r"[][:*?/\\]", " ", title)[:31])  # Excel's rules
+            for row in rows:
+                sheet.append([cell if type(cell) is int else _stored(sheet, cell) for cell in row])
+        book.save(file)
+    except (OSError, LxmlError) as error:  # openpyxl drafts each sheet in a temporary file
+        for sheet in book.worksheets:
+            with suppress(Exception):
+                sheet.close()
+        cause = f"cannot be written: there is no room for its draft in {tempfile.gettempdir()}."
+        raise OtkError(cause) from error
     return file.getvalue()
 
 
@@ -120,7 +137,8 @@ def _stored(sheet: Any, value: Cell) -> Any:
         cell.data_type = "n" if math.isfinite(value) else "s"
     elif isinstance(value, str) and value.startswith(("'", "#")):
         # A workbook keeps a guarding apostrophe as a style, where it does not show.
-        bare = value[1:] if unescape(value) == value[1:] == unescape(value[1:]) else value
+        guard = unescape(value) == value[1:] == unescape(value[1:]) and not value.endswith("'")
+        bare = value[1:] if guard else value
         cell = WriteOnlyCell(sheet, bare)
         cell.data_type, cell.quotePrefix = "s", True
     else:

@@ -1,131 +1,157 @@
-"""Each program's table. What a table cannot hold is refused; lost values are noted."""
+"""Each program's table, as that program reads it. What a table cannot hold is refused."""
 
 import logging
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.formats.tables import delimited, workbook
+from otk.formats.tables import computed, delimited, titles, workbook
 from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidden_structure
-from otk.formats.tables.grid import Rows, collector_paused, escape
+from otk.formats.tables.grid import Rows, escape, numbered
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data
 from otk.model.evaluation import penalties, probabilities
 from otk.model.framework import Framework
-from otk.model.grammar import ARROW, Grammar, Tableau, overt_form
+from otk.model.grammar import ARROW, Floats, Grammar, Tableau, overt_form
 
 _note = logging.getLogger("otk").info
 
 
-@collector_paused()
-def maxent_tool(content: Grammar | Data) -> bytes:
-    return _tabbed(_otsoft_rows(_grammar(content)))
-
-
 def otsoft(content: Grammar | Data) -> bytes:
     if isinstance(content, Grammar) and (content.marks % 1).any():
-        _note("Fractional violations are written in full, but OTSoft and OT-Help expect none.")
-    return maxent_tool(content)
+        _note("Fractional violations are written in full, but OTSoft expects none.")
+    return _encoded(_otsoft_rows(_grammar(content)), "Windows-1252", "OTSoft")
+
+
+def maxent_tool(content: Grammar | Data) -> bytes:
+    return _encoded(_otsoft_rows(_grammar(content)), "Latin-1", "the MaxEnt Grammar Tool")
 
 
 def othelp(content: Grammar | Data) -> bytes:
-    if isinstance(content, Grammar):
-        counts = by_candidate(content)
-        winners = np.add.reduceat(counts, content.starts[:-1])
-        if (counts % 1).any() or (winners > 1).any():
-            raise OtkError(
-                "OT-Help marks one winner in each tableau with a 1, so it cannot keep these "
-                "frequencies; use --to otsoft."
-            )
-    return otsoft(content)
+    grammar = _grammar(content)
+    counts = by_candidate(grammar)
+    if (counts % 1).any() or (np.add.reduceat(counts, grammar.starts[:-1]) > 1).any():
+        raise OtkError(
+            "OT-Help marks one winner in each tableau with a 1, so it cannot keep these "
+            "frequencies; use --to otsoft."
+        )
+    if (grammar.marks % 1).any():
+        _note("Fractional violations are written in full, but OT-Help expects none.")
+    return delimited.tabbed(_otsoft_rows(grammar)).encode()
 
 
-@collector_paused()
 def spot(content: Grammar | Data) -> bytes:
     names, _, *rows = _otsoft_rows(_grammar(content))
-    return _tabbed([names, *rows])
+    return delimited.tabbed([names, *rows]).encode()
 
 
-@collector_paused()
-def csv(content: Grammar | Data) -> bytes:
+def csv(content: Grammar | Data, values: bool = False) -> bytes:
     """Write maxent.ot's layout, with a column Hidden if the frequencies need one."""
-    rows = _other_rows(content)
-    if not rows:
-        grammar = _grammar(content)
-        rows = [["Input", "Output", "Frequency", *_names(grammar)], *_flat(grammar, repeat=True)]
-    return delimited.for_excel(delimited.write(rows, ","))
+    return delimited.for_excel(delimited.write(_titled_rows(content, values), ","))
 
 
-@collector_paused()
-def xlsx(content: Grammar | Data) -> bytes:
-    """Write OTSoft's layout, or HGR's if the frequencies need a column of hidden structure."""
-    return workbook.write({"Tableaux": _other_rows(content) or _otsoft_rows(_grammar(content))})
+def xlsx(content: Grammar | Data, values: bool = False) -> bytes:
+    """Write OTSoft's layout, unless the content needs a column Hidden or a row of values."""
+    flat = isinstance(content, Grammar) and not (values or has_hidden_structure(content))
+    rows = _otsoft_rows(_grammar(content)) if flat else _titled_rows(content, values)
+    return workbook.write({"Tableaux": rows})
 
 
-@collector_paused()
 def hgr(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
-    _check_inputs_differ(grammar, "HGR")
-    rows: Rows = [["input", "output", "hidden", "probability", *_names(grammar)], *_parses(grammar)]
-    parsed = any(t.candidates != tuple(dict.fromkeys(t.overt_forms)) for t in grammar.tableaux)
-    if not parsed:
+    shares = _probabilities(grammar, "HGR")
+    header = ["input", "output", "hidden", "probability", *_names(grammar, shares)]
+    rows: Rows = [[*header], *_parses(grammar, shares)]
+    if all(t.candidates == tuple(dict.fromkeys(t.overt_forms)) for t in grammar.tableaux):
         rows = [row[:2] + row[3:] for row in rows]
-    return _tabbed(rows)
+    return delimited.tabbed(rows).encode()
 
 
-@collector_paused()
 def prickett(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
-    rows: Rows = [["UR", "SR", "p", "HR", *_names(grammar)]]
-    parses = _parses(grammar)
-    for tableau, start in zip(grammar.tableaux, grammar.starts, strict=False):
-        rows.append([escape(tableau.input)])
+    shares = _probabilities(grammar, "Prickett's program")
+    rows: Rows = [["UR", "SR", "p", "HR", *_names(grammar, shares)]]
+    parses, owners = _parses(grammar, shares), dict[object, int]()
+    for t, (start, end) in enumerate(pairwise(grammar.starts)):
+        rows.append([parses[start][0]])
         above = None
-        for _, overt, hidden, count, *marks in parses[start : start + len(tableau.candidates)]:
-            if overt != above:
-                rows.append(["", overt, count])
-            rows.append(["", "", "", hidden, *marks])
-            above = overt
+        for _, overt, hidden, share, *marks in parses[start:end]:
+            # The program pools an overt form across inputs.
+            form = overt if owners.setdefault(overt, t) == t else numbered(str(overt), t)
+            if form != above:
+                rows.append(["", form, share])
+            rows.append(["", "", "", hidden or form, *marks])
+            above = form
+    for cell in (c for row in rows for c in row if isinstance(c, str) and {",", "\n"} & set(c)):
+        raise OtkError(f"Prickett's program would split {cell!r} in two; rename it.")
     return delimited.write(rows, ",")
 
 
-@collector_paused()
 def softstress(content: Grammar | Data) -> bytes:
     """Write SoftStress's output: weights, negated marks, harmonies and MaxEnt probabilities."""
     grammar = _grammar(content)
-    _check_inputs_differ(grammar, "SoftStress")
-    values = grammar.rankings
+    values, shares = grammar.rankings, _probabilities(grammar, "SoftStress")
     harmonies = -penalties(grammar.marks, values, Framework.MAXENT)
     chances = [probabilities(t.marks, values, Framework.MAXENT) for t in grammar.tableaux]
     scores = plain_rows(np.column_stack([harmonies, np.concatenate(chances), -grammar.marks]))
     rows: Rows = [
-        ["Input", "Output", "Hidden", "Target_p", "H", "p", *_names(grammar)],
+        ["Input", "Output", "Hidden", "Target_p", "H", "p", *_names(grammar, shares, values, -1)],
         [*[""] * 6, *plain_rows(values[None])[0]],
     ]
-    rows += [[*row[:4], *score] for row, score in zip(_parses(grammar), scores, strict=True)]
+    if grammar.framework != Framework.MAXENT:
+        _note(f"SoftStress takes the values as MaxEnt weights, not as {grammar.framework}.")
+    parses = _parses(grammar, shares)
+    rows += [[*row[:4], *score] for row, score in zip(parses, scores, strict=True)]
     return delimited.write(rows, ",")
 
 
 def _grammar(content: Grammar | Data) -> Grammar:
-    """Insist on tableaux, and say what else of the grammar a table leaves behind."""
     if not isinstance(content, Grammar):
         raise OtkError("this format needs tableaux, and there are only data; use --to csv.")
     return content
 
 
-def _other_rows(content: Grammar | Data) -> Rows:
-    """Return the table for data alone or for hidden structure; for other content, nothing."""
+def _encoded(rows: Rows, encoding: str, program: str) -> bytes:
+    text = delimited.tabbed(rows)
+    if lost := [letter for letter in sorted(set(text)) if not letter.encode(encoding, "ignore")]:
+        _note(
+            f"{program} reads {encoding}, and will garble {' '.join(lost[:10])}. The file is in "
+            "UTF-8, and the numbers are not affected."
+        )
+    return text.encode("utf-8" if lost else encoding)
+
+
+def _probabilities(grammar: Grammar, program: str) -> Floats:
+    """Return for each candidate its overt form's share of the frequencies of its tableau."""
+    counts = by_overt_form(grammar)
+    totals = []
+    for tableau, (start, end) in zip(grammar.tableaux, pairwise(grammar.starts), strict=True):
+        total = sum(dict(zip(tableau.overt_forms, counts[start:end], strict=True)).values())
+        if total and abs(total - 1) > 1e-12:
+            counts[start:end] /= total
+        totals += [total] if total else []
+    if not np.allclose(totals, 1):
+        _note(f"{program} needs probabilities, so each input's frequencies now add up to 1.")
+    return counts
+
+
+def _titled_rows(content: Grammar | Data, values: bool) -> Rows:
     if isinstance(content, Data):
         return _data_rows(content)
-    if not has_hidden_structure(content):
-        return []
-    grammar = _grammar(content)
-    rows = _parses(grammar)
-    if not _inputs_differ(grammar):
-        _blank_repeats(grammar, rows)
-    _note("The frequencies belong to overt forms, so the table has a column Hidden.")
-    return [["Input", "Output", "Hidden", "Frequency", *_names(grammar)], *rows]
+    if has_hidden_structure(content):
+        _note("The frequencies belong to overt forms, so the table has a column Hidden.")
+        counts = by_overt_form(content)
+        forms, rows = ["Input", "Output", "Hidden", "Frequency"], _parses(content, counts)
+    else:
+        counts = by_candidate(content)
+        forms, rows = ["Input", "Output", "Frequency"], _flat(content, counts, by_label=True)
+    weights = content.rankings if values else None
+    if values:
+        label = [f"Values ({content.framework})", *[""] * (len(forms) - 1)]
+        rows.insert(0, [*label, *plain_rows(content.rankings[None])[0]])
+    return [[*forms, *_names(content, counts, weights)], *rows]
 
 
 def _data_rows(data: Data) -> Rows:
@@ -141,27 +167,31 @@ def _data_rows(data: Data) -> Rows:
 
 
 def _otsoft_rows(grammar: Grammar) -> Rows:
-    short = [escape(constraint.abbreviation) for constraint in grammar.constraints]
-    return [["", "", "", *_names(grammar)], ["", "", "", *short], *_flat(grammar, repeat=False)]
+    counts = by_candidate(grammar)
+    names = _names(grammar, counts)
+    short = [
+        name if c.abbreviation == c.name else _title(c.abbreviation, False)
+        for name, c in zip(names, grammar.constraints, strict=True)
+    ]
+    return [["", "", "", *names], ["", "", "", *short], *_flat(grammar, counts, by_label=False)]
 
 
-def _flat(grammar: Grammar, repeat: bool) -> Rows:
-    """Return input, candidate, frequency and marks; the input on every row if it may `repeat`."""
-    scores = plain_rows(np.column_stack([by_candidate(grammar), grammar.marks]))
-    cells = zip(_inputs(grammar), map(escape, grammar.candidates), scores, strict=True)
-    rows: Rows = [[input, candidate, *score] for input, candidate, score in cells]
+def _flat(grammar: Grammar, counts: Floats, by_label: bool) -> Rows:
+    """Return input, candidate, frequency and marks, for a program that may go `by_label`."""
+    scores = plain_rows(np.column_stack([counts, grammar.marks]))
+    sizes = [len(tableau.candidates) for tableau in grammar.tableaux]
     # Repeated inputs leave it to the candidates to show where a tableau ends.
     clear = all(1 < len(t.candidates) == len(set(t.candidates)) for t in grammar.tableaux)
-    if not (repeat and clear and _inputs_differ(grammar)):
-        _blank_repeats(grammar, rows)
-    return rows
+    inputs = _inputs(grammar, apart=by_label or 1 in sizes, repeated=by_label and clear)
+    cells = zip(inputs, map(escape, grammar.candidates), scores, strict=True)
+    return [[input, candidate, *score] for input, candidate, score in cells]
 
 
-def _parses(grammar: Grammar) -> Rows:
+def _parses(grammar: Grammar, counts: Floats) -> Rows:
     """Return input, overt form, hidden structure, the overt form's frequency, and marks."""
-    scores = plain_rows(np.column_stack([by_overt_form(grammar), grammar.marks]))
+    scores = plain_rows(np.column_stack([counts, grammar.marks]))
     forms = [cells for tableau in grammar.tableaux for cells in _split(tableau)]
-    cells = zip(_inputs(grammar), forms, scores, strict=True)
+    cells = zip(_inputs(grammar, apart=True, repeated=True), forms, scores, strict=True)
     return [[input, *form, *score] for input, form, score in cells]
 
 
@@ -176,48 +206,40 @@ def _split(tableau: Tableau) -> list[tuple[str, str]]:
                 "structure, which this table cannot show; use --to otsoft or Praat's format."
             )
         hidden = candidate.removeprefix(form + ARROW)
-        if not hidden or overt_form(hidden) != hidden:
+        if hidden in ("", form) or overt_form(hidden) != hidden:
             hidden = candidate
         cells.append((escape(form), "" if candidate == form else escape(hidden)))
     return cells
 
 
-def _blank_repeats(grammar: Grammar, rows: Rows) -> None:
-    """Leave each input only on the row that starts its tableau."""
-    uses = Counter(tableau.input for tableau in grammar.tableaux)
-    for tableau, start in zip(grammar.tableaux, grammar.starts, strict=False):
-        if len(tableau.candidates) == 1 < uses[tableau.input]:
-            raise OtkError(
-                f'"{tableau.input}" is the input of several tableaux, one with a single candidate, '
-                "which a table would run together; give each tableau its own input."
-            )
-        for row in rows[start + 1 : start + len(tableau.candidates)]:
-            row[0] = ""
+def _inputs(grammar: Grammar, apart: bool, repeated: bool) -> list[str]:
+    """Return each row's input: `repeated` or on a tableau's first row, and set `apart` or not."""
+    cells, seen = [], Counter[str]()
+    for t, tableau in enumerate(grammar.tableaux):
+        seen[tableau.input] += 1
+        cell = escape(tableau.input)
+        cell = numbered(cell, t) if apart and seen[tableau.input] > 1 else cell
+        cells += [cell, *[cell if repeated else ""] * (len(tableau.candidates) - 1)]
+    if apart and len(seen) < len(grammar.tableaux):
+        _note("Tableaux that share an input would be merged, so the later ones carry a number.")
+    return cells
 
 
-def _inputs_differ(grammar: Grammar) -> bool:
-    return len({tableau.input for tableau in grammar.tableaux}) == len(grammar.tableaux)
+def _names(
+    grammar: Grammar, counts: Floats, weights: Floats | None = None, sign: int = 1
+) -> list[str]:
+    """Return the constraints' titles, guarding any that would be read as something else."""
+    marks, names = sign * grammar.marks, dict(enumerate(grammar.names))
+    given = {} if weights is None else dict(enumerate(weights))
+    titled = {k for k, name in names.items() if titles.has_a_role(name)}
+    cells = dict(enumerate(marks.T))
+    sheet = computed.Sheet(cells, names, counts, grammar.starts[:-1], given, titled)
+    if sign > 0 and marks.max() <= 0 > marks.min():
+        titled |= names.keys()  # these are rewards, and not violations with a minus
+    elif sheet.verdicts():
+        titled |= sheet.ranges.keys()  # guarding just one could put another in doubt
+    return [_title(name, k in titled) for k, name in names.items()]
 
 
-def _check_inputs_differ(grammar: Grammar, program: str) -> None:
-    if not _inputs_differ(grammar):
-        input = Counter(tableau.input for tableau in grammar.tableaux).most_common(1)[0][0]
-        raise OtkError(
-            f'several tableaux have the input "{input}", and {program} would merge them; give '
-            "each its own input, or use --to otsoft."
-        )
-
-
-def _names(grammar: Grammar) -> list[str]:
-    return list(map(escape, grammar.names))
-
-
-def _inputs(grammar: Grammar) -> list[str]:
-    return [cell for t in grammar.tableaux for cell in [escape(t.input)] * len(t.candidates)]
-
-
-def _tabbed(rows: Rows) -> bytes:
-    content = delimited.write(rows, "\t")
-    if content.count(b"\n") != len(rows) or content.count(b"\t") != sum(map(len, rows)) - len(rows):
-        raise OtkError("a name holds a tab or a line break, which would split it; use --to csv.")
-    return content
+def _title(name: str, doubtful: bool) -> str:
+    return f"'{name}'" if doubtful or titles.is_literal(escape(name)) else escape(name)

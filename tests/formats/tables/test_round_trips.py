@@ -4,6 +4,7 @@ import csv
 import io
 import logging
 import random
+from collections import Counter
 
 import numpy as np
 import openpyxl
@@ -15,27 +16,29 @@ from otk.model.grammar import ARROW
 from otk.model.language import match
 
 FLAT = ["otsoft", "maxent-tool", "spot", "csv", "xlsx"]
-HIDDEN = ["hgr", "prickett", "softstress", "csv", "xlsx"]
+PROBABILITIES = ["hgr", "prickett", "softstress"]
+HIDDEN = [*PROBABILITIES, "csv", "xlsx", "csv-values"]
 ODD = [
     *["=ta", "+ATR", "-voice", "@", "'=ta", "'ta", "'", "''", '"ta', 'ta"', '"ta"', "a,b", "a;b"],
     *["", " ", " a", "a ", " =a", "#N/A", "1", "007", "1,500", "-1", "*", "**!", "ʔaːŋ", "σ́", "𝔸"],
     *["Input", "Output", "Frequency", "Hidden", "HR", "Notes", "N", "p", "H", "in", "out", "TRUE"],
     *["[L1 L]", "|L L|", "\\a'", "&aacute;", "<b>", "_x000D_", "Total", "[bias]", "Input: x", "mu"],
+    *["Harmony", "Z", "Weights", "sum", "☞a", "a [tableau 2]", "'H'", "Count", "tab.prob", "Form"],
 ]
 
 
-def random_grammar(seed, hidden=False, twins=False, winners=False):
+def random_grammar(seed, odd, hidden=False, twins=False, winners=False):
     """Return a grammar with odd names, and the frequency of each set of parses."""
     rng = random.Random(seed)
-    names = rng.sample(ODD, rng.randint(1, 5))
+    names = rng.sample(odd, rng.randint(1, 5))
     count = rng.randint(1, 4)
-    inputs = rng.choices(ODD[:2], k=count) if twins else rng.sample(ODD, count)
+    inputs = rng.choices(odd[:2], k=count) if twins else rng.sample(odd, count)
     tableaux, rows, expected, start = [], [], {}, 0
     for t, input in enumerate(inputs):
-        forms = rng.sample(ODD, rng.randint(2 if twins else 1, 4))
+        forms = rng.sample(odd, rng.randint(2 if twins else 1, 4))
         pairs = [(form, form) for form in forms]
         if hidden:
-            pairs = [(f, f + ARROW + h) for f in forms for h in rng.sample(ODD, rng.randint(1, 3))]
+            pairs = [(f, f + ARROW + h) for f in forms for h in rng.sample(odd, rng.randint(1, 3))]
             rng.shuffle(pairs)
         marks = rng.choices([0, 0, 1, 2, -1, 0.5, 1.125, 1 / 3, 1e-7], k=len(pairs) * len(names))
         tableaux.append(Tableau(input, [c for _, c in pairs], np.reshape(marks, (len(pairs), -1))))
@@ -54,10 +57,17 @@ def again(content, to, folder):
 
 def check(to, folder, **kind):
     for seed in range(20 if to == "xlsx" else 100):
-        grammar, expected = random_grammar(seed, **kind)
+        odd = [name for name in ODD if "," not in name or to != "prickett"]
+        grammar, expected = random_grammar(seed, odd, **kind)
         back = again(grammar, to, folder)
         assert (back.names, back.tableaux) == (grammar.names, grammar.tableaux), seed
         words = match(back).words if back.data else ()
+        if to in PROBABILITIES:
+            totals = Counter()
+            for parses, weight in expected.items():
+                totals[grammar.tableau_of(parses[0])] += weight
+            shares = {p: w / totals[grammar.tableau_of(p[0])] for p, w in expected.items()}
+            expected = pytest.approx(shares)
         assert {word.parses: word.weight for word in words} == expected, seed
 
 
@@ -71,7 +81,7 @@ def test_hidden_structure_survives(to, tmp_path):
     check(to, tmp_path, hidden=True)
 
 
-@pytest.mark.parametrize("to", [*FLAT, "prickett"])
+@pytest.mark.parametrize("to", dict.fromkeys(FLAT + HIDDEN))
 def test_tableaux_with_one_input_stay_apart(to, tmp_path):
     check(to, tmp_path, twins=True)
 
@@ -141,8 +151,8 @@ def test_the_layouts_are_those_of_the_other_programs():
     layouts = {
         "otsoft": "\t\t\t*Coda\tMax|\t\t\t*Coda\tMax|pat\tpa\t3\t0\t1|\tpat\t0\t1\t0|",
         "csv": "Input,Output,Frequency,*Coda,Max|pat,pa,3,0,1|pat,pat,0,1,0|",
-        "hgr": "input\toutput\tprobability\t*Coda\tMax|pat\tpa\t3\t0\t1|pat\tpat\t0\t1\t0|",
-        "prickett": "UR,SR,p,HR,*Coda,Max|pat|,pa,3|,,,,0,1|,pat,0|,,,,1,0|",
+        "hgr": "input\toutput\tprobability\t*Coda\tMax|pat\tpa\t1\t0\t1|pat\tpat\t0\t1\t0|",
+        "prickett": "UR,SR,p,HR,*Coda,Max|pat|,pa,1|,,,pa,0,1|,pat,0|,,,pat,1,0|",
     }
     for to, layout in layouts.items():
         assert otk.formats.encode(grammar, to).decode() == layout.replace("|", "\r\n")
@@ -160,8 +170,7 @@ OTHER = Tableau("b", ["y"], [[0]])
         ("csv", [PARSES, OTHER], ["y"], "parses in 2 tableaux"),
         ("othelp", [PARSES], [("a", "y", 2)], "one winner"),
         ("othelp", [PARSES], [f"x{ARROW}1", "y"], "one winner"),
-        ("hgr", [PARSES, PARSES], None, "would merge them"),
-        ("otsoft", [OTHER, OTHER], None, "run together"),
+        ("prickett", [Tableau("a,b", ["y"], [[0]])], None, "would split 'a,b'"),
         ("otsoft", [Tableau("a\tb", ["y"], [[0]])], None, "tab or a line break"),
         ("csv", [Tableau("a\rb", ["y"], [[0]])], None, "carriage return"),
         ("xlsx", [Tableau("a\x01", ["y"], [[0]])], None, "cannot hold"),

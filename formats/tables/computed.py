@@ -1,0 +1,219 @@
+"""A column that the other columns compute, such as a harmony or a probability, is no constraint.
+
+Real constraints can be twins, or add up to one another, so arithmetic alone seldom settles it. A
+column is surely computed only if its title, or many digits, bear the arithmetic out. Where one of
+these witnesses speaks alone, the verdict is doubt.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from otk.formats.tables import rounding, titles
+from otk.formats.tables.titles import Frequency
+from otk.model.grammar import Floats, Ints
+
+_ENOUGH_DIGITS = 8  # that a formula must get right, for that not to be chance
+_MANY = 20  # beyond this many columns of fractions, fractions are just what the marks are like
+_HARMONY = "a weighted sum of the marks"
+
+
+class Verdict(NamedTuple):
+    """What a column is or, unless that is `sure`, what it looks like."""
+
+    what: str
+    sure: bool
+
+
+class Sheet:
+    """A table's columns of numbers, in which NaN is an empty cell, and what else is known of it.
+
+    Its tableaux begin at the rows `starts`. The `literal` columns are constraints in any case.
+    """
+
+    def __init__(
+        self,
+        cells: Mapping[int, Floats],
+        names: Mapping[int, str],
+        frequencies: Floats,
+        starts: Ints,
+        weights: Mapping[int, float],
+        literal: Collection[int] = (),
+    ) -> None:
+        self.names, self.frequencies, self.starts, self.weights = (
+            names,
+            frequencies,
+            starts,
+            weights,
+        )
+        self.empty = {c: np.isnan(column) for c, column in cells.items()}
+        self.cells = {c: np.where(self.empty[c], 0, column) for c, column in cells.items()}
+        self.sizes = {c: abs(column).sum() for c, column in self.cells.items()}
+        self.fractional = {c for c, v in self.cells.items() if (v != np.floor(v)).any()}
+        self.large = large(self.cells)
+        self.unusual = self.fractional | self.large
+        self.named = _titled_like_results({c: names[c] for c in cells})
+        self.harmonies = {c for c in self.named if titles.is_harmony(names[c])}
+        suspects = self.named | set(
+            sorted(cells.keys() - self.unusual, key=self.sizes.__getitem__)[-1:]
+        )
+        for group in self.unusual, cells.keys() - weights.keys() if weights else set():
+            suspects |= group if len(group) <= _MANY else set()
+        self.ranges = {
+            c: rounding.unrounded(self.cells[c], c in self.large)
+            for c in sorted(suspects - set(literal))
+        }
+
+    def verdicts(self, observed: bool = True) -> dict[int, Verdict]:
+        """Judge each column that is not plainly a constraint.
+
+        Unless the frequencies are surely what was `observed`, other probabilities may be the data.
+        """
+        with np.errstate(all="ignore"):
+            found = self._by_formula(observed and bool(self.frequencies.any()))
+            in_a_sheet = any(verdict.sure for verdict in found.values())
+            basis = [c for c in self.cells if c not in self.ranges]
+            left = self.ranges.keys() - found.keys()
+            for c in sorted(left, key=lambda c: (c in self.named, self.sizes[c], c)):
+                if verdict := self._by_marks(c, basis, in_a_sheet) or self._by_look(c, basis):
+                    found[c] = verdict
+                else:
+                    basis.append(c)
+        return found
+
+    def _marks(self, columns: Iterable[int]) -> Floats:
+        return np.column_stack([self.cells[c] for c in columns])
+
+    def _by_formula(self, observed: bool) -> dict[int, Verdict]:
+        # Small whole numbers fit some formula by chance, so they need a title that calls for one.
+        titled = {c for c in self.named - self.harmonies if self.cells[c].any()}
+        totals = {c for c in self.harmonies if titles.frequency(self.names[c]) is not None}
+        tried = [c for c in self.ranges if c in self.unusual | titled | totals]
+        evident = {c: v for c in tried if c in self.unusual and (v := self._evident(c, observed))}
+        found: dict[int, Verdict] = {}
+        for what, values, source in self._formulas(tried, evident) if tried else ():
+            for c in tried:
+                if c != source and c not in found and self._shows(c, values):
+                    found[c] = Verdict(what, self._is_convincing(c))
+        return evident | found
+
+    def _formulas(
+        self, tried: list[int], evident: Iterable[int]
+    ) -> Iterator[tuple[str, Floats, int | None]]:
+        """Yield what the sheet may have worked out, its values, and the column that it is from."""
+        known = self.frequencies, self.starts
+        if self.frequencies.any():
+            yield from ((*formula, None) for formula in rounding.from_frequencies(*known))
+        harmonies: list[tuple[int | None, Floats]] = [*self.ranges.items()]
+        if self.weights:
+            weights = np.array(list(self.weights.values()))
+            harmonies.append((None, rounding.weighted(self._marks(self.weights), weights)))
+        for source, harmony in harmonies:
+            for scores in np.exp(-harmony[::-1]), np.exp(harmony):
+                first = islice(rounding.from_scores(scores, *known), 3)
+                begun = (self._shows(c, v) for _, v in first for c in tried if c != source)
+                if source is None or source in self.harmonies or any(begun):
+                    yield from ((*f, source) for f in rounding.from_scores(scores, *known))
+        for c in evident:
+            yield from ((*f, c) for f in rounding.from_scores(self.ranges[c].clip(0), *known))
+
+    def _shows(self, c: int, values: Floats) -> bool:
+        """Whether a column shows these values, perhaps negated or as percentages."""
+        for scale in (1, -1, 100):
+            for rows in slice(32), slice(None):  # most formulas fail at once
+                (least, most), cells = self.ranges[c][:, rows], self.cells[c][rows]
+                low, high = np.sort(values[:, rows] * scale, axis=0)
+                right = ((least <= high) & (low <= most)) | (~np.isfinite(high) & (cells == 0))
+                if not (right | self.empty[c][rows]).all():
+                    break
+            else:
+                if right.all() or self._is_convincing(c):  # a total may be shown only once
+                    return bool(np.isfinite(high - low)[cells != 0].any())
+        return False
+
+    def _is_convincing(self, c: int) -> bool:
+        if c in self.named:
+            return c in self.unusual or len(self.names[c]) > 1
+        distinct = np.unique(abs(self.cells[c]))[-_ENOUGH_DIGITS:]
+        digits = (f"{value:.2e}"[:4].replace(".", "").rstrip("0") for value in distinct)
+        return sum(map(len, digits)) >= _ENOUGH_DIGITS
+
+    def _evident(self, c: int, observed: bool) -> Verdict | None:
+        """Know a prediction by its shape, where the harmonies behind it are not shown."""
+        if self.cells[c].min() < 0:
+            return None
+        name, plain = self.names[c], self.cells.keys() - self.unusual - self.named
+        logs = np.log(self.ranges[c].clip(1e-300))
+        if titles.is_exponential(name) and plain and rounding.regress(logs, self._marks(plain)):
+            return Verdict("exp(harmony)", True)
+        low, high = rounding.by_tableau(self.ranges[c], self.starts)
+        wholes = (1, 100, rounding.by_tableau(self.frequencies, self.starts))
+        if any(((low <= whole) & (whole <= high)).all() for whole in wholes):
+            predicted = titles.is_result(name) and titles.frequency(name) in (
+                None,
+                Frequency.CHANCE,
+            )
+            return Verdict("a probability", observed and predicted and c in self.named)
+        return None
+
+    def _parts(self, c: int, basis: list[int]) -> list[int]:
+        """Return the constraints that are violated only where `c` is, if together they cover it."""
+        spared = self.cells[c] == 0
+        parts = [k for k in basis if self.sizes[k] and not self.cells[k][spared].any()]
+        return parts if parts and (self._marks(parts).any(axis=1) | spared).all() else []
+
+    def _by_marks(self, c: int, basis: list[int], in_a_sheet: bool) -> Verdict | None:
+        """Judge whether a column is a harmony. `in_a_sheet`, others are computed already."""
+        parts, named = self._parts(c, basis), c in self.harmonies
+        broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
+        if not (basis and self.sizes[c] and (named or broad or c in self.fractional)):
+            return None
+        marks = self._marks(basis)
+        if self.weights and c not in self.weights and (named or broad):
+            weights = np.array([self.weights.get(k, 0.0) for k in basis])
+            if self._shows(c, rounding.weighted(marks, weights)):
+                return Verdict(_HARMONY, True)
+        if not (fit := rounding.regress(rounding.unrounded(self.cells[c]), marks)):
+            return None
+        used, confirmed = fit[0][abs(fit[0]) > 0.01], fit[1] > 1
+        plain_sum = np.allclose(abs(used), 1, atol=0.01)
+        if named and (confirmed or (parts and (in_a_sheet or c in self.fractional))):
+            twin = plain_sum and len(used) == 1
+            return Verdict(_HARMONY, (in_a_sheet or not twin) and not self.weights.get(c))
+        telling = confirmed + broad + (c in self.fractional) + in_a_sheet
+        if len(used) > 1 and not plain_sum and telling > 1:
+            return Verdict(_HARMONY, False)
+        return None
+
+    def _by_look(self, c: int, basis: list[int]) -> Verdict | None:
+        name = self.names[c]
+        if c in self.named and self.empty[c].all():
+            return Verdict("nothing", True)
+        if c in self.harmonies:
+            doubt = c in self.unusual or self._parts(c, basis)
+            return Verdict("a harmony, by its title", False) if doubt else None
+        if c in self.named and (c in self.unusual or len(name) > 1):
+            return Verdict("a frequency or a prediction, by its title", False)
+        if c in self.large and not titles.is_like_a_constraint(name):
+            return Verdict("counts, by the size of its numbers", False)
+        return None
+
+
+def large(cells: Mapping[int, Floats]) -> set[int]:
+    """Return the columns whose numbers dwarf the usual violations."""
+    tops = {c: np.nanmax(abs(column), initial=0) for c, column in cells.items()}
+    usual = sorted(tops.values())[(len(tops) - 1) // 2] if len(tops) > 1 else 1
+    return {c for c, top in tops.items() if top >= 15 and top > 5 * usual}
+
+
+def _titled_like_results(names: Mapping[int, str]) -> set[int]:
+    """A single letter suggests nothing beside its neighbour in the alphabet, as in F, G, H."""
+    letters = {ord(name) for name in names.values() if len(name) == 1}
+    return {
+        c
+        for c, name in names.items()
+        if titles.is_harmony(name) or titles.is_result(name) or titles.frequency(name) is not None
+        if len(name) > 1 or not letters & {ord(name) - 1, ord(name) + 1}
+    }
