@@ -8,6 +8,7 @@ from otk.errors import OtkError
 from otk.options import Kind, Options, option, text, texts
 
 PANEL = "Reading files"
+TITLES = ("ignore", "keep", "frequency", "sheet")  # the options that name a part of a table
 
 
 def _encoding(_: str, name: object) -> str:
@@ -48,14 +49,9 @@ class Hints(Options):
 
     def check_met(self) -> None:
         """Once all the files are read, refuse a title that none of them had."""
-        given = {
-            "ignore": self.ignore,
-            "keep": self.keep,
-            "frequency": [self.frequency],
-            "sheet": [self.sheet],
-        }
-        for name, titles in given.items():
-            for title in (title for title in titles if title and title not in self.met):
+        for name in TITLES:
+            given = getattr(self, name) or ()
+            for title in sorted(set([given] if isinstance(given, str) else given) - self.met):
                 raise OtkError(
                     f'--{name} names "{title}", but no table has that title; `otk info FILE` '
                     "lists a table's columns."

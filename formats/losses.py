@@ -16,10 +16,15 @@ class Part(StrEnum):
     FIXED = "fixed rankings"
     A_PRIORI = "which fixed rankings must hold under noise"
     FAITHFULNESS = "which constraints are faithfulness"
-    PRUNED = "the fact that GEN is infinite, and that these tableaux hold only its contenders"
+    PRUNED = "the fact that GEN is infinite"
 
 
 PRAAT = (Part.VALUES, Part.FRAMEWORK, Part.PLASTICITIES, Part.LEAK, Part.FIXED)
+_CONSEQUENCES = {
+    Part.FIXED: "For OTSoft, save the fixed rankings apart, with --to otsoft-apriori.",
+    Part.PRUNED: "Its tableaux hold only the contenders, which can win in OT or with positive "
+    "weights. Do not use it for MaxEnt, negative weights or hidden structure.",
+}
 
 
 def parts_of(grammar: object) -> list[Part]:
@@ -40,7 +45,10 @@ def parts_of(grammar: object) -> list[Part]:
 
 
 def note(content: object, kept: Collection[Part]) -> None:
+    """Say what a format that has only the `kept` parts leaves behind."""
+    log = logging.getLogger("otk").info
     if lost := [part for part in parts_of(content) if part not in kept]:
-        logging.getLogger("otk").info(
-            f"This format has no place for {'; '.join(lost)}. A .json file keeps everything."
-        )
+        log(f"This format has no place for {', or '.join(lost)}. A .json file keeps everything.")
+    for part in lost:
+        if part in _CONSEQUENCES:
+            log(_CONSEQUENCES[part])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from otk.errors import OtkError
 from otk.files import AnyPath
-from otk.formats import native, words
+from otk.formats import native, theory, words
 from otk.formats.losses import PRAAT, Part, parts_of
 from otk.formats.praat import binary, suite, text_writer
 from otk.formats.source import Reader, Writer
@@ -39,9 +39,10 @@ _valued = partial(_table, keeps=(Part.VALUES, Part.FRAMEWORK))
 FORMATS = (
     _praat("praat-binary", binary.read, binary.write),
     Format("otk", native.read, native.write, (".json",), tuple(Part)),
+    Format("theory", theory.read, None, (".toml",)),
     _praat("praat", suite.read, text_writer.write),
     _praat("praat-short", suite.read, partial(text_writer.write, short=True)),
-    _praat("suite", suite.read, suite.write),
+    _praat("suite", suite.read, suite.write, keeps=(Part.VALUES,)),
     _table("csv", write=writing.csv, suffixes=(".csv",)),
     _table("xlsx", write=writing.xlsx, suffixes=(".xlsx",)),
     _valued("csv-values", write=partial(writing.csv, values=True), suffixes=(".csv",)),

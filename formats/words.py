@@ -8,6 +8,8 @@ from otk.formats.source import NOT_TEXT, Reading, Source
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar
 
+_DOCUMENT = re.compile(r"(?: [a-z]{1,20}+,?){7}\.(?: |$)|^(?:\{\\rtf|%PDF|<\?xml|<!DOCTYPE|<html)")
+
 
 def read(source: Source) -> Reading:
     """Read any text as a list. Empty lines and the space around a form are not data."""
@@ -21,6 +23,9 @@ def read(source: Source) -> Reading:
             cause = (
                 "has several columns, but is no table that otk knows; a list has one form a line."
             )
+            raise source.error(cause, line)
+        if _DOCUMENT.search(form):
+            cause = "is prose or markup, not a grammar or data; a list has one form a line."
             raise source.error(cause, line)
         if form:
             rows.append(Datum(None, form, line=line))

@@ -2,75 +2,76 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import otk
-from otk.files import check_writable
-from otk.formats.registry import WRITABLE
+from otk import formats
+from otk.api.files import gather
+from otk.formats.hints import Hints
+from otk.formats.registry import DEFAULT, FORMATS, WRITABLE, choose
+from otk.formats.source import blaming
+from otk.model.language import match
+from otk.scripts.arguments import ReadingOptions, ValueOptions, saves
 from otk.scripts.console import note, show
+from otk.scripts.signatures import Writes
 
-FORMATS = ", ".join(WRITABLE)
+_SUFFIXES = dict.fromkeys(suffix for each in FORMATS if each.write for suffix in each.suffixes)
+_TO = (
+    f"One of {', '.join(WRITABLE)}. By default {DEFAULT.name}, unless OUT ends in "
+    f"{' or '.join(_SUFFIXES)}."
+)
 
 
 def convert(
     input: Annotated[Path, typer.Argument(metavar="IN", help="A grammar or data, in any format.")],
-    output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
-    to: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help=f"One of {FORMATS}. By default praat, unless OUT ends in .csv or .xlsx.",
-        ),
-    ] = None,
+    output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write."), Writes()],
+    *,
+    to: Annotated[str | None, typer.Option(metavar="FORMAT", help=_TO)] = None,
     data: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A second input: the data for the grammar in IN."),
-    ] = None,
-    data_output: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="A second output, for the data. By default one beside OUT, if it is needed.",
-        ),
     ] = None,
     column: Annotated[
         str | None,
         typer.Option(metavar="LABEL", help="Keep just this column of data, by label or number."),
     ] = None,
-    apriori: Annotated[
+    add: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=PATTERN",
+            help="Add a constraint, and count its marks. A name alone is one from the library.",
+        ),
+    ] = None,
+    classes: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="OTSoft's a priori rankings, to add as fixed rankings."),
+        typer.Option(metavar="THEORY", help="A theory whose classes those patterns may use."),
+    ] = None,
+    reading: ReadingOptions,
+    values: ValueOptions,
+    data_output: Annotated[
+        Path | None, *saves("Save the data here, if not in OUT or beside it")
     ] = None,
 ) -> None:
     """Save a grammar or data in another format. One file may become two, and two one."""
-    from otk import formats
-    from otk.formats.source import blaming
-    from otk.model.language import match
-
-    format = formats.choose(output, to)
-    for target in filter(None, (output, data_output)):
-        check_writable(target, input, data, apriori)
-    if data:
-        grammar = otk.read(input, otk.Grammar, apriori=apriori)
-        if grammar.data is not None:
-            note(f"The data in {data} replace those in {input}.")
-        attested = otk.read(data, otk.Data, column=column)
-        for one in attested.columns:
-            match(grammar, one)
-        content: otk.Grammar | otk.Data = replace(grammar, data=attested)
-        together = True
-    else:
-        content = otk.read(input, column=column, apriori=apriori)
-        together = isinstance(content, otk.Grammar) and bool(content.name)
-    together = to != "suite" and (together or output.suffix.lower() == ".collection")
-    has_both = isinstance(content, otk.Grammar) and content.data is not None
-    if has_both and format.data_apart and not together and not data_output:
-        with blaming(output):
-            data_output = _beside(
-                output, formats.encode(formats.split(content, format.name)[1], format.name)
-            )
+    format, options = choose(output, to), reading | values
+    source: Any = input
+    if add:
+        hints = {name: value for name, value in reading.items() if name in Hints.declared()}
+        source = otk.add_constraints(input, add, classes, **hints)
+    elif classes:
+        raise otk.OtkError("--classes is for the patterns of --add; give one, or leave it out.")
+    found = gather(source, data, column, options)
+    content = found.content
+    if isinstance(content, otk.Grammar) and content.data is not None:
+        for attested in content.data.columns if data else ():
+            match(content, attested)
+        joined = data or "Collection" in found.format or output.suffix.lower() == ".collection"
+        if format.data_apart and not data_output and (format.name == "suite" or not joined):
+            with blaming(output):
+                content = replace(content, data=(apart := formats.split(content, format.name)[1]))
+                data_output = _beside(output, formats.encode(apart, format.name))
     formats.write(content, output, to, data_path=data_output)
     show(f"Wrote {output}" + (f", and its data to {data_output}" if data_output else ""))
 

@@ -5,9 +5,13 @@ would have it, and any other is emptied, so one reader checks both and line numb
 """
 
 import logging
+import math
 import re
 from collections import defaultdict
 from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
 
 from otk.errors import OtkError
 from otk.formats.praat import text, text_writer
@@ -32,8 +36,14 @@ _PAIR = re.compile(
     r"[ \t]++([0-9][0-9,]*+)[ \t]++([^\s!]++)[ \t]*$",  # morphemes, input
     re.MULTILINE,
 )
+_BARE_PAIR = re.compile(  # without quotes; between tabs, a form may hold spaces
+    r'^[ \t]*+(?:([^\t\n"]*[^\s"]) *\t[ \t]*+([^\t\n"]*[^\s"]) *\t|([^\s"]++) ++([^\s"]++) )'
+    r"[ \t]*+([.0-9]\S*+)[ \t]*$",
+    re.MULTILINE,
+)
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]*+(?:!.*)?")  # such as a fixed ranking
 _NOT_OVERT = "is not the overt form of one input, as the Suite requires; choose another format."
+_LARGEST = 2**31 - 1  # of the Suite's numbers
 _log = logging.getLogger("otk")
 
 
@@ -67,7 +77,7 @@ def _read_dialect(source: Source) -> Reading | None:
     count = _COUNT.search(source.text[:5000])
     if count and count[2].lower() == "constraint" and _ITEM.search(source.text):
         kind, what, rewrite = "OTGrammar", "grammar", _grammar_lines
-    elif count and count[2].lower() == "pair" and '"' in source.text[count.end() :][:200]:
+    elif count and count[2].lower() == "pair" and _has_pairs(source.text[count.end() :][:2000]):
         kind, what, rewrite = "PairDistribution", "distribution", _pair_lines
     else:
         return None
@@ -75,6 +85,10 @@ def _read_dialect(source: Source) -> Reading | None:
     head, body = source.text[: count.start()], source.text[count.start() :]
     scanner = Scanner(source, "\n" * head.count("\n") + rewrite(head, body))
     return Reading(f"Hidden Structure Suite {what}", text.read_object(scanner, kind))
+
+
+def _has_pairs(start: str) -> bool:
+    return '"' in start[:200] or bool(_BARE_PAIR.search(start))
 
 
 def _grammar_lines(head: str, body: str) -> str:
@@ -105,6 +119,7 @@ def _pair_lines(head: str, body: str) -> str:
     """Put each row's real input, which is its last field, first."""
     if any("," in row[3] for row in _PAIR.finditer(body)):
         _log.info("The morphemes are ignored: otk does not learn underlying forms.")
+    body = _BARE_PAIR.sub(lambda r: f'"{r[1] or r[3]}" "{r[2] or r[4]}" {r[5]}', body)
     return _PAIR.sub(lambda row: f"{quoted(row[4])} {row[1]} {row[2]}", body)
 
 
@@ -117,6 +132,16 @@ def write(content: Grammar | Data) -> bytes:
     if len({_field(input) for input in inputs}) < len(content.tableaux):
         raise OtkError("the Suite knows a tableau by its input; give each tableau its own.")
     _check_names(*content.names, *inputs, *(f for t in content.tableaux for f in t.overt_forms))
+    for k in np.flatnonzero((content.marks < 0).any(axis=0)):
+        raise OtkError(
+            f'the Suite reads no negative violations, and "{content.names[k]}" has some; add the '
+            "same number to all its marks, which changes no winner."
+        )
+    for c in (c for c in content.constraints if c.ranking % 1 or not 0 <= c.ranking <= _LARGEST):
+        raise OtkError(
+            f'the Suite reads only whole values from 0 up, and "{c.name}" has {c.ranking:g}; set '
+            "others, as with --initial 100 or --ranking."
+        )
     if any(_field(input) != input for input in inputs):
         _log.info("Spaces in inputs became hyphens, since the Suite allows none.")
     if any(tableau.overt_forms != tableau.candidates for tableau in content.tableaux):
@@ -136,13 +161,29 @@ def overt_data(grammar: Grammar) -> Data:
         if word.parses != tuple(c for c, f in enumerate(tableau.overt_forms, start) if f == form):
             raise OtkError(f'"{word.output}" {_NOT_OVERT}')
         rows.append(Datum(tableau.input, form, weight))
-    return Data(rows)
+    return _whole(Data(rows))
+
+
+def _whole(data: Data) -> Data:
+    """Scale frequencies to the whole numbers that the Suite needs. Only their ratios matter."""
+    weights = np.array([row.weight for row in data])
+    exact = [Fraction(weight).limit_denominator(10**6) for weight in weights]
+    scale = math.lcm(*(weight.denominator for weight in exact))
+    if (
+        scale > _LARGEST
+        or scale * weights.sum() > _LARGEST
+        or not np.allclose(np.array(exact, float), weights, 1e-9, 0)
+    ):
+        raise OtkError("the Suite needs whole frequencies, up to 2 billion in all; round them.")
+    if scale > 1:
+        _log.info(f"The frequencies were multiplied by {scale:,}, since the Suite needs counts.")
+    return Data(replace(row, weight=float(w * scale)) for row, w in zip(data, exact, strict=True))
 
 
 def _write_data(data: Data) -> bytes:
     lines = ['"ooTextFile"', "PairDistribution", f"{len(data)} pairs"]
     numbers: dict[str, int] = defaultdict(lambda: len(numbers) + 1)
-    for row in data:
+    for row in _whole(data):
         if row.input is None:
             raise OtkError(
                 "the Suite needs each form's input; convert the data with their grammar."

@@ -8,7 +8,6 @@ from parselmouth.praat import call
 
 import otk
 from otk import formats
-from otk.scripts.convert import FORMATS
 
 TABLE = "Input,Output,Frequency,*Coda,Max\npat,pa,3,0,1\n,pat,1,1,0\n"
 DATA = otk.Data([("pat", "pa", 3), ("pat", "pat", 1)])
@@ -73,7 +72,7 @@ def test_a_priori_rankings_become_fixed_rankings(cli):
     ("arguments", "cause"),
     [
         ("table.csv table.csv", "is an input"),
-        ("table.csv old --data-output old", "both the grammar and the data"),
+        ("table.csv old --data-output old", "two outputs have the same name"),
         ("table.csv old --data-output missing/d", "folder does not exist"),
         ("table.csv old --to pdf", "unknown format"),
         ("table.csv old --data words", "matches no candidate"),
@@ -94,8 +93,9 @@ def test_a_refusal_leaves_every_file_as_it_was(cli, arguments, cause):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_the_help_lists_every_format():
-    assert set(FORMATS.split(", ")) == set(formats.registry.WRITABLE)
+def test_the_help_lists_every_format(cli):
+    words = cli("convert", "--help").out.replace(",", " ").replace(".", " ").split()
+    assert set(formats.registry.WRITABLE) <= set(words)
 
 
 def test_converting_loads_no_heavy_library():

@@ -27,10 +27,10 @@ def test_a_grammar_with_data(cli, tmp_path):
 
 
 def test_a_long_list_is_cut_short(cli, tmp_path):
-    (tmp_path / "words").write_text("".join(f"pa{n}\n" for n in range(25)))
+    (tmp_path / "words").write_text("".join(f"pa{n}\n" for n in range(250)))
     shown = cli("info", tmp_path / "words").out
-    assert "25 rows" in shown
-    assert "15 more" in shown
+    assert "250 rows" in shown
+    assert "more rows; to see all, add --show data" in shown
 
 
 def test_every_column_is_described(cli, tmp_path):

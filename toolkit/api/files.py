@@ -1,22 +1,24 @@
 """Reading, describing and writing files."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias, cast, overload
 
 from otk.api.loading import Reading, Values, load
 from otk.errors import OtkError
 from otk.files import AnyPath
-from otk.formats import write
+from otk.formats import recognise, source, write
+from otk.formats.description import Info
+from otk.formats.hints import TITLES
 from otk.formats.losses import Part, parts_of
 from otk.formats.registry import choose
-from otk.formats.source import blaming
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["check_savable", "read", "write"]
+__all__ = ["Info", "check_savable", "gather", "info", "read", "write"]
 
 Readable: TypeAlias = "AnyPath | pandas.DataFrame"
 Label: TypeAlias = str | int | None
@@ -46,25 +48,50 @@ def read(
     Distributions, or of several sets of data in a Collection. The `options` are those of every
     function that reads, such as `ignore`, `frequency`, `encoding`, `apriori` and `initial`.
     """
-    reading = Reading.of(Values.split(options)[1])
-    content = reading.open(path)
-    if isinstance(content, Grammar):
-        grammar, data = load(content, **options)
-        content = replace(grammar, data=data)
-    elif kind is Grammar:
-        cause = "reads as data, not a grammar. Are the files swapped? The grammar comes first."
-        raise OtkError(cause, content.source)
-    elif needless := [name for name in _FOR_GRAMMARS if options.get(name) not in (None, (), [])]:
-        raise OtkError(f"holds data, but --{needless[0]} needs a grammar.", content.source)
-    elif reading.match == "substring":
-        content = replace(content, substring=True)
-    content = content if column is None else _column(content, column)
+    content = gather(path, None, column, options).content
+    if kind is Grammar and not isinstance(content, Grammar):
+        return Reading().grammar(content)  # which says that the files may be swapped
     if kind is not Data or isinstance(content, Data):
         return content
     if content.data is None:
         cause = "holds a grammar, but no data. Are the files swapped? The data come second."
         raise OtkError(cause, content.source)
     return content.data
+
+
+def info(path: Readable, **options: Any) -> Info:
+    """Say what a file or a data frame holds, and what role each column of a table has.
+
+    The `options` are those of `read`.
+    """
+    found = gather(path, None, options.pop("column", None), options)
+    content = found.content
+    grammar, data = (content, content.data) if isinstance(content, Grammar) else (None, content)
+    return Info(content.source, found.format, grammar, data, found.columns)
+
+
+def gather(
+    given: "Readable | Grammar | Data", data: AnyPath | None, column: Label, options: dict[str, Any]
+) -> source.Reading:
+    """Read a file with the options applied, and with the `data` of a second file, if any."""
+    reading = Reading.of(Values.split(options)[1])
+    if isinstance(given, str | PathLike) or hasattr(given, "itertuples"):
+        found = recognise(cast(Readable, given), reading)
+    else:
+        found = source.Reading("", reading.open(given))
+    parts = [found.content, *([] if data is None else [reading.open(data)])]
+    if found.format:
+        reading.check_met()
+    if column is not None:
+        parts[-1] = _column(parts[-1], column)
+    if isinstance(parts[0], Data) and data is None:
+        for name in (name for name in _FOR_GRAMMARS if options.get(name) not in (None, (), [])):
+            raise OtkError(f"holds data, but --{name} needs a grammar.", parts[0].source)
+        substring = reading.match == "substring" and len(parts[0].columns) == 1
+        return replace(found, content=replace(parts[0], substring=True) if substring else parts[0])
+    rest = {name: value for name, value in options.items() if name not in TITLES}
+    grammar, attested = load(*parts, **rest)
+    return replace(found, content=replace(grammar, data=attested))
 
 
 def _column(content: Grammar | Data, column: str | int) -> Grammar | Data:
@@ -82,7 +109,7 @@ def check_savable(grammar: Grammar, path: AnyPath | None) -> None:
     learned = replace(grammar.with_values([0.0] * len(grammar.names)), data=None)
     format = choose(path, content=learned)
     assert format.write
-    with blaming(path):
+    with source.blaming(path):
         for part in {Part.VALUES, Part.FIXED} & set(parts_of(learned)) - set(format.keeps):
             raise OtkError(f"this format has no place for {part}; name a .json or .txt file.")
         format.write(learned)

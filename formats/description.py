@@ -1,0 +1,99 @@
+"""What a file holds, as `otk info` shows it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from otk.formats.source import Role
+from otk.model.data import Data
+from otk.model.grammar import Grammar
+from otk.results import Column, Part, Presentable, Table, counted
+
+
+@dataclass(frozen=True)
+class Info(Presentable):
+    """A file's `format`, its `grammar` and its `data`, either of which may be None.
+
+    If it is a table, `columns` has the number, the title and the role of each column.
+    """
+
+    file: str
+    format: str
+    grammar: Grammar | None
+    data: Data | None
+    columns: tuple[Role, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        facts: dict[str, Any] = {"file": self.file, "format": self.format}
+        if grammar := self.grammar:
+            facts |= {
+                "constraints": len(grammar.constraints),
+                "tableaux": len(grammar.tableaux),
+                "candidates": len(grammar.candidates),
+                "overt_forms": _overt_forms(grammar),
+                "framework": grammar.framework,
+                "leak": grammar.leak,
+                "values": {c.name: c.ranking for c in grammar.constraints},
+                "fixed_rankings": [[grammar.names[k] for k in p] for p in grammar.fixed_rankings],
+                "pruned": grammar.pruned,
+            }
+        if self.data is not None:
+            facts["data"] = [_facts(column) for column in self.data.columns]
+        return facts | {"columns": [column._asdict() for column in self.columns]}
+
+    def parts(self) -> Iterator[Part]:
+        sets = () if self.data is None else self.data.columns
+        titles = ["Data"] if len(sets) == 1 else [f"Column {n + 1}" for n in range(len(sets))]
+        lines = [f"{self.file}: {self.format}", *(_summary(self.grammar) if self.grammar else ())]
+        yield "\n".join([*lines, *map(_data_summary, titles, sets)])
+        if self.columns:
+            yield Table("columns", "", [Column("Column", "d"), "Title", "Role"], self.columns)
+        if self.grammar:
+            rows = [(c.name, c.ranking, c.plasticity) for c in self.grammar.constraints]
+            heads = [Column("Constraint"), Column("Value", "g"), Column("Plasticity", "g")]
+            unset = bool(self.columns) and {row[1:] for row in rows} == {(100, 1)}
+            yield Table("constraints", "", heads, rows, detail=unset)
+        if len(sets) == 1 and sets[0].rows:
+            first = 1 if all(row.input is None for row in sets[0].rows) else 0
+            data = [(row.input, row.output, row.weight)[first:] for row in sets[0].rows]
+            heads = [Column("Input"), Column("Output"), Column("Frequency", ".10g")]
+            yield Table("data", "", heads[first:], data)
+
+
+def _overt_forms(grammar: Grammar) -> int:
+    return sum(len(set(tableau.overt_forms)) for tableau in grammar.tableaux)
+
+
+def _summary(grammar: Grammar) -> Iterator[str]:
+    overt, candidates = _overt_forms(grammar), len(grammar.candidates)
+    yield (
+        f"{counted(len(grammar.names), 'constraint')}, "
+        f"{counted(len(grammar.tableaux), 'tableau', 'tableaux')}, "
+        + counted(candidates, "candidate")
+        + (f" ({counted(overt, 'overt form')})" if overt < candidates else "")
+    )
+    if grammar.pruned:
+        yield "GEN is infinite, and these are the candidates that no other bounds."
+    yield f"Framework: {grammar.framework}" + (f", leak {grammar.leak:g}" if grammar.leak else "")
+    if grammar.fixed_rankings:
+        pairs = (" >> ".join(grammar.names[k] for k in pair) for pair in grammar.fixed_rankings)
+        yield f"Fixed rankings: {', '.join(pairs)}"
+
+
+def _facts(data: Data) -> dict[str, Any]:
+    total = sum(row.weight for row in data.rows)
+    return {
+        "label": data.label or data.name,
+        "rows": len(data),
+        "inputs": len({row.input for row in data.rows} - {None}),
+        "outputs": len({row.output for row in data.rows}),
+        "total_frequency": total if math.isfinite(total) else None,
+    }
+
+
+def _data_summary(title: str, data: Data) -> str:
+    facts = _facts(data)
+    counts = ", ".join(counted(facts[f"{noun}s"], noun) for noun in ("row", "input", "output"))
+    label = f' ("{facts["label"]}")' if facts["label"] else ""
+    return f"{title}{label}: {counts}, total frequency {sum(r.weight for r in data.rows):,.10g}"
