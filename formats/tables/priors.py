@@ -4,12 +4,11 @@ import math
 
 from otk.choices import Choice
 from otk.errors import OtkError
-from otk.files import AnyPath
 from otk.formats.source import Source
 from otk.formats.tables import numbers
 from otk.formats.tables.apriori import constraint_at
 from otk.formats.tables.reading import open_grid
-from otk.learning.maxent.fitting import Prior
+from otk.learning.maxent.likelihood import Prior
 from otk.model.grammar import Grammar
 
 
@@ -20,18 +19,16 @@ class Convention(Choice):
     MAXENT_TOOL = "maxent-tool"  # σ², in the penalty (w − μ)² / σ²
 
 
-def read_priors(path: AnyPath, grammar: Grammar, convention: str | None = None) -> dict[str, Prior]:
-    """Read priors for the constraints of `grammar`.
-
-    Under the header Constraint, Mu, Sigma the third column is σ. Otherwise the two programs' files
-    look alike, so `convention` must say whose it is: "maxent-ot" or "maxent-tool".
-    """
+def read(source: Source, grammar: Grammar, convention: str | None) -> dict[str, Prior]:
+    """Without the header Constraint, Mu, Sigma, the `convention` must be given."""
     chosen = Convention.named(convention) if convention else None
-    grid = open_grid(Source.open(path))
+    grid, path = open_grid(source), source.name
     rows = [grid.cells(row) for row in range(len(grid.rows))]
     first = next((n for n, row in enumerate(rows) if any(map(numbers.is_number, row[1:]))), None)
     if first is None:
         raise OtkError("has no priors; give rows of a constraint, its mu and its sigma.", path)
+    if first > 1 and any(len(row) > 1 for row in rows[: first - 1]):
+        first = next(n for n, row in enumerate(rows) if len(row) > 1) + 1  # only titles may precede
     if first and len(rows[first - 1]) == 3:
         mean, spread = (title.lower() for title in rows[first - 1][1:])
         if mean not in ("mu", "μ", "mean"):

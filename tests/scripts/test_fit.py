@@ -22,7 +22,7 @@ def test_json_and_the_saved_grammar(cli, table, tmp_path):
 
 def test_the_report(cli, table):
     out = cli("fit", table).out
-    assert all(text in out for text in ("1.099", "0.750", "AIC 48.987", "weights for [bold]"))
+    assert all(text in out for text in ("1.099", "0.750", "AIC 48.987", "marks of [bold]"))
 
 
 def test_priors_from_a_file_and_for_the_rest(cli, table, tmp_path):

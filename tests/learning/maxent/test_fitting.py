@@ -8,9 +8,7 @@ from scipy.optimize import brentq
 
 import otk
 from otk import Data, Grammar, OtkError, Tableau
-from otk.learning.maxent import likelihood
-from otk.learning.maxent.fitting import fit_language
-from otk.model.language import match
+from otk.learning.maxent import search
 
 
 def coin(heads, tails, **options):
@@ -27,7 +25,7 @@ def test_the_weight_is_the_log_odds():
     assert (fit.aic, fit.bic) == pytest.approx((2 - 2 * expected, math.log(40) - 2 * expected))
     assert [row.predicted for row in fit.frequencies] == pytest.approx([0.75, 0.25])
     assert (fit.grammar.framework, fit.success, fit.converged) == ("maxent", None, True)
-    assert fit.to_frame().to_dict("list") == {"constraint": ["C"], "value": [fit.values["C"]]}
+    assert fit.to_frame()[["constraint", "value"]].values.tolist() == [["C", fit.values["C"]]]
 
 
 def test_weights_go_below_zero_only_if_allowed():
@@ -60,7 +58,7 @@ def test_weights_that_the_data_leave_open_are_named():
     tableaux = [Tableau("a", "xyz", [[0, 0, 0, 2], [1, 1, 0, 2], [0, 0, 1, 2]])]
     grammar = Grammar("ABCD", tableaux, data=Data(["x", "y", "z"]))
     assert otk.fit(grammar).undetermined == ("A", "B", "D")
-    assert otk.fit(grammar, sigma=1).undetermined == ()
+    assert otk.fit(grammar, sigma=1).undetermined == ("A", "B", "D")
     assert otk.fit(grammar, initial="D=5").values["D"] == pytest.approx(5)
     assert otk.fit(grammar, initial="A=5").values["D"] == pytest.approx(1)
 
@@ -88,7 +86,7 @@ def test_the_fit_is_a_peak_with_hidden_structure_and_hidden_inputs(seed):
     inputs = ["a", "b", None]
     data = Data(otk.Datum(rng.choice(inputs), rng.choice("xyz"), n) for n in range(1, 7))
     grammar = Grammar("ABC", tableaux)
-    fit = fit_language(grammar, match(grammar, data), sigma=3)
+    fit = otk.fit(grammar, data, sigma=3, starts=2)
     best = fit.grammar.rankings
     assert fit.log_likelihood == pytest.approx(naive_log_likelihood(grammar, data, best))
     for _ in range(20):
@@ -98,7 +96,8 @@ def test_the_fit_is_a_peak_with_hidden_structure_and_hidden_inputs(seed):
 
 
 def test_a_search_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(likelihood, "MAX_STEPS", 1)
+    monkeypatch.setattr(search, "MAX_STEPS", 1)
+    monkeypatch.setattr(search, "NEWTON_STEPS", 1)
     assert not coin(30, 10, initial=20).converged
 
 
@@ -144,5 +143,5 @@ def test_the_maxent_grammar_tools_japanese(shared):
 def test_pricketts_learner_fails_on_the_same_metrical_languages(shared):
     grammar = otk.read(shared / "tesar-smolensky/grammar.txt")
     languages = sorted((shared / "tesar-smolensky/languages").iterdir())
-    failed = [n for n in range(38, 58) if not otk.fit(grammar, otk.read(languages[n - 1])).success]
+    failed = [n for n in range(38, 58) if not otk.fit(grammar, languages[n - 1], starts=1).success]
     assert failed == [41, 44, 45, 52, 56]

@@ -1,35 +1,60 @@
 """Batch MaxEnt as a learner. It sees all the data at once, so it has no errors to count."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
+from otk.learning.maxent.fitting import STARTS, MaxEnt
+from otk.learning.maxent.result import Fit
 from otk.learning.result import Result
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
-from otk.options import Options, number, option
+from otk.options import SWITCH, Options, number, option, whole
+from otk.results import Part
 
 if TYPE_CHECKING:
     from otk.learning.settings import Settings
+
+PANEL = "Fitting"
 
 
 @dataclass(frozen=True)
 class FitOptions(Options):
     sigma: float | None = option(
-        None, "The standard deviation of the Gaussian prior.", number(1e-6, 1e12), "The learner fit"
+        None,
+        "A Gaussian prior: each weight w costs (w-mu)^2 / 2 sigma^2. By default there is none.",
+        number(1e-6, 1e12),
+        PANEL,
     )
+    mu: float = option(0.0, "The mean of that prior.", number(-1e12, 1e12), PANEL)
+    negative: bool = option(False, "Allow fitted weights below 0.", SWITCH, PANEL)
+    starts: int | None = option(
+        None,
+        f"With hidden structure, keep the best of this many searches. By default {STARTS}; "
+        "1 is the published method.",
+        whole(1, 10_000),
+        PANEL,
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Fitted(Result):
+    fit: Fit
+
+    def own_parts(self) -> list[Part]:
+        return ["\n".join([*self.fit.summary(), *self.fit.cautions()])]
 
 
 class Fitter(Learner):
     name = "fit"
-    shared = ("framework", "initial", "fixed_rankings", "seed")
+    shared = ("framework", "initial", "fixed_rankings", "gap", "seed")
     options = FitOptions
-    statistics: ClassVar[Mapping[str, type]] = {"log_likelihood": float}
+    statistics: ClassVar[Mapping[str, type]] = {"log_likelihood": float, "converged": bool}
     gradual = False
-    plot = None
+    plot = "frequencies"
 
     def defaults(
         self, settings: "Settings", grammar: Grammar, language: Language
@@ -37,21 +62,18 @@ class Fitter(Learner):
         if settings.framework not in (None, Framework.MAXENT):
             cause = f"the learner fit is batch MaxEnt, so it cannot learn {settings.framework}."
             raise OtkError(cause)
+        MaxEnt.of(grammar, settings)
         return {"framework": Framework.MAXENT}
 
     def learn(self, task: Task) -> Result:
-        from otk.learning.maxent.fitting import fit_language
-
-        grammar, language, settings = task.grammar, task.language, task.settings
-        initial = settings.initial_values(grammar.with_values([1.0] * len(grammar.constraints)))
-        bound = grammar if settings.fixed_rankings else replace(grammar, fixed_rankings=())
-        fit = fit_language(bound, language, sigma=settings.sigma, initial=initial)
-        return Result(
-            grammar=grammar.with_values(fit.values, Framework.MAXENT),
-            language=language,
-            settings=settings,
-            wrong_words=() if language.varies else fit.wrong_words,
-            statistics={"log_likelihood": fit.log_likelihood},
+        fit = Fit.of(MaxEnt.of(task.grammar, task.settings), task.grammar, task.language)
+        return Fitted(
+            grammar=fit.grammar,
+            language=task.language,
+            settings=task.settings,
+            wrong_words=() if task.language.varies else fit.wrong_words,
+            statistics={name: getattr(fit, name) for name in self.statistics},
+            fit=fit,
         )
 
 

@@ -1,0 +1,89 @@
+"""The plot of a fit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.formats.render.plots.canvas import COLOURS, Look, drawing
+from otk.learning.result import Result
+from otk.model.frequencies import Frequency
+from otk.model.frequencies import frequencies as tabulated
+from otk.model.grammar import Floats, Grammar
+from otk.model.language import Language, Word
+
+if TYPE_CHECKING:
+    from otk.learning.maxent.result import Fit
+    from otk.learning.prediction import Evaluation
+
+_MOST_NAMED = 16
+_ENOUGH = 5  # tokens
+_LINE = 0.035  # the height of a name, as a share of the axes
+
+
+def frequencies(
+    result: "Fit | Evaluation | Result", path: AnyPath | None = None, **look: Unpack[Look]
+) -> Figure:
+    """Draw each output's observed share of its input against the predicted one.
+
+    A dot's area grows with its input's tokens. Where inputs have too few tokens for a proportion,
+    as in a wug test with a row for each answer, those with the same marks share their dots. Dots
+    are named if there are few, and otherwise only by `labels`.
+    """
+    source = result.evaluation if isinstance(result, Result) else result
+    rows, language = source.frequencies, source.language
+    if language is None:
+        raise OtkError("there are no observed frequencies to plot; give data too.")
+    pooling = np.median(_tokens(rows)) < _ENOUGH
+    if pooling:
+        pooled = _pooled(source.grammar, language)
+        pooling = len(pooled.words) < len(language.words)
+        rows = tabulated(source.grammar, pooled, source.probabilities)
+    with drawing(path, look, 4.5, 4.5) as canvas:
+        axes, tokens = canvas.axes, _tokens(rows)
+        axes.plot([0, 1], [0, 1], color="0.7", linewidth=0.8, zorder=1)
+        places = [row.predicted for row in rows], [row.observed for row in rows]
+        axes.scatter(*places, 8 + 72 * tokens / tokens.max(), COLOURS[0], alpha=0.6, linewidths=0)
+        taken: list[tuple[float, float]] = []
+        for row in sorted(rows, key=lambda row: -row.observed):
+            if row.output in canvas.labels or (len(rows) <= _MOST_NAMED and row.count):
+                x, y, side = row.predicted, row.observed, 1 if row.predicted < 0.8 else -1
+                while any(abs(x - a) < 0.25 and abs(y - b) < 0.99 * _LINE for a, b in taken):
+                    y -= _LINE
+                taken.append((x, y))
+                name, edge = canvas.label(row.output), "left" if side > 0 else "right"
+                axes.text(x + 0.03 * side, y, name, ha=edge, va="center")
+        axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect="equal")
+        axes.set_xlabel("Predicted probability")
+        axes.set_ylabel("Observed proportion" + ", pooling inputs with equal marks" * int(pooling))
+    return canvas.figure
+
+
+def _tokens(rows: Sequence[Frequency]) -> Floats:
+    """Return, for each row, the tokens of its input. A row without a count follows its input's."""
+    return np.array(list(accumulate(rows, _total, initial=0.0))[1:])
+
+
+def _total(earlier: float, row: Frequency) -> float:
+    return row.count / row.observed if row.count else earlier
+
+
+def _pooled(grammar: Grammar, language: Language) -> Language:
+    """Move each word to the first tableau that has the same marks as its own."""
+    firsts: dict[bytes, int] = {}
+    words: dict[tuple[int, ...], Word] = {}
+    for word in language.words:
+        t = word.tableaux[0]
+        if len(word.tableaux) == 1:
+            first = firsts.setdefault(grammar.tableaux[t].marks.tobytes(), t)
+            shift = int(grammar.starts[first] - grammar.starts[t])
+            word = replace(word, tableaux=(first,), parses=tuple(p + shift for p in word.parses))
+        if earlier := words.get(word.parses):
+            word = replace(earlier, weight=earlier.weight + word.weight)
+        words[word.parses] = word
+    return Language(tuple(words.values()), ())
