@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection
 from enum import StrEnum
 
+from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 
@@ -17,20 +18,26 @@ class Part(StrEnum):
     A_PRIORI = "which fixed rankings must hold under noise"
     FAITHFULNESS = "which constraints are faithfulness"
     PRUNED = "the fact that GEN is infinite"
+    PAIRS = "the pairwise probabilities"
+    LEXICON = "the lexicon"
+    MORPHEMES = "the words' morphemes"
+    DATA_MORPHEMES = "the morphemes of the grammar's data"
 
 
 PRAAT = (Part.VALUES, Part.FRAMEWORK, Part.PLASTICITIES, Part.LEAK, Part.FIXED)
 _CONSEQUENCES = {
     Part.FIXED: "For OTSoft, save the fixed rankings apart, with --to otsoft-apriori.",
+    Part.PAIRS: "Of the rankings that those probabilities allow, it can hold only the likeliest.",
     Part.PRUNED: "Its tableaux hold only the contenders, which can win in OT or with positive "
     "weights. Do not use it for MaxEnt, negative weights or hidden structure.",
 }
 
 
-def parts_of(grammar: object) -> list[Part]:
-    """Return the parts that a grammar has, other than by default."""
-    if not isinstance(grammar, Grammar):
-        return []
+def parts_of(content: Grammar | Data | None) -> list[Part]:
+    """Return the parts that a grammar or data have, other than by default."""
+    if not isinstance(grammar := content, Grammar):
+        rows = (row for data in (grammar.columns if grammar else ()) for row in data.rows)
+        return [Part.MORPHEMES] if any(row.morphemes[1:] for row in rows) else []
     has = {
         Part.VALUES: (grammar.rankings != 100).any(),
         Part.FRAMEWORK: grammar.framework != Framework.OT,
@@ -40,14 +47,18 @@ def parts_of(grammar: object) -> list[Part]:
         Part.A_PRIORI: grammar.a_priori,
         Part.FAITHFULNESS: any(c.faithfulness is not None for c in grammar.constraints),
         Part.PRUNED: grammar.pruned,
+        Part.PAIRS: grammar.pairs,
+        Part.LEXICON: grammar.lexicon,
+        Part.DATA_MORPHEMES: parts_of(grammar.data),
     }
     return [part for part in Part if has[part]]
 
 
-def note(content: object, kept: Collection[Part]) -> None:
+def note(content: Grammar | Data, kept: Collection[Part]) -> None:
     """Say what a format that has only the `kept` parts leaves behind."""
     log = logging.getLogger("otk").info
-    if lost := [part for part in parts_of(content) if part not in kept]:
+    lost = [part for part in parts_of(content) if part not in kept]
+    if lost:
         log(f"This format has no place for {', or '.join(lost)}. A .json file keeps everything.")
     for part in lost:
         if part in _CONSEQUENCES:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from otk.errors import OtkError
@@ -10,8 +11,11 @@ from otk.formats.source import Reading, Source
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data, DataSets, Datum
 from otk.model.grammar import Constraint, Grammar, Tableau
+from otk.model.lexicon import Morpheme
 
 VERSION = 1
+_DATA_FACTS = {"name": str, "label": str, "listed": bool, "signed": bool}
+_DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
 
 def read(source: Source) -> Reading | None:
@@ -33,15 +37,8 @@ def read(source: Source) -> Reading | None:
         raise
     except json.JSONDecodeError as error:
         raise source.error(f"is damaged ({error.msg}); save it again.", error.lineno) from None
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as e:
-        cause = f"{e} is missing or unknown" if isinstance(e, KeyError) else str(e)
+    except _DAMAGE as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
         raise source.error(f"is damaged ({cause}); save it again.") from None
 
 
@@ -49,6 +46,10 @@ def _typed(value: Any, *kinds: type) -> Any:
     if not isinstance(value, kinds):
         raise TypeError(f"{json.dumps(value)[:40]} is out of place")
     return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(_typed(value, str) for value in _typed(values, list))
 
 
 def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
@@ -65,7 +66,7 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
     ]
     source.check_size(sum(len(t["candidates"]) for t in saved["tableaux"]), len(constraints))
     tableaux = [
-        Tableau(_typed(t["input"], str), (_typed(c, str) for c in t["candidates"]), t["marks"])
+        Tableau(_typed(t["input"], str), _texts(t["candidates"]), t["marks"])
         for t in saved["tableaux"]
     ]
     place = {constraint.name: k for k, constraint in enumerate(constraints)}
@@ -80,6 +81,11 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
         _typed(saved["name"], str),
         [(place[higher], place[lower]) for higher, lower in saved["a_priori"]],
         _typed(saved["pruned"], bool),
+        saved["pairs"],
+        [
+            Morpheme(_typed(m["name"], str), _texts(m["forms"]), m["features"])
+            for m in saved["lexicon"]
+        ],
     )
 
 
@@ -88,14 +94,17 @@ def _data(saved: Any, source: Source) -> Data:
         return DataSets([_data(part, source) for part in saved["parts"]], saved["aligned"])
     source.check_size(len(saved["rows"]))
     rows = (
-        Datum(_typed(input, str, type(None)), _typed(output, str), float(weight), tableau)
-        for input, output, weight, tableau in saved["rows"]
+        Datum(
+            _typed(input, str, type(None)),
+            _typed(output, str),
+            float(weight),
+            _typed(tableau, int, type(None)),
+            morphemes=_texts(morphemes),
+        )
+        for input, output, weight, tableau, morphemes in saved["rows"]
     )
     facts = {key: _typed(saved[key], kind) for key, kind in _DATA_FACTS.items()}
     return Data(rows, source.name, **facts)
-
-
-_DATA_FACTS = {"name": str, "label": str, "listed": bool, "signed": bool}
 
 
 def write(content: Grammar | Data) -> bytes:
@@ -131,6 +140,8 @@ def _saved_grammar(grammar: Grammar) -> dict[str, Any]:
         "fixed_rankings": named(grammar.fixed_rankings),
         "a_priori": named(grammar.a_priori),
         "pruned": grammar.pruned,
+        "pairs": grammar.pairs and list(grammar.pairs),
+        "lexicon": list(map(asdict, grammar.lexicon)),
         "tableaux": [
             {"input": t.input, "candidates": t.candidates, "marks": plain_rows(t.marks)}
             for t in grammar.tableaux
@@ -141,7 +152,7 @@ def _saved_grammar(grammar: Grammar) -> dict[str, Any]:
 def _saved_data(data: Data) -> dict[str, Any]:
     if isinstance(data, DataSets):
         return {"aligned": data.aligned, "parts": list(map(_saved_data, data.parts))}
-    rows = [[row.input, row.output, row.weight, row.tableau] for row in data.rows]
+    rows = [[row.input, row.output, row.weight, row.tableau, row.morphemes] for row in data.rows]
     return {key: getattr(data, key) for key in _DATA_FACTS} | {"rows": rows}
 
 

@@ -18,7 +18,7 @@ from otk.formats.praat import text, text_writer
 from otk.formats.praat.scanner import Scanner
 from otk.formats.praat.text_writer import quoted, real
 from otk.formats.source import Reading, Source
-from otk.model.data import Data, Datum
+from otk.model.data import Data, Datum, morphemes_in
 from otk.model.grammar import Grammar, Tableau, overt_form
 from otk.model.language import match
 
@@ -43,6 +43,13 @@ _BARE_PAIR = re.compile(  # without quotes; between tabs, a form may hold spaces
 )
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]*+(?:!.*)?")  # such as a fixed ranking
 _NOT_OVERT = "is not the overt form of one input, as the Suite requires; choose another format."
+_SERIAL = "file for Harmonic Serialism, which otk does not support; give tableaux or a theory."
+_RELATIVES = {
+    r"^[0-9]+\s+morphs\b[\s\S]*^[ \t]*UR\s": "is a lexicon; give it as --lexicon.",
+    r"^[ \t]*function:": f"is the Hidden Structure Suite's GEN {_SERIAL}",
+    r"^[ \t]*type:": f"is the Hidden Structure Suite's CON {_SERIAL}",
+    r'^"(GRAMMAR|DIST)_FILE"': "is the Suite's parameter file; give the files that it names.",
+}
 _LARGEST = 2**31 - 1  # of the Suite's numbers
 _log = logging.getLogger("otk")
 
@@ -80,11 +87,24 @@ def _read_dialect(source: Source) -> Reading | None:
     elif count and count[2].lower() == "pair" and _has_pairs(source.text[count.end() :][:2000]):
         kind, what, rewrite = "PairDistribution", "distribution", _pair_lines
     else:
+        for sign, cause in _RELATIVES.items():
+            if re.search(sign, source.text[:5000], re.MULTILINE):
+                raise source.error(cause)
         return None
     source.check_size(source.text.count("\n"))
     head, body = source.text[: count.start()], source.text[count.start() :]
     scanner = Scanner(source, "\n" * head.count("\n") + rewrite(head, body))
-    return Reading(f"Hidden Structure Suite {what}", text.read_object(scanner, kind))
+    content = text.read_object(scanner, kind)
+    if isinstance(content, Data):
+        lines = enumerate(map(_PAIR.match, source.text.split("\n")), 1)
+        parts: dict[int | None, tuple[str, ...]] = {
+            n: morphemes_in(row[3]) for n, row in lines if row
+        }
+        content = replace(
+            content,
+            rows=tuple(replace(row, morphemes=parts.get(row.line, ())) for row in content.rows),
+        )
+    return Reading(f"Hidden Structure Suite {what}", content)
 
 
 def _has_pairs(start: str) -> bool:
@@ -117,8 +137,6 @@ def _item(label: str, name: str, numbers: list[str], tail: str) -> str:
 
 def _pair_lines(head: str, body: str) -> str:
     """Put each row's real input, which is its last field, first."""
-    if any("," in row[3] for row in _PAIR.finditer(body)):
-        _log.info("The morphemes are ignored: otk does not learn underlying forms.")
     body = _BARE_PAIR.sub(lambda r: f'"{r[1] or r[3]}" "{r[2] or r[4]}" {r[5]}', body)
     return _PAIR.sub(lambda row: f"{quoted(row[4])} {row[1]} {row[2]}", body)
 
@@ -154,13 +172,14 @@ def overt_data(grammar: Grammar) -> Data:
     """Restate a grammar's data as the Suite needs them: each an input and an overt form."""
     rows = []
     language = match(grammar)
-    for place, weight in language.tokens:
+    attested = (datum for datum in grammar.data or () if datum.weight)
+    for (place, weight), datum in zip(language.tokens, attested, strict=True):
         word = language.words[place]
         tableau, start = grammar.tableaux[word.tableaux[0]], grammar.starts[word.tableaux[0]]
         form = tableau.overt_forms[word.parses[0] - start]
         if word.parses != tuple(c for c, f in enumerate(tableau.overt_forms, start) if f == form):
             raise OtkError(f'"{word.output}" {_NOT_OVERT}')
-        rows.append(Datum(tableau.input, form, weight))
+        rows.append(Datum(tableau.input, form, weight, morphemes=datum.morphemes))
     return _whole(Data(rows))
 
 
@@ -183,6 +202,7 @@ def _whole(data: Data) -> Data:
 def _write_data(data: Data) -> bytes:
     lines = ['"ooTextFile"', "PairDistribution", f"{len(data)} pairs"]
     numbers: dict[str, int] = defaultdict(lambda: len(numbers) + 1)
+    numbered = all(re.fullmatch("[0-9]+", "".join(row.morphemes)) for row in data)
     for row in _whole(data):
         if row.input is None:
             raise OtkError(
@@ -192,7 +212,10 @@ def _write_data(data: Data) -> bytes:
             raise OtkError(f'"{row.output}" {_NOT_OVERT}')
         input = _field(row.input)
         _check_names(input, row.output)
-        lines.append(f'"{input}"\t"{row.output}"\t{real(row.weight)}\t{numbers[input]}\t{input}')
+        parts = ",".join(
+            name if numbered else str(numbers[name]) for name in row.morphemes or [input]
+        )
+        lines.append(f'"{input}"\t"{row.output}"\t{real(row.weight)}\t{parts}\t{input}')
     return text_writer.encoded(lines)
 
 

@@ -1,6 +1,7 @@
 """The rows below a header, as tableaux and data."""
 
 import re
+from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
@@ -10,7 +11,7 @@ from otk.formats.tables import margins, numbers, tableaux, titles
 from otk.formats.tables.columns import Columns, Kind
 from otk.formats.tables.grid import Grid, unescape
 from otk.formats.tables.header import NO_HEADER, OTSOFT, SOFTSTRESS, SPOT, Header
-from otk.model.data import Data, Datum
+from otk.model.data import Data, Datum, morphemes_in
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Grammar
 
@@ -117,11 +118,18 @@ def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.Run]) ->
         if header.format != SOFTSTRESS:
             source.note("no mark is above 0, so -1 counts as one violation, as is usual in HG.")
     built, data = tableaux.build(body, runs)
+    if glosses := _morphemes(columns):
+        data = [replace(datum, morphemes=glosses.get(datum.line, ())) for datum in data]
     names = header.names(columns.grid, kept)
     constraints = [Constraint(name, abbreviation=abbreviation) for name, abbreviation in names]
     framework = Framework.MAXENT if header.format == SOFTSTRESS else Framework.OT
     attested = Data(data, source.name) if data else None
     return Grammar(constraints, built, framework, data=attested, source=source.name)
+
+
+def _morphemes(columns: Columns) -> dict[int | None, tuple[str, ...]]:
+    cells = zip(columns.lines, columns.labels("morphemes"), strict=True)
+    return {line: morphemes_in(unescape(cell)) for line, cell in cells if cell}
 
 
 def _with_weights(
@@ -149,11 +157,11 @@ def _data(columns: Columns, body: tableaux.Body) -> Data:
     if not (columns.header.titled or titles.frequency(columns.titles[2]) is not None):
         raise columns.error(NO_HEADER)
     weights = body.frequencies if any(body.counts) else [1.0] * len(body.lines)
-    rows, input = [], None
+    rows, input, glosses = [], None, _morphemes(columns)
     for label, output, weight, line in zip(
         body.inputs, body.outputs, weights, body.lines, strict=True
     ):
         input = unescape(label) if label else input
         if output:
-            rows.append(Datum(input, unescape(output), weight, line=line))
+            rows.append(Datum(input, unescape(output), weight, None, line, glosses.get(line, ())))
     return Data(rows, body.source.name)

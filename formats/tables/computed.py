@@ -190,7 +190,7 @@ class Sheet:
     def _by_look(self, c: int, basis: list[int]) -> Verdict | None:
         name = self.names[c]
         if c in self.named and self.empty[c].all():
-            return Verdict("nothing", True)
+            return Verdict("empty", True)
         if c in self.harmonies:
             doubt = c in self.unusual or self._parts(c, basis)
             return Verdict("a harmony, by its title", False) if doubt else None

@@ -95,6 +95,10 @@ def find(grid: Grid) -> Header | None:
         cells = (grid.cells(row, width)[hidden] for row in range(body, len(grid.rows)))
         if grid.cells(body, width)[forms["output"]] and all(is_mark(c or "0") for c in cells):
             del forms["hidden"]  # it is a constraint called Hidden or HR
+    if (gloss := forms.get("morphemes")) and titles.is_remark(names[gloss]):
+        cells = (grid.cells(row, width)[gloss] for row in range(body, len(grid.rows)))
+        if not any("-" in cell or "+" in cell for cell in cells):
+            del forms["morphemes"]  # it only translates
     return Header(body, line, rows, names, forms, titled, numeric)
 
 
@@ -110,8 +114,11 @@ def forms_in(cells: list[str]) -> dict[str, int]:
     word = forms.pop("word", None)
     if "input" in forms and "output" in forms:
         return forms
-    if 2 in counted and all(cells[:2]) and "morphemes" not in forms:
+    glossed = "morphemes" in forms or titles.is_remark("".join(cells[1:2]))
+    if 2 in counted and all(cells[:2]) and not glossed:
         return {"output": 0, "input": 1} if forms.get("input") == 1 else {"input": 0, "output": 1}
+    if "input" not in forms and "gloss" in (words := list(map(titles.words, cells))):
+        forms.setdefault("morphemes", words.index("gloss"))
     if word is not None:
         forms.setdefault("output", word)
     if "output" in forms and (counted or len(forms) > 1 or _are_counts(cells, filled)):

@@ -7,7 +7,7 @@ from typing import Any
 from otk.formats.source import Reading, Source
 from otk.formats.tables import body, delimited, header, titles, workbook
 from otk.formats.tables.columns import argument
-from otk.formats.tables.grid import Grid, collector_paused
+from otk.formats.tables.grid import Grid, collector_paused, unescape
 from otk.formats.tables.numbers import is_mark, is_number
 
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
@@ -18,6 +18,12 @@ def open_grid(source: Source) -> Grid:
     if source.frame is not None:
         return Grid.of(source, enumerate(_frame_rows(source.frame), 1), None)
     return delimited.read(source) if source.is_text else _sheet(source, workbook.read(source))
+
+
+def rows_of(source: Source) -> list[tuple[int, list[str]]]:
+    """Return the line and the cells of each row that is not empty, in any kind of table."""
+    grid = open_grid(source)
+    return [(line, list(map(unescape, grid.cells(row)))) for row, line in enumerate(grid.lines)]
 
 
 def _top(grid: Grid) -> list[list[str]]:

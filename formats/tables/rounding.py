@@ -60,8 +60,8 @@ def from_scores(scores: Floats, frequencies: Floats, starts: Ints) -> Iterator[t
     yield "exp(harmony)", scores
     yield "a predicted probability", (chances := shares(scores, starts))
     yield "a log probability", (logs := np.log(chances))
-    yield "Z", (z := by_tableau(scores, starts))
-    yield "log Z", np.log(z)
+    yield "the sum of exp(harmony)", (z := by_tableau(scores, starts))
+    yield "the log of the sum of exp(harmony)", np.log(z)
     counts = unrounded(frequencies).clip(0)
     yield "a predicted frequency", (expected := chances * by_tableau(counts, starts))
     for observed, predicted in (shares(counts, starts), chances), (counts, expected):

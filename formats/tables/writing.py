@@ -155,15 +155,17 @@ def _titled_rows(content: Grammar | Data, values: bool) -> Rows:
 
 
 def _data_rows(data: Data) -> Rows:
-    counts = plain_rows(np.array([[row.weight] for row in data]))
-    rows: Rows = [[escape(row.output), *count] for row, count in zip(data, counts, strict=True)]
     inputs = [escape(row.input) for row in data if row.input is not None]
-    if not rows or 0 < len(inputs) < len(rows):
+    if not data.rows or 0 < len(inputs) < len(data):
         raise OtkError("a table needs data, with an input for each or for none; use --to list.")
-    if not inputs:
-        return [["Output", "Frequency"], *rows]
-    body = [[input, *row] for input, row in zip(inputs, rows, strict=True)]
-    return [["Input", "Output", "Frequency"], *body]
+    glosses = [escape("-".join(row.morphemes)) if row.morphemes else "" for row in data]
+    columns: Rows = [
+        ["Input", *inputs],
+        ["Output", *(escape(row.output) for row in data)],
+        ["Frequency", *plain_rows(np.array([[row.weight for row in data]]))[0]],
+        ["Morphemes", *(glosses if any(glosses) else ())],
+    ]
+    return list(map(list, zip(*(column for column in columns if column[1:]), strict=True)))
 
 
 def _otsoft_rows(grammar: Grammar) -> Rows:

@@ -157,7 +157,8 @@ def test_a_collection_of_two_grammars_is_refused(read):
 
 def test_the_suites_input_is_the_last_field(read):
     text = '"ooTextFile"\nPairDistribution\n1 pairs\n"ignored"\t"pa"\t\t3\t1,2\tpat'
-    assert read(text) == otk.Data([("pat", "pa", 3)])
+    assert read(text) == otk.Data([otk.Datum("pat", "pa", 3, morphemes=("1", "2"))])
+    assert read(text).rows[0].morphemes == ("1", "2")
     with pytest.raises(otk.OtkError, match="file:3: the number of pairs"):
         read(text.replace("1 pairs", "2 pairs"))
 
