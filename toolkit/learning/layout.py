@@ -1,15 +1,25 @@
-"""From the model to the kernel's arrays."""
+"""From the model to the kernel's arrays. What a run does not change is shared between runs."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from otk.learning.kernel import state as arrays
-from otk.learning.kernel.covering import REMOTE, STEPS, TOP_LEVEL
+from otk.learning.kernel import rng
+from otk.learning.kernel import state as kernel
+from otk.learning.kernel.parts import PARTS
+from otk.learning.kernel.screening import REMOTE, STEPS, TOP_LEVEL
 from otk.model.bounding import unbounded
-from otk.model.grammar import Ints, Tableau
+from otk.model.framework import Framework
+from otk.model.grammar import Grammar, Ints, Tableau
 from otk.model.language import Language
+
+NEVER = 2**62
+MEMOS = 2**14
 
 # The chance of a half-space at each level. One at level 0 may hold all the noise.
 _TAIL = np.array(
@@ -18,72 +28,191 @@ _TAIL = np.array(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class _Same:
+    """A key for a cache that goes by identity, since hashing a language takes longer than a run."""
+
+    thing: Any
+
+    def __hash__(self) -> int:
+        return id(self.thing)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.thing is self.thing
+
+
+class _Plan(NamedTuple):
+    tableaux: kernel.Tableaux
+    words: kernel.Words
+    covers: kernel.Records
+    anchors: kernel.Records
+    most_marks: float
+    room: int  # the most candidates in one evaluation
+
+
+def state(
+    grammar: Grammar,
+    language: Language,
+    framework: Framework,
+    *,
+    noise: float,
+    seed: int,
+    length: int,
+    screened: bool,
+    fixed: Sequence[tuple[int, int, float]] = (),
+    moments: Sequence[int] | Ints = (),
+    lending: bool = False,
+) -> kernel.State:
+    """Lay out a run of about `length` productions. Its parts and values are still to be set.
+
+    It is `screened` only where there are covers for this framework and noise.
+    """
+    ranked, width = framework == Framework.OT, len(grammar.constraints)
+    plan = _plan(_Same(grammar.tableaux), _Same(language), framework)
+    tableaux, words = plan.tableaux, plan.words
+    screened &= (framework == Framework.MAXENT) != bool(noise) and not framework.is_exponential
+    screened &= not ranked or bool(words.table["alone"].any())
+    rules, tally = np.zeros(1, kernel.RULES)[0], np.zeros(1, kernel.TALLY)[0]
+    rules["noise"], rules["floor"], rules["most_marks"] = noise, framework.floor, plan.most_marks
+    rules["ranked"], rules["screened"], rules["chews"] = ranked, screened, 1
+    rules["exponential"], rules["maxent"] = framework.is_exponential, framework.is_maxent
+    tally["version"] = tally["epoch"] = 1
+    tally["first_correct"] = kernel.NONE
+    memos = np.zeros(
+        (2, min(1 << (length // 16).bit_length(), MEMOS) if ranked else 1), kernel.MEMO
+    )
+    table, anchors = _copied(words.table), _copied(plan.anchors)
+    if screened:
+        table["screened"] = table["alone"]
+    else:
+        anchors["patience"] = NEVER
+    values, before, base, saved, spare = np.zeros((5, width))
+    still, noisy, fresh, previous = _samples(width)
+    return kernel.State(
+        parts=np.zeros(len(PARTS), np.int64),
+        rules=rules,
+        tally=tally,
+        rng=rng.seeded(seed),
+        gaussians=np.zeros(32 * width),
+        tableaux=tableaux._replace(contenders=tableaux.contenders._replace(memos=memos[0])),
+        words=kernel.Words(table, words.parses._replace(memos=memos[1]), words.wanted),
+        constraints=kernel.Constraints(
+            *(values, before, base, saved, spare),
+            plasticities=np.array([c.plasticity for c in grammar.constraints], np.float64),
+            fixed=np.array(list(fixed), kernel.FIXED),
+        ),
+        still=still,
+        noisy=noisy,
+        fresh=fresh,
+        previous=previous,
+        outputs=kernel.Outputs(np.zeros(plan.room, np.uint32), np.zeros(plan.room)),
+        aside=kernel.Outputs(np.zeros(plan.room, np.uint32), np.zeros(plan.room)),
+        screen=kernel.Screen(
+            covers=_copied(plan.covers),
+            halves=np.empty(plan.covers["room"].sum() * screened, kernel.HALF_SPACE),
+            anchors=anchors,
+            anchor_weights=np.empty((len(anchors), 0 if ranked else width)),
+            tail=_TAIL.copy(),
+            draft=np.empty(plan.room, kernel.HALF_SPACE),
+            counts=np.empty(2 * (TOP_LEVEL + 1), np.int64),
+        ),
+        moments=kernel.Moments(
+            data=np.append(np.asarray(moments, np.int64), NEVER),
+            errors=np.zeros(len(moments), np.int64),
+            values=np.zeros((len(moments), width)),
+        ),
+        lent=np.empty((plan.room + 3 if lending else 0, width)),
+        mistakes=np.zeros(len(tableaux.marks)),
+    )
+
+
+def _copied(records: kernel.Records) -> kernel.Records:
+    return records.view(np.uint8).copy().view(records.dtype)  # ten times as fast as by fields
+
+
+def _samples(width: int) -> list[kernel.Sample]:
+    floats, heights = np.zeros((8, width)), np.zeros((4, _padded(width)), np.int32)
+    places, rankings = np.zeros((8, width), np.uint32), np.zeros(4, kernel.RANKING)
+    return [
+        kernel.Sample(floats[i], heights[i], places[i], places[4 + i], rankings[i], floats[4 + i])
+        for i in range(4)
+    ]
+
+
+@lru_cache(maxsize=16)  # a run and the surveys of its accuracy, on each of several threads
+def _plan(source: _Same, language: _Same, framework: Framework) -> _Plan:
+    ranked = framework == Framework.OT
+    tableaux, most_marks = _tableaux(source.thing, ranked, framework.is_maxent)
+    words = _words(language.thing, tableaux)
+    room = max(np.diff(tableaux.starts).max(), np.diff(words.parses.starts).max())
+    return _Plan(tableaux, words, *_covers(tableaux, words, ranked), most_marks, room)
+
+
 def _padded(width: int) -> int:
     return math.ceil(width / 8) * 8  # whole vectors; no candidate violates the spare columns
 
 
 def _starts(sizes: list[int] | Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
-
-
-def tableaux(source: tuple[Tableau, ...], ranked: bool) -> arrays.Tableaux:
-    shared = _tableaux(source, ranked)
-    return shared._replace(contenders=shared.contenders._replace(memos=memos()))
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    starts[1:] = np.cumsum(sizes)
+    return starts
 
 
 @lru_cache(maxsize=4)  # an experiment makes thousands of runs on one set of tableaux
-def _tableaux(source: tuple[Tableau, ...], ranked: bool) -> arrays.Tableaux:
+def _tableaux(
+    source: tuple[Tableau, ...], ranked: bool, maxent: bool
+) -> tuple[kernel.Tableaux, float]:
     sizes = [len(tableau.candidates) for tableau in source]
     starts = _starts(sizes)
     marks = np.concatenate([tableau.marks for tableau in source])
-    width = marks.shape[1] if ranked else 0
-    codes = np.zeros((len(marks), _padded(width)), np.uint32)
+    columns, width = marks.T.copy(), marks.shape[1] if ranked else 0
+    codes = np.zeros((_padded(width), len(marks)), np.uint32)
     for k in range(width):
-        codes[:, k] = np.unique(marks[:, k], return_inverse=True)[1]
+        codes[k] = np.unique(columns[k], return_inverse=True)[1]
+    codes = codes.T.copy()
     kept = [unbounded(t.marks) + starts[i] for i, t in enumerate(source) if ranked]
     members = np.concatenate([[], *kept]).astype(np.uint32)
-    return arrays.Tableaux(
+    forms = [np.unique(t.overt_forms, return_inverse=True)[1] for t in source if maxent]
+    tableaux = kernel.Tableaux(
         starts=starts,
         homes=np.repeat(np.arange(len(source)), sizes),
         marks=marks,
-        columns=marks.T.copy(),
+        columns=columns,
+        forms=np.concatenate([[], *forms]).astype(np.uint32),
         codes=codes,
-        contenders=_contests(members, np.array([len(rows) for rows in kept], np.int64), codes),
+        contenders=_rivals(members, np.array([len(rows) for rows in kept], np.int64), codes),
     )
+    return tableaux, float(max(marks.max(), -marks.min()))
 
 
-def _contests(members: arrays.Positions, sizes: Ints, codes: arrays.Positions) -> arrays.Contests:
+def _rivals(members: kernel.Positions, sizes: Ints, codes: kernel.Positions) -> kernel.Rivals:
     starts, block_starts = _starts(sizes), _starts(-(-sizes // 64))
     places = np.arange(len(members)) - np.repeat(starts[:-1], sizes)
     own, shifts = codes[members].astype(np.int64), places[:, None] % 64
     bits = int(own.max(initial=0)).bit_length()
-    depth = math.ceil(bits / arrays.PLANES) * arrays.PLANES
+    depth = math.ceil(bits / kernel.PLANES) * kernel.PLANES
     planes = np.zeros((block_starts[-1], codes.shape[1], depth), np.int64)
     firsts = np.flatnonzero(shifts == 0)
     for bit in range(bits):
         planes[:, :, -1 - bit] = np.bitwise_or.reduceat((own >> bit & 1) << shifts, firsts)
-    return arrays.Contests(members, starts, block_starts, planes, memos())
+    return kernel.Rivals(members, starts, block_starts, planes, None)
 
 
-def memos() -> arrays.Records:
-    return np.zeros(arrays.MEMOS, arrays.MEMO)
-
-
-def words(language: Language, tableaux: arrays.Tableaux) -> arrays.Words:
+def _words(language: Language, tableaux: kernel.Tableaux) -> kernel.Words:
     source = language.words
-    table = np.zeros(len(source), arrays.WORD)
+    table = np.zeros(len(source), kernel.WORD)
     sizes = np.array([len(word.parses) for word in source])
     starts = _starts(sizes)
     table["start"], table["stop"] = starts[:-1], starts[1:]
-    table["tableau"] = [w.tableaux[0] if len(w.tableaux) == 1 else arrays.NONE for w in source]
+    table["tableau"] = [w.tableaux[0] if len(w.tableaux) == 1 else kernel.NONE for w in source]
     table["keep"], table["alias"] = _alias_table([word.weight for word in source])
     table["partial"] = [word.partial for word in source]
     sharing = np.bincount([t for word in source for t in word.tableaux])
-    table["alone"] = (sharing[table["tableau"]] == 1) & (table["tableau"] != arrays.NONE)
-    parses = np.array([parse for word in source for parse in word.parses], np.uint32)
+    table["alone"] = (sharing[table["tableau"]] == 1) & (table["tableau"] != kernel.NONE)
+    parses = np.fromiter(chain.from_iterable(word.parses for word in source), np.uint32)
     wanted = np.zeros(len(tableaux.marks), np.bool_)
     wanted[parses[np.repeat(table["alone"], sizes)]] = True
-    return arrays.Words(table, _contests(parses, sizes, tableaux.codes), wanted)
+    return kernel.Words(table, _rivals(parses, sizes, tableaux.codes), wanted)
 
 
 def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
@@ -103,46 +232,21 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
     return keep, alias
 
 
-def screen(tableaux: arrays.Tableaux, words: arrays.Words, rules: arrays.Records) -> arrays.Screen:
+def _covers(tableaux: kernel.Tableaux, words: kernel.Words, ranked: bool) -> tuple[Any, Any]:
+    """Return the covers and the anchors as a run finds them."""
     sizes = np.diff(tableaux.starts)
-    count, width, ranked = len(sizes), tableaux.marks.shape[1], rules["ranked"]
     if ranked:
         contenders = np.diff(tableaux.contenders.starts)
-        rooms = np.repeat(np.minimum(contenders, 8) * width, 2)
+        rooms = np.repeat(np.minimum(contenders, 8) * tableaux.marks.shape[1], 2)
     else:
         parses = np.add.reduceat(words.wanted, tableaux.starts[:-1], dtype=np.int64)
         rooms = np.column_stack([sizes - parses, parses]).ravel()
-    covers = np.zeros(2 * count, arrays.COVER)
+    covers = np.zeros(2 * len(sizes), kernel.COVER)
     covers["start"], covers["room"], covers["chance"] = _starts(rooms)[:-1], rooms, math.inf
-    anchors = np.zeros(count, arrays.ANCHOR)
+    anchors = np.zeros(len(sizes), kernel.ANCHOR)
     anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
-    # Covers serve to skip a lone word's data, and to prune a large weighted tableau.
-    useful = (sizes > 32) & (not ranked)
+    # Covers serve to skip a lone word's data, and to prune a large tableau in Harmonic Grammar.
+    useful = (sizes > 32) & (not ranked and not len(tableaux.forms))
     useful[words.table["tableau"][words.table["alone"]]] = True
-    anchors["patience"] = np.where(useful & rules["screened"], anchors["cost"], 2**62)
-    return arrays.Screen(
-        covers=covers,
-        halves=np.zeros(rooms.sum(), arrays.HALF_SPACE),
-        anchors=anchors,
-        anchor_weights=np.zeros((count, width)),
-        tail=_TAIL.copy(),
-        draft=np.zeros(sizes.max(), arrays.HALF_SPACE),
-        separations=np.zeros(sizes.max()),
-        counts=np.zeros(2 * (TOP_LEVEL + 1), np.int64),
-    )
-
-
-def sample(width: int) -> arrays.Sample:
-    return arrays.Sample(
-        values=np.zeros(width),
-        heights=np.zeros(_padded(width), np.int32),
-        places=np.arange(width, dtype=np.uint32),
-        order=np.arange(width, dtype=np.uint32),
-        ranking=np.zeros(1, arrays.RANKING)[0],
-        weights=np.zeros(width),
-    )
-
-
-def outcomes(tableaux: arrays.Tableaux, words: arrays.Words) -> arrays.Outcomes:
-    room = max(np.diff(tableaux.starts).max(), (words.table["stop"] - words.table["start"]).max())
-    return arrays.Outcomes(np.zeros(room, np.uint32), np.zeros(room))
+    anchors["patience"] = np.where(useful, anchors["cost"], NEVER)
+    return covers, anchors

@@ -55,7 +55,7 @@ def erc_noisy(learner: State) -> int:
 
 def most_economical(learner: State, values: Floats) -> int:
     """Return a parse at the least LW distance from the loser, ties at random."""
-    marks, tally, tied = learner.tableaux.marks, learner.tally, learner.outcomes.candidates
+    marks, tally, tied = learner.tableaux.marks, learner.tally, learner.outputs.candidates
     least, count = len(values), 0
     for parse in learner.words.parses.members[tally.first_parse : tally.end_parse]:
         distance = lw_distance(marks[tally.produced], marks[parse], values)

@@ -120,11 +120,10 @@ class Routine(str):
         usage = f"def NAME({', '.join(cls.parameters)})"
         if not isinstance(function, FunctionType):
             raise OtkError(f"your own {cls.noun} must be a plain function: {usage}.")
-        try:
-            inspect.signature(function).bind(*cls.parameters)
-        except TypeError:
+        given = inspect.signature(function, follow_wrapped=False).parameters
+        if not len(cls.parameters) == function.__code__.co_argcount == len(given):
             cause = f"the {cls.noun} {function.__name__} has the wrong arguments; write {usage}."
-            raise OtkError(cause, *sources.place(function)) from None
+            raise OtkError(cause, *sources.place(function))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.digest is None:

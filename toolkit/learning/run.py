@@ -1,27 +1,32 @@
 """A run in progress: the kernel's state, and the means to move it on."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from otk.errors import OtkError
 from otk.learning import layout, presentation
-from otk.learning.kernel import chance, state as arrays
-from otk.learning.kernel.loop import advance
-from otk.learning.result import Step
+from otk.learning.kernel import assembly, guests, loop
+from otk.learning.kernel.compiling import entry
+from otk.learning.kernel.state import NONE, Positions
+from otk.learning.parsers import Parser
 from otk.learning.settings import Order, Settings
+from otk.learning.trace import Step
+from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
 
-NO_LIMIT = 2**62
+NO_LIMIT = layout.NEVER
+GAP = 20.0  # between constraints ranked a priori, as in OTSoft
 
 
 class Run:
     """Takes resolved settings. Stopping and going on never changes the result for a seed.
 
-    Without `shortcuts`, every datum and every EIP sample is evaluated in full. A `frozen` run
-    makes errors but learns nothing from them.
+    `update` overrides the rule of the settings. When the data reach each of the sorted `moments`,
+    the run fills a row of `snapshots` with its values, and of `errors_at` with its errors so far.
+    Without `shortcuts`, every datum and every EIP sample is evaluated in full.
     """
 
     def __init__(
@@ -30,48 +35,48 @@ class Run:
         language: Language,
         settings: Settings,
         *,
+        update: Update | None = None,
+        moments: Sequence[int] = (),
         shortcuts: bool = True,
         frozen: bool = False,
-        update: str | None = None,
     ) -> None:
+        update = Update("frozen", _stay, Update.named("jou").facts) if frozen else update
         self.grammar, self.language, self.settings = grammar, language, settings
-        self.iterations = settings.iterations or 0
-        seed, width = settings.seed or 0, len(grammar.constraints)
-        ranked = settings.framework == Framework.OT
-        tableaux = layout.tableaux(grammar.tableaux, ranked)
-        words = layout.words(language, tableaux)
-        fixed = grammar.fixed_rankings if settings.fixed_rankings else ()
-        self.values = np.array(settings.initial_values(grammar))
-        rules = _rules(settings, shortcuts and (not ranked or words.table["alone"].any()), frozen)
-        self.screen = layout.screen(tableaux, words, rules)
-        self.state = arrays.State(
-            rules=rules,
-            tally=np.zeros(1, arrays.TALLY)[0],
-            rng=chance.seeded(seed),
-            gaussians=np.zeros(32 * width),
-            tableaux=tableaux,
-            words=words,
-            constraints=arrays.Constraints(
-                values=self.values,
-                before=self.values.copy(),
-                base=self.values.copy(),
-                saved=self.values.copy(),
-                plasticities=np.array([c.plasticity for c in grammar.constraints]),
-                fixed_rankings=np.array(fixed, np.uint32).reshape(-1, 2),
-            ),
-            still=layout.sample(width),
-            noisy=layout.sample(width),
-            fresh=layout.sample(width),
-            outcomes=layout.outcomes(tableaux, words),
-            screen=self.screen,
-            mistakes=np.zeros(len(tableaux.marks), np.int64),
+        self.iterations, seed = settings.iterations or 0, settings.seed or 0
+        self._framework = Framework.named(settings.framework or grammar.framework)
+        self._parser, update = (
+            Parser.named(settings.parser),
+            Update.named(update or settings.update),
         )
-        self.rules, self.tally = self.state.rules, self.state.tally
-        if self.rules["screened"] and settings.chews == 1:
-            words.table["screened"] = words.table["alone"]
-        self.tally["version"] = self.tally["epoch"] = 1
-        self.tally["first_correct"] = arrays.NONE
+        fixed = _fixed_rankings(grammar, settings)
+        self.state = state = layout.state(
+            grammar,
+            language,
+            self._framework,
+            noise=settings.noise or 0.0,
+            seed=seed,
+            length=self.iterations,
+            screened=shortcuts and update.facts.gradual,
+            fixed=fixed,
+            moments=moments,
+            lending=bool(self._parser.digest or update.digest),
+        )
+        self.rules, self.tally, self.screen = state.rules, state.tally, state.screen
+        self.snapshots, self.errors_at = state.moments.values, state.moments.errors
+        self.values = state.constraints.values
+        self.values[:] = state.constraints.base[:] = _spaced(
+            settings.initial_values(grammar), fixed
+        )
+        state.constraints.before[:] = self.values
+        for name in ("plasticity", "plasticity_noise", "leak", "chews"):
+            self.rules[name] = getattr(settings, name) or 0
+        self.rules["resamples"] = self._parser.facts.resamples
+        self.rules["may_decline"] = self._parser.facts.may_decline
+        if settings.chews > 1:
+            state.words.table["screened"] = False
         self.tally["watching"] = not (language.varies or frozen)
+        self.use(update)
+        self._advance = entry(loop.advance)
         self._blocks = presentation.blocks(language, settings.order, self.iterations, seed)
         self._block = np.empty(0, np.uint32)
         self._block_end = NO_LIMIT if settings.order == Order.RANDOM else 0
@@ -86,7 +91,9 @@ class Run:
 
     def use(self, update: str) -> None:
         """Go on with another update rule."""
-        self.rules["update"] = arrays.Update[update.upper().replace("-", "_")]
+        self._update = Update.named(update)
+        self.rules["backtracks"] = self._update.facts.backtracks
+        self.state.parts[:] = assembly.addresses(self._framework, self._parser, self._update)
 
     def reset(self, values: Sequence[float] | Floats) -> None:
         self.values[:] = values
@@ -111,7 +118,7 @@ class Run:
         """Hear one word, and produce it under these noisy values."""
         self.state.noisy.values[:] = disharmonies
         self.state.constraints.before[:] = self.values
-        self.rules["given"], self.tally["parse"] = True, arrays.NONE
+        self.rules["given"], self.tally["parse"] = True, NONE
         words = self.state.words.table  # covers are for drawn noise, so do without them
         self.rules["screened"] = words["screened"] = words["epoch"] = 0
         self.screen.anchors["version"], self.screen.anchors["patience"] = 0, NO_LIMIT
@@ -128,7 +135,7 @@ class Run:
             word=self.language.words[self.tally["word"]],
             disharmonies=self.state.noisy.values.copy(),
             produced=int(self.tally["produced"]),
-            parse=None if parse == arrays.NONE else parse,
+            parse=None if parse == NONE else parse,
             before=self.state.constraints.before.copy(),
             after=self.values.copy(),
         )
@@ -141,39 +148,28 @@ class Run:
             self.language.words[w] for w in np.flatnonzero(self.state.words.table["wrong"])
         )
 
-    def _enter(self, sequence: arrays.Positions, data: int, errors: int) -> None:
-        advance(self.state, sequence, data, errors)
-        if self.tally["diverged"]:
-            raise OtkError(
-                f"the values grew beyond all bounds after {self.data:,} data; "
-                "lower the plasticity or the leak."
-            )
+    def _enter(self, sequence: Positions, data: int, errors: int) -> None:
+        self._advance(self.state, sequence, data, errors)
+        if self.tally["failure"]:
+            raise guests.failure(self.state, self._parser, self._update)
 
 
-def _rules(settings: Settings, shortcuts: bool, frozen: bool) -> arrays.Records:
-    framework = Framework.named(settings.framework or Framework.OT)
-    parser, update = (n.upper().replace("-", "_") for n in (settings.parser, settings.update))
-    if settings.learner == "random":
-        parser, update = "NONE", "RANDOM"
-    screened = (
-        shortcuts
-        and framework in (Framework.OT, Framework.HG)
-        and bool(settings.noise)
-        and update != "RANDOM"
-    )
-    fields = {
-        "noise": settings.noise,
-        "plasticity": settings.plasticity,
-        "plasticity_noise": settings.plasticity_noise,
-        "leak": settings.leak,
-        "floor": framework.floor,
-        "parser": arrays.Parser[parser],
-        "update": arrays.Update["NONE" if frozen else update],
-        "chews": settings.chews,
-        "ranked": framework == Framework.OT,
-        "exponential": framework.is_exponential,
-        "maxent": framework.is_maxent,
-        "screened": screened,
-        "given": False,
-    }
-    return np.array([tuple(fields[name] for name in arrays.RULES.names or ())], arrays.RULES)[0]
+def _stay(error: object) -> None:
+    pass
+
+
+def _fixed_rankings(grammar: Grammar, settings: Settings) -> list[tuple[int, int, float]]:
+    """Return each pair with its gap, which is 0 if it is kept in Praat's way."""
+    firm, given = set(grammar.a_priori), settings.gap
+    pairs = grammar.fixed_rankings if settings.fixed_rankings else ()
+    return [(*pair, GAP * (pair in firm) if given is None else given) for pair in pairs]
+
+
+def _spaced(values: list[float], fixed: list[tuple[int, int, float]]) -> list[float]:
+    """Open the gaps by raising the higher constraint: lowering could make a weight negative."""
+    while short := [
+        (h, low, gap) for h, low, gap in fixed if gap and values[h] - values[low] < gap
+    ]:
+        for high, low, gap in short:
+            values[high] = max(values[low] + gap, math.nextafter(values[high], math.inf))
+    return values

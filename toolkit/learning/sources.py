@@ -70,7 +70,8 @@ def frozen(
 
     code, used = function.__code__, {name: copy(value) for name, value in _used(function).items()}
     cells = tuple(CellType(used[name]) for name in code.co_freevars)
-    used["__name__"] = function.__module__
+    if str(function.__module__).startswith("otk."):  # numba imports any module that is named
+        used["__name__"] = function.__module__
     return convert(FunctionType(code, used, function.__name__, function.__defaults__, cells))
 
 
@@ -80,7 +81,9 @@ def digest(function: FunctionType) -> str:
         parts = [inspect.getsource(function)]
     except OSError:  # typed at a prompt
         parts = [
-            repr((code.co_code, code.co_names, [c for c in code.co_consts if not inspect.iscode(c)]))
+            repr(
+                (code.co_code, code.co_names, [c for c in code.co_consts if not inspect.iscode(c)])
+            )
             for code in _codes(function.__code__)
         ]
     for name, value in [*sorted(_used(function).items()), ("", function.__defaults__)]:

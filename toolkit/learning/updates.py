@@ -143,13 +143,8 @@ def _start_afresh(error: Error) -> None:
         error.values[k] = 100 * random_share(error.learner)
 
 
-def _stay(error: Error) -> None:
-    pass
-
-
-# For learners to use, not users: the baseline that draws new values, and listening alone.
+# Not a choice of `--update`: it is the learner `random`.
 RANDOM = Update("random", _start_afresh, Facts(gradual=False))
-FROZEN = Update("frozen", _stay, Facts())
 
 
 def move(error: Error, k: int, step: float, marks: float) -> None:

@@ -1,7 +1,8 @@
-"""The one compiled learning loop. It sees only arrays, and allocates nothing.
+"""The compiled learner. It sees only the arrays of `state`, and allocates nothing.
 
-`loop` hears the data. `sampling`, `production` and `ranking` find the learner's output, `parsing`
-chooses a parse, `updating` moves the values, and `judging` notes when they are first right.
-`covering` and `screening` skip, exactly, the noise that could not matter. `arrays` is what they
-all work on; `chance`, `compiling` and `references` are the machinery underneath.
+`loop` hears the data, and `survey` measures accuracy. Both call the `parts` that `assembly` plugs
+in: `production` makes an output, by `ranking` or `weighing`; `parsing` and `updating` serve the
+parser and the rule, and `guests` those of a user; `success` judges the grammar. `screening` and
+the two kinds of covers skip, exactly, the noise that could not matter. `rng`, `compiling` and
+`references` are the machinery underneath.
 """

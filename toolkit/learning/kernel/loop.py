@@ -1,69 +1,76 @@
 """The learning loop: hear a word, produce it, and on an error parse it and update."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from otk.learning.kernel.state import NONE, Positions, State, Update
-from otk.learning.kernel.chance import uniform
-from otk.learning.kernel.compiling import SOURCE_HASH, compiled, either, entry, vectorised
-from otk.learning.kernel.judging import is_wrong, settle
-from otk.learning.kernel.parsing import choose_parse, infer_input
-from otk.learning.kernel.production import copy, prepare
-from otk.learning.kernel.references import referenced
-from otk.learning.kernel.sampling import attempt
-from otk.learning.kernel.screening import WORTHWHILE, chance_of, renew_if_due
-from otk.learning.kernel.updating import update
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.outputs import copy, prepare
+from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
+from otk.learning.kernel.references import either, referenced
+from otk.learning.kernel.rng import uniform
+from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
+from otk.learning.kernel.state import DIVERGED, NONE, Positions, State
+from otk.learning.kernel.updating import draw_step, restore_fixed_rankings
 
-_EFFORT = 20_000_000  # marks looked at before Python gets a turn: some tens of milliseconds
-_DIVERGED = 1e100
+EFFORT = 20_000_000  # marks looked at before Python gets a turn: some tens of milliseconds
+_BOUNDLESS = 1e100
 
 
-def _keyed(source_hash: str) -> Callable[[State, Positions, int, int], None]:
-    """Numba keys its cache on one file and a closure, so close over a hash of all the others."""
+def advance(whole: State, sequence: Positions, data: int, errors: int) -> None:
+    """Learn until there have been this many `data` or `errors`, or for a moment at most.
 
-    def advance(whole: State, sequence: Positions, data: int, errors: int) -> None:
-        """Learn until there have been this many `data` or `errors`, or for a moment at most.
-
-        Words are drawn by frequency, or taken round and round from `sequence` if it has any.
-        """
-        source_hash  # noqa: B018
-        state = referenced(whole)
-        rules, tally = state.rules, state.tally
-        tally.effort = 0
-        while not tally.diverged:
-            if tally.settled != tally.version or tally.auditing:
-                settle(state)
-            if tally.errors >= errors or tally.effort > _EFFORT:
+    Words are drawn by frequency, or taken round and round from `sequence` if it has any.
+    """
+    state = referenced(whole)
+    rules, tally, moments = state.rules, state.tally, state.moments
+    tally.effort = 0
+    while not tally.failure:
+        if tally.settled != tally.version or tally.auditing:
+            parts.settle(state)
+        if tally.chews_left == 0 and tally.data == moments.data[tally.moments]:
+            copy(state.constraints.values, moments.values[tally.moments])
+            moments.errors[tally.moments] = tally.errors
+            tally.moments += 1
+            continue
+        if tally.errors >= errors or tally.effort > EFFORT:
+            return
+        if tally.chews_left == 0:
+            if tally.data >= data:
                 return
-            if tally.chews_left == 0:
-                if not _hear(state, sequence, min(data, tally.data + _EFFORT // 8)):
-                    return
-                tally.chews_left = rules.chews
-            tally.chews_left -= 1
-            w = tally.word
-            word = state.words.table[w]
-            t, parse, drawn = word.tableau, NONE, rules.given
-            if t == NONE:
-                parse, drawn = infer_input(state, w)
-                t = state.tableaux.homes[parse]
-            within = word.screened and word.risk < WORTHWHILE
-            loser = attempt(state, w, t, False, 0, state.noisy, drawn, within)
-            renew_if_due(state, w, t)
-            if loser != NONE:
-                tally.errors += 1
-                tally.last_error = tally.data
-                state.mistakes[loser] += 1
-                if rules.update != Update.NONE:
-                    _learn(state, w, loser, choose_parse(state, w, t, loser, parse))
-            elif word.partial:
-                tally.chews_left = 0
+            stop = min(data, moments.data[tally.moments], tally.data + EFFORT // 8)
+            if not _hear(state, sequence, stop):
+                continue
+            tally.chews_left, tally.rechewing = rules.chews, False
+        tally.chews_left -= 1
+        w = tally.word
+        word = state.words.table[w]
+        t, noise, tally.guess = word.tableau, DRAWN if rules.given else FREE, NONE
+        if t == NONE:  # the input is that of the best parse
+            if not rules.resamples:
+                if noise == FREE:
+                    parts.perturb(state, state.noisy)
+                prepare(rules, state.noisy)
+                noise = DRAWN
+            sample = parts.resample(state) if rules.resamples else state.noisy
+            tally.guess = parts.best_parse(state, sample)
+            t = state.tableaux.homes[tally.guess]
+        elif word.screened and word.risk < WORTHWHILE:
+            noise = WITHIN
+        loser = parts.attempt(state, w, t, 0, state.noisy, noise)
+        renew_if_due(state, w, t)
+        changed = False
+        if loser != NONE:
+            tally.errors += 1
+            tally.last_error = tally.data
+            state.mistakes[loser] += 1
+            changed = _learn(state, w, t)
+        if word.partial and not changed:  # Praat's rule
+            tally.chews_left = 0
 
-    return entry(advance)
 
-
-@vectorised
+@compiled
 def _hear(state: State, sequence: Positions, stop: int) -> bool:
     """Hear words up to datum `stop`, and say whether one came that might cause an error."""
     tally, words, rng = state.tally, state.words.table, state.rng
@@ -84,7 +91,7 @@ def _hear(state: State, sequence: Positions, stop: int) -> bool:
         word = words[w]
         if word.epoch != epoch:
             word.epoch = epoch
-            word.risk = chance_of(state, word.tableau, False) if word.screened else math.inf
+            word.risk = parts.chance_of(state, word.tableau, 0) if word.screened else math.inf
         if word.risk >= WORTHWHILE or left < word.risk * room:
             risky, tally.word = True, w
     tally.effort += 8 * (heard - start)
@@ -92,37 +99,60 @@ def _hear(state: State, sequence: Positions, stop: int) -> bool:
     return risky
 
 
-@compiled
-def _learn(state: State, w: int, loser: int, parse: int) -> None:
+@inlined
+def _learn(state: State, w: int, t: int) -> bool:
+    """Parse the word and update, and say whether the rule changed anything."""
     rules, tally, constraints = state.rules, state.tally, state.constraints
-    marks, values, before = state.tableaux.marks, constraints.values, constraints.before
-    tally.parse = parse
+    values, before, word = constraints.values, constraints.before, state.words.table[w]
+    members, first, end = state.words.parses.members, word.start, word.stop
+    while word.tableau == NONE and state.tableaux.homes[members[first]] < t:
+        first += 1
+    while word.tableau == NONE and state.tableaux.homes[members[end - 1]] > t:
+        end -= 1
+    tally.first_parse, tally.end_parse, tally.sampled = first, end, False
+    evident = word.stop - word.start == 1 and not rules.may_decline
+    tally.parse = members[first] if evident else parts.choose_parse(state)
     copy(values, before)
-    if parse != NONE:
-        update(state.rng, rules, constraints, marks[loser], marks[parse], state.noisy.values)
-    if rules.chews > 1 and rules.update == Update.EDCD and state.words.table[w].partial:
-        # Tesar & Smolensky's backtracking: undo a datum that all its chews did not put right.
-        if tally.chews_left + 1 == rules.chews:
-            copy(before, constraints.saved)
-        if tally.chews_left == 0:
-            copy(values, state.still.values)
-            prepare(rules, state.still)
-            tally.settled = 0
-            if is_wrong(state, w):
-                copy(constraints.saved, values)
-    _count_change(state)
+    if tally.parse == NONE:
+        return False
+    tally.step = draw_step(state)
+    parts.update(state)
+    changed = moved = _has_moved(state)
+    if len(constraints.fixed) and not tally.failure:
+        restore_fixed_rankings(state)
+        moved = _has_moved(state)
+    if rules.chews > 1 and word.partial and changed and not tally.failure:
+        _chew_on(state, w)
+        moved = _has_moved(state)
+    tally.changes += moved
+    tally.version += moved
+    return changed
 
 
-@vectorised
-def _count_change(state: State) -> None:
-    tally, values, before = state.tally, state.constraints.values, state.constraints.before
+@compiled
+def _has_moved(state: State) -> bool:
+    values, before = state.constraints.values, state.constraints.before
     moved = bounded = 0
     for k in range(len(values)):
         moved += values[k] != before[k]
-        bounded += abs(values[k]) < _DIVERGED
-    tally.changes += moved > 0
-    tally.version += moved > 0
-    tally.diverged = bounded < len(values)
+        bounded += abs(values[k]) < _BOUNDLESS
+    if bounded < len(values) and not state.tally.failure:
+        state.tally.failure = DIVERGED
+    return moved > 0
 
 
-advance = _keyed(SOURCE_HASH)
+@compiled
+def _chew_on(state: State, w: int) -> None:
+    """Keep what the next chew needs, and after the last backtrack as Tesar & Smolensky do."""
+    rules, tally, constraints = state.rules, state.tally, state.constraints
+    if not tally.rechewing:
+        copy(constraints.before, constraints.saved)
+    tally.rechewing = True
+    copy((state.fresh if tally.sampled else state.noisy).values, state.previous.values)
+    prepare(rules, state.previous)
+    if rules.backtracks and tally.chews_left == 0:
+        copy(constraints.values, state.still.values)
+        prepare(rules, state.still)
+        tally.settled = 0
+        if parts.is_wrong(state, w, True):
+            copy(constraints.saved, constraints.values)

@@ -1,171 +1,70 @@
-"""Evaluation: from the constraints' noisy values to the winning candidates.
-
-Each evaluator fills `Outcomes` and returns how many there are; `pick` then draws one.
-"""
-
-import math
+"""One production: draw the noise, evaluate a tableau, and see whether the output is a parse."""
 
 import numpy as np
 
-from otk.learning.kernel.state import (
-    Contests,
-    Floats,
-    Outcomes,
-    Records,
-    Sample,
-    State,
-    Tableaux,
-)
-from otk.learning.kernel.chance import Generator, fill_gaussians, uniform
-from otk.learning.kernel.compiling import inlined, reordered, vectorised
-from otk.learning.kernel.ranking import ranked_winners
-from otk.model.evaluation import MAX_EXPONENT
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.outputs import is_parse, keep_parses, penalty, pick, prepare, total_odds
+from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
+from otk.learning.kernel.rng import fill_gaussians, uniform
+from otk.learning.kernel.state import NONE, Sample, State
 
-FEW = 16  # candidates, below which vectorising does not pay
-_NEGLIGIBLE = 45.0  # exp(-45), even in 1000 samples, is below the resolution of a random number
-_DECAYS = np.exp(-np.arange(64 * _NEGLIGIBLE + 1) / 64)
+OVERHEAD = 16  # a production costs about as much as weighing this many candidates
 
 
-@vectorised
-def copy(source: Floats, target: Floats) -> None:
-    for k in range(len(source)):
-        target[k] = source[k]
-
-
-@vectorised
-def perturb(state: State, noisy: Floats) -> None:
-    """Add fresh noise to the current values."""
+def perturb(state: State, sample: Sample) -> None:
     tally, values, noise = state.tally, state.constraints.values, state.rules.noise
     if noise:
         if tally.gaussians < len(values):
             fill_gaussians(state.rng, state.gaussians)
             tally.gaussians = len(state.gaussians)
         tally.gaussians -= len(values)
-    gaussians = state.gaussians[tally.gaussians :]
+    gaussians, noisy = state.gaussians[tally.gaussians :], sample.values
     for k in range(len(values)):
         noisy[k] = values[k] + noise * gaussians[k]
 
 
-@inlined
-def prepare(rules: Records, sample: Sample) -> None:
-    """Take note of a sample's new values."""
-    if rules.ranked:
-        sample.ranking.known = False
-    else:
-        _weigh(rules, sample.values, sample.weights)
+def attempt(state: State, w: int, t: int, tries: int, sample: Sample, noise: int) -> int:
+    rules, tally, out, anchor = state.rules, state.tally, state.outputs, state.screen.anchors[t]
+    word, parse, maxent = state.words.table[w], tries > 0, rules.maxent
+    anchor.waste += OVERHEAD
+    if noise == FREE:
+        parts.perturb(state, sample)
+    elif noise == WITHIN and not parts.draw_within(state, t, parse, sample):
+        return NONE
+    prepare(rules, sample)
+    if parse and noise == FREE and not (rules.ranked or maxent) and _loses_again(state, w, sample):
+        return NONE
+    count = parts.evaluate(state, t, sample)
+    if rules.noise == 0 and parse:  # all the tries would have these same outputs
+        total = total_odds(out, count, maxent)
+        count = keep_parses(state, w, count)
+        if uniform(state.rng) < (1 - total_odds(out, count, maxent) / total) ** float(tries):
+            return NONE
+    produced = pick(state.rng, out, count, maxent)
+    if noise == WITHIN and maxent:  # the rival was drawn by its odds against the blocker
+        half = state.screen.halves[tally.half]
+        if produced != half.blocker:
+            return NONE
+        produced = half.rival
+    if not parse:
+        tally.produced = produced
+    if is_parse(state, w, produced) == parse:
+        anchor.waste -= OVERHEAD
+        return produced
+    certain = rules.noise == 0 and noise != DRAWN and word.tableau == t
+    if certain and not (maxent and word.screened) and keep_parses(state, w, count) == count:
+        word.epoch, word.risk = tally.epoch, 0.0
+    return NONE
 
 
-@vectorised
-def _weigh(rules: Records, values: Floats, weights: Floats) -> None:
-    if rules.exponential:
-        excess = 0.0
-        for value in values:
-            excess = max(excess, value - MAX_EXPONENT)
-        for k in range(len(values)):
-            weights[k] = math.exp(values[k] - excess)
-    else:
-        for k in range(len(values)):
-            weights[k] = max(values[k], rules.floor)
-
-
-@inlined
-def penalty(marks: Floats, candidate: int, weights: Floats) -> float:
-    total = 0.0
-    for k in range(len(weights)):
-        total += weights[k] * marks[candidate, k]
-    return total
-
-
-@vectorised
-def weigh_all(tableaux: Tableaux, start: int, stop: int, weights: Floats, out: Outcomes) -> None:
-    """As `penalty` for a whole tableau: the same sums, in an order that vectorises."""
-    columns, candidates, totals = tableaux.columns, out.candidates, out.odds
-    for i in range(stop - start):
-        candidates[i], totals[i] = start + i, 0.0
-    whole = len(weights) - len(weights) % 4
-    for k in range(0, whole, 4):
-        a, b = columns[k, start:stop], columns[k + 1, start:stop]
-        c, d = columns[k + 2, start:stop], columns[k + 3, start:stop]
-        wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
-        for i in range(len(a)):
-            totals[i] = totals[i] + wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
-    for k in range(whole, len(weights)):
-        a, wa = columns[k, start:stop], weights[k]
-        for i in range(len(a)):
-            totals[i] += wa * a[i]
-
-
-@reordered
-def _least(values: Floats, count: int) -> float:
-    least: float = values[0]
-    for i in range(count):
-        least = values[i] if values[i] < least else least
-    return least
-
-
-@inlined
-def _decay(x: float) -> float:
-    """Return exp(-x) to within rounding, by a table and a short series: a call would cost more."""
-    step = np.uint32(x * 64)
-    r = step / 64 - x
-    series = 1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720)))))
-    return float(_DECAYS[step] * (1 + r * series))
-
-
-@vectorised
-def keep_best(outcomes: Outcomes, count: int, maxent: bool) -> int:
-    """Given penalties in place of odds, keep the least, or in MaxEnt all that have a chance."""
-    candidates, odds = outcomes.candidates, outcomes.odds
-    least, kept = _least(odds, count), 0
-    margin = _NEGLIGIBLE if maxent else 0.0
-    unpredictable = maxent or count < FEW  # then storing in vain costs less than a branch
-    for i in range(count):
-        excess = odds[i] - least
-        if unpredictable or excess <= margin:
-            candidates[kept], odds[kept] = candidates[i], excess
-            kept += excess <= margin
-    for i in range(kept if maxent else 0):
-        odds[i] = _decay(odds[i])
-    return max(kept, 1)  # sums that overflowed compare with nothing
-
-
-@inlined
-def best_among(
-    rules: Records,
-    contests: Contests,
-    c: int,
-    tableaux: Tableaux,
-    sample: Sample,
-    out: Outcomes,
-    maxent: bool,
-) -> int:
-    """Evaluate just the candidates of contest `c`."""
-    if rules.ranked:
-        return ranked_winners(contests, c, tableaux, sample, out.candidates)
-    among = contests.members[contests.starts[c] : contests.starts[c + 1]]
-    for i in range(len(among)):
-        out.candidates[i] = among[i]
-        out.odds[i] = penalty(tableaux.marks, among[i], sample.weights)
-    return keep_best(out, len(among), maxent)
-
-
-@inlined
-def pick(rng: Generator, outcomes: Outcomes, count: int, maxent: bool) -> int:
-    """Draw an outcome: by its odds in MaxEnt, and otherwise evenly among those tied."""
-    i = 0
-    if count > 1 and maxent:
-        left = uniform(rng) * total_odds(outcomes, count) - outcomes.odds[0]
-        while left >= 0 and i + 1 < count:
-            i += 1
-            left -= outcomes.odds[i]
-    elif count > 1:
-        i = int(uniform(rng) * count)
-    return int(outcomes.candidates[i])
-
-
-@reordered
-def total_odds(outcomes: Outcomes, count: int) -> float:
-    odds, total = outcomes.odds, 0.0
-    for i in range(count):
-        total += odds[i]
-    return total
+@compiled
+def _loses_again(state: State, w: int, sample: Sample) -> bool:
+    """Whether the wrong output clearly beats every parse, so that other candidates are moot."""
+    word, marks, members = state.words.table[w], state.tableaux.marks, state.words.parses.members
+    state.tally.effort += (word.stop - word.start + 8) * len(sample.values)
+    bar = penalty(marks, state.tally.produced, sample.weights)
+    for parse in members[word.start : word.stop]:
+        if penalty(marks, np.int64(parse), sample.weights) <= bar + 1e-12 * abs(bar):
+            return False
+    return True

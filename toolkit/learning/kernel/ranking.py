@@ -6,44 +6,62 @@ A few candidates are simply compared. For many, it pays to rank the constraints 
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from otk.learning.kernel.state import MEMOS, PLANES, Contests, Floats, Positions, Sample, Tableaux
-from otk.learning.kernel.compiling import compiled, either, inlined, vectorised
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.references import either, lowest_bit
+from otk.learning.kernel.state import (
+    PLANES,
+    Floats,
+    Matrix,
+    Positions,
+    Rivals,
+    Sample,
+    State,
+    Tableaux,
+)
 
 _BOTTOM = np.int32(-(2**31))
 
 
-@inlined
-def ranked_winners(
-    contests: Contests, c: int, tableaux: Tableaux, sample: Sample, best: Positions
-) -> int:
-    start, stop = contests.starts[c], contests.starts[c + 1]
+def evaluate(state: State, t: int, sample: Sample) -> int:
+    starts = state.tableaux.starts
+    state.tally.effort += (starts[t + 1] - starts[t] + 8) * len(sample.values)
+    return parts.best_of(state, state.tableaux.contenders, t, sample)
+
+
+def interpret(state: State, w: int, sample: Sample) -> int:
+    return parts.best_of(state, state.words.parses, w, sample)
+
+
+def best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
+    tableaux, best = state.tableaux, state.outputs.candidates
+    start, stop = rivals.starts[c], rivals.starts[c + 1]
     if not sample.ranking.known:
         if stop - start <= 2 + len(sample.values) // 4:
-            return _compare_all(tableaux, contests.members[start:stop], sample, best)
+            return _compare_all(tableaux, rivals.members[start:stop], sample, best)
         rank(sample)
     # A struggling learner meets the same few rankings again and again, so remember the winners.
     key = sample.ranking.key
     slot = ((key + c) * 0x2545F4914F6CDD1D + c * 0x1E3779B97F4A7C15) >> 48
-    memo = contests.memos[slot & (MEMOS - 1)]
-    if key and memo.key == key and memo.contest == c:
+    memo = rivals.memos[slot & (len(rivals.memos) - 1)]
+    if key and memo.key == key and memo.among == c:
         best[0] = memo.winner
         return 1
-    count = _filter(contests, c, tableaux.marks, sample, best)
+    count = _filter(rivals, c, tableaux.marks, sample, best)
     if count == 1:
-        memo.key, memo.contest, memo.winner = key, c, best[0]
+        memo.key, memo.among, memo.winner = key, c, best[0]
     return count
 
 
-@vectorised
+@compiled
 def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: Positions) -> int:
     """Compare by the values' leading bits, eight constraints at a time; exactly if those tie."""
     values, heights, codes = sample.values, sample.heights, tableaux.codes
     for k in range(len(values)):
         bits = np.float64(values[k] + 0.0).view(np.int64) >> 32  # adding 0 turns -0 into 0
         heights[k] = bits ^ 0x7FFFFFFF if bits < 0 else bits
-    best[0], count = members[0], 1
+    best[0], count = members[0], np.int64(1)
     for i in range(1, len(members)):
         one, other = codes[members[i]], codes[best[0]]
         against = favours = _BOTTOM
@@ -60,7 +78,7 @@ def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: P
 
 
 @compiled
-def _offer(marks: Floats, values: Floats, best: Positions, count: int, candidate: int) -> int:
+def _offer(marks: Matrix, values: Floats, best: Positions, count: int, candidate: int) -> int:
     """Set a candidate against the `count` best so far, and return their new number."""
     one, other = marks[candidate], marks[best[0]]
     ceiling, pooled = math.inf, 0.0
@@ -78,7 +96,7 @@ def _offer(marks: Floats, values: Floats, best: Positions, count: int, candidate
     return place + 1
 
 
-@vectorised
+@compiled
 def rank(sample: Sample) -> None:
     """Place the constraints by counting those above each, which takes no unpredictable branch."""
     values, places = sample.values, sample.places
@@ -130,12 +148,12 @@ def is_in_order(sample: Sample) -> bool:
 
 
 @compiled
-def _filter(contests: Contests, c: int, marks: Floats, sample: Sample, best: Positions) -> int:
+def _filter(rivals: Rivals, c: int, marks: Matrix, sample: Sample, best: Positions) -> int:
     """Filter 64 candidates at a time as bits: each plane keeps those with a 0, if any has."""
     put_in_order(sample)
-    order, first, count = sample.order, contests.starts[c], 0
-    for block in range(contests.block_starts[c], contests.block_starts[c + 1]):
-        planes, left = contests.planes[block], contests.starts[c + 1] - first
+    order, first, count = sample.order, rivals.starts[c], np.int64(0)
+    for block in range(rivals.block_starts[c], rivals.block_starts[c + 1]):
+        planes, left = rivals.planes[block], rivals.starts[c + 1] - first
         alive = -1 if left >= 64 else (1 << left) - 1
         for i in range(sample.ranking.strict):  # below that, marks must be pooled
             if alive & (alive - 1) == 0:
@@ -146,7 +164,7 @@ def _filter(contests: Contests, c: int, marks: Floats, sample: Sample, best: Pos
                 alive = _fewest(_fewest(alive, plane[PLANES * b + 2]), plane[PLANES * b + 3])
                 alive = _fewest(alive, plane[PLANES * b + 4])
         while alive:
-            candidate = contests.members[first + trailing_zeros(alive)]
+            candidate = rivals.members[first + lowest_bit(alive)]
             if count:
                 count = _offer(marks, sample.values, best, count, candidate)
             else:

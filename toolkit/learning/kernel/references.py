@@ -1,31 +1,70 @@
-"""Passing the kernel's state by address.
+"""What the kernel adds to numba, through its extension API: references, and calls to parts.
 
-Numba passes a named tuple of forty arrays as three hundred separate arguments, which is slow to
-run and slower to compile. A `Reference` is one pointer, and reads like the tuple it points to.
+Numba passes a named tuple of fifty arrays as hundreds of separate arguments, which is slow to run
+and slower to compile. A `Reference` is one pointer, and reads like the tuple that it points to.
 """
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, get_args, get_type_hints
 
-from numba.core import cgutils, types
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+    type_callable,
+)
+
+from otk.learning.kernel.parts import PARTS
+from otk.learning.kernel.state import Ints
+
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
 
 class Reference(types.Type):
-    def __init__(self, target: Any) -> None:
+    def __init__(self, target: type) -> None:
         self.target = target
-        super().__init__(f"Reference({target.instance_class.__name__})")
-
-    @property
-    def key(self) -> Any:
-        return self.target
-
-    def field(self, name: str) -> Any:
-        member = self.target.types[self.target.fields.index(name)]
-        return Reference(member) if isinstance(member, types.BaseNamedTuple) else member
+        super().__init__(f"Reference({target.__name__})")
 
 
 register_model(Reference)(models.OpaqueModel)
+
+
+@cache
+def hints(annotated: Any) -> dict[str, Any]:
+    return get_type_hints(annotated, include_extras=True)
+
+
+def _example(hint: Any) -> Any:
+    if hasattr(hint, "_fields"):
+        return hint(*map(_example, hints(hint).values()))
+    _, dtype, dimensions = get_args(hint)
+    return np.zeros((1,) * dimensions, dtype) if dimensions else np.zeros(1, dtype)[0]
+
+
+@cache
+def by_value(hint: Any) -> Any:
+    """Return numba's type for an annotation from `state`."""
+    return _SCALARS[hint] if hint in _SCALARS else numba.typeof(_example(hint))
+
+
+def by_reference(hint: Any) -> Any:
+    return Reference(hint) if hasattr(hint, "_fields") else by_value(hint)
+
+
+def signature(function: Callable[..., Any], passing: Callable[[Any], Any]) -> Any:
+    *arguments, result = map(passing, hints(function).values())
+    return result(*arguments)
 
 
 @infer_getattr
@@ -33,31 +72,67 @@ class _Fields(AttributeTemplate):
     key = Reference
 
     def generic_resolve(self, reference: Reference, name: str) -> Any:
-        return reference.field(name)
+        return by_reference(hints(reference.target)[name])
 
 
 @lower_getattr_generic(Reference)
 def _read(context: Any, builder: Any, reference: Reference, address: Any, name: str) -> Any:
-    target = builder.bitcast(address, context.get_value_type(reference.target).as_pointer())
-    member = cgutils.gep_inbounds(builder, target, 0, reference.target.fields.index(name))
-    if isinstance(reference.field(name), Reference):
-        return builder.bitcast(member, cgutils.voidptr_t)
-    return builder.load(member)
+    fields = hints(reference.target)
+    layout = context.get_value_type(by_value(reference.target))
+    target = builder.bitcast(address, layout.as_pointer())
+    member = cgutils.gep_inbounds(builder, target, 0, list(fields).index(name))
+    kind = by_reference(fields[name])
+    if isinstance(kind, Reference):
+        return builder.bitcast(member, address.type)
+    # A caller that counts references will give one up, so it must be given one.
+    return impl_ret_borrowed(context, builder, kind, builder.load(member))
 
 
-if TYPE_CHECKING:
-    Target = TypeVar("Target")
+@intrinsic
+def referenced(typing_context: Any, target: Any) -> Any:
+    """Return a reference to a named tuple, good until the calling function returns."""
 
-    def referenced(target: Target) -> Target: ...
+    def store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = cgutils.alloca_once_value(builder, arguments[0])
+        return builder.bitcast(address, context.get_value_type(signature.return_type))
 
-else:
+    return Reference(target.instance_class)(target), store
 
-    @intrinsic
-    def referenced(typing_context, target):
-        """Return a reference to a named tuple, good until the calling function returns."""
 
-        def store(context, builder, signature, arguments):
-            address = cgutils.alloca_once_value(builder, arguments[0])
-            return builder.bitcast(address, cgutils.voidptr_t)
+def _make_callable(part: Callable[..., Any], slot: int) -> None:
+    """Compile a call to `part(state, ...)` as a call to the address `state.parts[slot]`."""
+    declared = signature(part, by_reference)
+    type_callable(part)(lambda context: wraps(part)(lambda *given: declared))
 
-        return Reference(target)(target), store
+    @lower_builtin(part, *declared.args)
+    def call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        table = _read(context, builder, declared.args[0], arguments[0], "parts")
+        addresses = cgutils.create_struct_proxy(by_value(Ints))(context, builder, value=table)
+        address = builder.load(cgutils.gep(builder, addresses.data, slot))
+        result = context.get_value_type(declared.return_type)
+        kind = ir.FunctionType(result, [argument.type for argument in arguments])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
+
+
+for slot, part in enumerate(PARTS):
+    _make_callable(part, slot)
+
+
+@intrinsic
+def either(typing_context: Any, condition: Any, yes: Any, no: Any) -> Any:
+    """Choose a whole number without a branch, for a condition that cannot be predicted."""
+
+    def choose(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), choose
+
+
+@intrinsic
+def lowest_bit(typing_context: Any, bits: Any) -> Any:
+    def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), count

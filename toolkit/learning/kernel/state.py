@@ -1,26 +1,21 @@
-"""What the kernel works on. Positions are unsigned, which spares numba a check on each use."""
+"""What the kernel works on. Positions are unsigned, which spares numba a check on each use.
 
-from enum import IntEnum
-from typing import Any, NamedTuple
+An array's annotation gives its dtype and its number of dimensions; 0 means a single record.
+"""
+
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-Positions = NDArray[np.uint32]
+Floats = Annotated[NDArray[np.float64], "f8", 1]
+Matrix = Annotated[NDArray[np.float64], "f8", 2]
+Ints = Annotated[NDArray[np.int64], "i8", 1]
+Positions = Annotated[NDArray[np.uint32], "u4", 1]
 Records = Any  # a structured array: numba reads its fields as attributes
 
 NONE = -1  # no candidate, constraint or tableau
-
-Parser = IntEnum("Parser", "RIP RRIP EIP EIP_RRIP ERC ERC_NOISY NONE")
-Update = IntEnum(
-    "Update",
-    "SYMMETRIC_ALL SYMMETRIC_ALL_SKIPPABLE SYMMETRIC_ONE WEIGHTED_UNCANCELLED WEIGHTED_ALL "
-    "DEMOTION_ONLY EDCD EDCD_VACATION HIGHEST_DOWN HIGHEST_DOWN_2012 HIGH_DOWN MAGRI JOU "
-    "RANDOM NONE",
-)
+DIVERGED, PARSER_RAISED, NO_SUCH_ROW, RULE_RAISED = 1, 2, 3, 4  # why a run cannot go on
 
 RULES = np.dtype(
     [
@@ -29,12 +24,14 @@ RULES = np.dtype(
         ("plasticity_noise", "f8"),
         ("leak", "f8"),
         ("floor", "f8"),  # the least weight
-        ("parser", "i8"),
-        ("update", "i8"),
+        ("most_marks", "f8"),  # in any cell
         ("chews", "i8"),
         ("ranked", "?"),  # OT; otherwise the constraints are weighted
         ("exponential", "?"),
         ("maxent", "?"),
+        ("resamples", "?"),  # with the next two, facts of the parser and the rule
+        ("may_decline", "?"),
+        ("backtracks", "?"),
         ("screened", "?"),  # keep covers, and use them to skip data and samples
         ("given", "?"),  # the noisy values of the next production are already in place
     ],
@@ -48,19 +45,28 @@ TALLY = np.dtype(
         ("changes", "i8"),
         ("last_error", "i8"),
         ("first_correct", "i8"),
+        ("moments", "i8"),  # how many are recorded
         ("version", "i8"),  # of the values: what was worked out for an older one is stale
         ("epoch", "i8"),  # a stretch of versions that covers treat as one
         ("settled", "i8"),  # the version that the noise-free sample shows
         ("suspect", "i8"),  # the word last found wrong without noise
-        ("effort", "i8"),  # roughly, candidates looked at since the kernel was entered
+        ("effort", "i8"),  # roughly, marks looked at since the kernel was entered
         ("gaussians", "i8"),  # how many of those drawn ahead are unused
+        ("half", "i8"),  # the half-space last drawn from
         ("chews_left", "i8"),
-        ("word", "i8"),  # with the next two, the latest step
+        ("word", "i8"),  # from here to `step`, the latest step
+        ("guess", "i8"),  # the parse that supplied a hidden input
         ("produced", "i8"),
+        ("first_parse", "i8"),  # with the next, the parses of that input, in Words.parses.members
+        ("end_parse", "i8"),
         ("parse", "i8"),
+        ("step", "f8"),
+        ("failure", "i8"),
+        ("row", "i8"),  # what a user's parser returned
+        ("rechewing", "?"),  # an overt form, after its first chew
+        ("sampled", "?"),  # the parse was produced, under State.fresh
         ("watching", "?"),  # for the first correct grammar
         ("auditing", "?"),  # judge every word, not just up to the first wrong one
-        ("diverged", "?"),
     ],
     align=True,
 )
@@ -82,6 +88,8 @@ WORD = np.dtype(
     align=True,
 )
 
+FIXED = np.dtype([("high", "u4"), ("low", "u4"), ("gap", "f8")], align=True)  # Praat's: gap 0
+
 RANKING = np.dtype(
     [
         ("known", "?"),  # it is worked out only when needed
@@ -91,8 +99,7 @@ RANKING = np.dtype(
     align=True,
 )
 PLANES = 5  # are filtered in one go, which is enough for 32 different counts of marks
-MEMOS = 2**14
-MEMO = np.dtype([("key", "i8"), ("contest", "u4"), ("winner", "u4")], align=True)
+MEMO = np.dtype([("key", "i8"), ("among", "u4"), ("winner", "u4")], align=True)
 
 DRIFTS = 32
 COVER = np.dtype(
@@ -107,7 +114,9 @@ COVER = np.dtype(
     ],
     align=True,
 )
-HALF_SPACE = np.dtype([("rival", "u4"), ("blocker", "u4"), ("level", "u4")], align=True)
+HALF_SPACE = np.dtype(
+    [("rival", "u4"), ("blocker", "u4"), ("level", "u4"), ("scale", "f4")], align=True
+)
 ANCHOR = np.dtype(
     [
         ("version", "i8"),
@@ -120,14 +129,15 @@ ANCHOR = np.dtype(
 )
 
 
-class Contests(NamedTuple):
+class Rivals(NamedTuple):
     """Sets of candidates that compete, in blocks of up to 64, with their marks as bit planes."""
 
     members: Positions
     starts: Ints  # (sets + 1), in members
     block_starts: Ints  # (sets + 1), in planes
-    planes: Ints  # (blocks, constraints, depth): bit i of plane b is bit b of member i's marks
-    memos: Records  # of MEMO
+    # (blocks, constraints, depth): bit i of plane b is bit b of member i's marks
+    planes: Annotated[NDArray[np.int64], "i8", 3]
+    memos: Annotated[Records, MEMO, 1]  # a power of two of them
 
 
 class Tableaux(NamedTuple):
@@ -135,30 +145,31 @@ class Tableaux(NamedTuple):
 
     starts: Ints  # (tableaux + 1)
     homes: Ints  # each candidate's tableau
-    marks: Floats  # (candidates, constraints)
-    columns: Floats  # the same, transposed
-    codes: Positions  # OT only: marks as small whole numbers in the same order
-    contenders: Contests  # OT only: per tableau, the candidates that no other bounds
+    marks: Matrix  # (candidates, constraints)
+    columns: Matrix  # the same, transposed
+    forms: Positions  # MaxEnt only: each candidate's overt form, numbered within its tableau
+    codes: Annotated[NDArray[np.uint32], "u4", 2]  # OT only: small whole numbers, in marks' order
+    contenders: Rivals  # OT only: per tableau, the candidates that no other bounds
 
 
 class Words(NamedTuple):
-    table: Records  # of WORD
-    parses: Contests
-    wanted: Flags  # per candidate: is it a parse of a word that is alone?
+    table: Annotated[Records, WORD, 1]
+    parses: Rivals
+    wanted: Annotated[NDArray[np.bool_], "?", 1]  # per candidate: a parse of a word that is alone?
 
 
 class Sample(NamedTuple):
     """The constraints' values under one draw of noise, as a ranking or as `weights`."""
 
     values: Floats
-    heights: NDArray[np.int32]  # their leading bits, which sort as they do
+    heights: Annotated[NDArray[np.int32], "i4", 1]  # their leading bits, which sort as they do
     places: Positions  # of the constraints, from the top
     order: Positions  # the inverse, worked out only when needed
-    ranking: Records  # one of RANKING
+    ranking: Annotated[Records, RANKING, 0]
     weights: Floats
 
 
-class Outcomes(NamedTuple):
+class Outputs(NamedTuple):
     """Room for the candidates that an evaluation may yield, with their relative chances."""
 
     candidates: Positions
@@ -168,13 +179,12 @@ class Outcomes(NamedTuple):
 class Screen(NamedTuple):
     """Two covers per tableau, at 2t and 2t + 1: see screening."""
 
-    covers: Records  # of COVER
-    halves: Records  # of HALF_SPACE
-    anchors: Records  # of ANCHOR
-    anchor_weights: Floats  # (tableaux, constraints)
+    covers: Annotated[Records, COVER, 1]
+    halves: Annotated[Records, HALF_SPACE, 1]
+    anchors: Annotated[Records, ANCHOR, 1]
+    anchor_weights: Matrix  # (tableaux, constraints)
     tail: Floats  # by level, the chance of a half-space
-    draft: Records  # of HALF_SPACE: room for building a cover
-    separations: Floats  # for measuring it
+    draft: Annotated[Records, HALF_SPACE, 1]  # room for building a cover
     counts: Ints  # and for sorting it
 
 
@@ -183,16 +193,26 @@ class Constraints(NamedTuple):
     before: Floats  # the latest update
     base: Floats  # at the start of the epoch
     saved: Floats  # before the latest datum, if it may be undone
+    spare: Floats
     plasticities: Floats
-    fixed_rankings: Positions  # (pairs, 2)
+    fixed: Annotated[Records, FIXED, 1]
+
+
+class Moments(NamedTuple):
+    """After `data[i]` data, the run had made `errors[i]` errors and had `values[i]`."""
+
+    data: Ints
+    errors: Ints
+    values: Matrix
 
 
 class State(NamedTuple):
     """All of a run, so that it can stop and go on at any datum."""
 
-    rules: Records  # one of RULES
-    tally: Records  # one of TALLY
-    rng: NDArray[np.uint64]
+    parts: Ints  # their addresses
+    rules: Annotated[Records, RULES, 0]
+    tally: Annotated[Records, TALLY, 0]
+    rng: Annotated[NDArray[np.uint64], "u8", 1]
     gaussians: Floats  # drawn ahead
     tableaux: Tableaux
     words: Words
@@ -200,6 +220,10 @@ class State(NamedTuple):
     still: Sample  # without noise
     noisy: Sample  # for the production
     fresh: Sample  # for the parse
-    outcomes: Outcomes
+    previous: Sample  # the last that the previous chew drew
+    outputs: Outputs
+    aside: Outputs  # for what must outlast another evaluation
     screen: Screen
-    mistakes: Ints  # per candidate, how often it was produced in error
+    moments: Moments
+    lent: Matrix  # copies, for a user's function
+    mistakes: Floats  # per candidate, how often it was produced in error

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from otk.learning.kernel.compiling import compiled, inlined, vectorised
+from otk.learning.kernel.compiling import compiled, inlined
 
 Generator = NDArray[np.uint64]
 _Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
@@ -57,7 +57,7 @@ def uniform(rng: Generator) -> float:
     return float((bits(rng) >> 11) & (2**53 - 1)) * 2.0**-53
 
 
-@vectorised
+@compiled
 def fill_gaussians(rng: Generator, out: NDArray[np.float64]) -> None:
     """Draw many at once, which keeps the generator in registers."""
     words = rng[0], rng[1], rng[2], rng[3]

@@ -1,1 +1,0 @@
-from otk.learning.kernel.state import Update  # noqa: F401

@@ -1,0 +1,120 @@
+"""Which function serves as each part of a run."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from otk.learning import sources
+from otk.learning.kernel import (
+    guests,
+    parsing,
+    parts,
+    production,
+    ranked_covers,
+    ranking,
+    screening,
+    success,
+    weighing,
+    weighted_covers,
+)
+from otk.learning.kernel.compiling import LOCK, as_part, inlined, stored
+from otk.learning.kernel.state import Ints, State
+from otk.learning.registry import Parser, Routine
+from otk.learning.updates import Error
+from otk.model.framework import Framework
+
+Table = dict[Callable[..., Any], Callable[..., Any]]
+
+_SHARED: Table = {
+    parts.perturb: production.perturb,
+    parts.attempt: production.attempt,
+    parts.renew: screening.renew,
+    parts.settle: success.settle,
+    parts.best_parse: parsing.best_parse,
+    parts.resample: parsing.resample,
+    parts.first_parse_produced: parsing.first_parse_produced,
+    parts.random_below: parsing.random_below,
+    parts.random_share: parsing.random_share,
+}
+_RANKED: Table = {
+    parts.evaluate: ranking.evaluate,
+    parts.interpret: ranking.interpret,
+    parts.best_of: ranking.best_of,
+    parts.is_wrong: success.is_wrong_ranked,
+    parts.build_covers: ranked_covers.build_covers,
+    parts.chance_of: ranked_covers.chance_of,
+    parts.draw_within: ranked_covers.draw_within,
+}
+_WEIGHTED: Table = {
+    parts.evaluate: weighing.evaluate,
+    parts.interpret: weighing.interpret,
+    parts.keep_best: weighing.keep_best,
+    parts.is_wrong: success.is_wrong_weighted,
+    parts.build_covers: weighted_covers.build_covers,
+    parts.chance_of: weighted_covers.chance_of,
+    parts.draw_within: weighted_covers.draw_within,
+}
+_MAXENT: Table = _WEIGHTED | {
+    parts.keep_best: weighing.keep_likely,
+    parts.is_wrong: success.is_wrong_maxent,
+    parts.draw_within: weighted_covers.draw_within_maxent,
+}
+
+chosen: Any = None  # in the next two functions, `stored` binds it to a parser or a rule
+_plugs: dict[tuple[type, str], dict[Callable[..., Any], int]] = {}
+_guests: list[Any] = []  # their code lasts only as long as they do
+_helpers: dict[CodeType, Any] = {}
+
+
+def choose_parse(state: State) -> int:
+    return int(chosen(state))
+
+
+def update(state: State) -> None:
+    rules, tally, marks, own = state.rules, state.tally, state.tableaux.marks, state.constraints
+    loser, parse, noisy = marks[tally.produced], marks[tally.parse], state.noisy.values
+    step, leak, ranked = tally.step, rules.leak, rules.ranked
+    chosen(Error(own.values, loser, parse, noisy, step, own.plasticities, leak, ranked, state))
+
+
+def addresses(framework: Framework, *routines: Routine) -> Ints:
+    """Return `State.parts`, compiling what is missing. Parts that are never called have none."""
+    with LOCK:
+        found = _for_framework(framework).copy()
+        for routine in routines:
+            key = type(routine), routine.digest or str(routine)
+            if key not in _plugs:
+                _plugs[key] = _for_routine(routine)
+            found |= _plugs[key]
+    return np.array([found.get(part, 0) for part in parts.PARTS], np.int64)
+
+
+@cache
+def _for_framework(framework: Framework) -> dict[Callable[..., Any], int]:
+    own = _RANKED if framework == Framework.OT else _MAXENT if framework.is_maxent else _WEIGHTED
+    return {part: _built(function, part).address for part, function in (_SHARED | own).items()}
+
+
+def _for_routine(routine: Routine) -> dict[Callable[..., Any], int]:
+    is_parser = isinstance(routine, Parser)
+    part = parts.choose_parse if is_parser else parts.update
+    if routine.digest is None:
+        return {part: _built(choose_parse if is_parser else update, part, routine).address}
+    _guests.append(guests.plug(routine))
+    host = _built(guests.choose_parse if is_parser else guests.update, part)
+    return {
+        part: host.address,
+        parts.own_parser if is_parser else parts.own_rule: _guests[-1].address,
+    }
+
+
+@cache
+def _built(function: Any, part: Any, routine: Routine | None = None) -> Any:
+    build = partial(as_part, declared=part)
+    if routine is None:
+        return stored(build, function)
+    inner = sources.frozen(routine.function, lambda f: _helpers.setdefault(f.__code__, inlined(f)))
+    return stored(build, function, routine, chosen=inner)

@@ -1,0 +1,121 @@
+"""Covers for a ranking: see `screening`.
+
+There is a half-space for each constraint that favours a candidate over its blocker: that
+constraint must outrank the highest one that favours the blocker.
+"""
+
+import math
+
+import numpy as np
+
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import inlined, reordered
+from otk.learning.kernel.ranking import put_in_order, rank
+from otk.learning.kernel.rng import gaussian_above, uniform
+from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, level_of
+from otk.learning.kernel.state import NONE, Floats, Records, Sample, State
+
+
+@inlined
+def _pair_level(values: Floats, rival: int, blocker: int, noise: float) -> int:
+    return level_of(values[blocker] - values[rival], noise * math.sqrt(2))
+
+
+def build_covers(state: State, t: int) -> None:
+    screen, still, wanted, noise = state.screen, state.still, state.words.wanted, state.rules.noise
+    if not still.ranking.known:
+        rank(still)
+    put_in_order(still)
+    rivals = state.tableaux.contenders
+    contenders = rivals.members[rivals.starts[t] : rivals.starts[t + 1]]
+    marks, values, order, tail = state.tableaux.marks, still.values, still.order, screen.tail
+    for side in range(2):
+        cover = screen.covers[2 * t + side]
+        cover.size = 0
+        blockers = 0
+        for c in contenders:
+            if wanted[c] != side:
+                screen.draft[blockers].blocker = c
+                blockers += 1
+        for c in contenders:
+            if wanted[c] != side:
+                continue
+            least, blocker, top = 1.0, NONE, NONE
+            for i in range(blockers):
+                other = screen.draft[i].blocker
+                chance, highest = 0.0, NONE
+                for k in order:
+                    if marks[c, k] > marks[other, k] and highest == NONE:
+                        highest = k
+                    elif marks[c, k] < marks[other, k]:
+                        lead = 0.0 if highest == NONE else values[highest] - values[k]
+                        chance += tail[level_of(lead, noise * math.sqrt(2))]
+                        if chance >= least:
+                            break
+                if highest != NONE and chance < least:
+                    least, blocker, top = chance, other, highest
+                    if least < 1e-7:
+                        break
+            if blocker == NONE:  # a pair that is always at level 0: no use as a cover
+                _add_pair(cover, screen.halves, order[0], order[0])
+                break
+            for k in order:
+                if marks[c, k] < marks[blocker, k]:
+                    _add_pair(cover, screen.halves, k, np.uint32(top))
+
+
+@inlined
+def _add_pair(cover: Records, halves: Records, rival: int, blocker: int) -> None:
+    for h in range(cover.start, cover.start + cover.size):
+        if halves[h].rival == rival and halves[h].blocker == blocker:
+            return
+    if cover.size == cover.room:
+        cover.size, rival = 0, blocker  # too many: leave one pair that is always at level 0
+    half = halves[cover.start + cover.size]
+    half.rival, half.blocker = rival, blocker
+    cover.size += 1
+
+
+def chance_of(state: State, t: int, side: int) -> float:
+    cover = state.screen.covers[2 * t + side]
+    if cover.epoch != state.tally.epoch and state.screen.anchors[t].version:
+        cover.epoch, cover.chance = state.tally.epoch, _measure(state, cover)
+    return float(cover.chance)
+
+
+@reordered
+def _measure(state: State, cover: Records) -> float:
+    total, noise, tail, base = 0.0, state.rules.noise, state.screen.tail, state.constraints.base
+    for half in state.screen.halves[cover.start : cover.start + cover.size]:
+        half.level = max(_pair_level(base, half.rival, half.blocker, noise) - SLACK, 0)
+        total += tail[half.level]
+    return total
+
+
+def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
+    cover, values, noisy = (
+        state.screen.covers[2 * t + side],
+        state.constraints.values,
+        sample.values,
+    )
+    halves, tail = state.screen.halves[cover.start : cover.start + cover.size], state.screen.tail
+    if not len(halves):
+        return False
+    left, h = uniform(state.rng) * cover.chance - tail[halves[0].level], 0
+    while left >= 0 and h + 1 < len(halves):
+        h += 1
+        left -= tail[halves[h].level]
+    rival, blocker, level = halves[h].rival, halves[h].blocker, min(halves[h].level, REMOTE)
+    # The level is rounded down, so the draw may fall short of the half-space itself.
+    lead = values[blocker] - values[rival]
+    lead -= math.sqrt(2) * state.rules.noise * gaussian_above(state.rng, level / STEPS)
+    if lead > 0:
+        return False
+    parts.perturb(state, sample)
+    push = (lead - (noisy[blocker] - noisy[rival])) / 2
+    noisy[blocker] += push
+    noisy[rival] -= push
+    for earlier in halves[:h]:  # noqa: SIM110 (numba has no generators here)
+        if noisy[earlier.blocker] <= noisy[earlier.rival]:
+            return False
+    return True

@@ -1,0 +1,163 @@
+"""Judging the grammar without noise, as `model.evaluation.wrong_outputs` defines it.
+
+The learner never sees the verdict.
+"""
+
+import math
+
+import numpy as np
+
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.outputs import copy, is_parse, keep_parses, prepare, set_aside
+from otk.learning.kernel.ranking import is_in_order
+from otk.learning.kernel.screening import keep_epoch
+from otk.learning.kernel.state import NONE, Positions, Records, Sample, State
+
+
+def settle(state: State) -> None:
+    rules, tally, words = state.rules, state.tally, state.words.table
+    copy(state.constraints.values, state.still.values)
+    moved = not (tally.watching and tally.settled and _is_unchanged(rules, state.still))
+    if moved:
+        prepare(rules, state.still)
+    tally.settled = tally.version
+    keep_epoch(state)
+    if not ((tally.watching and moved) or tally.auditing):
+        return
+    correct = True
+    # A hasty round finds most wrong rankings, and the word last found wrong usually still is.
+    for turn in range(len(words) * (not rules.ranked or tally.auditing), 2 * len(words)):
+        word = words[tally.suspect]
+        word.wrong = parts.is_wrong(state, tally.suspect, turn >= len(words))
+        correct &= not word.wrong
+        if word.wrong and not tally.auditing:
+            break
+        tally.suspect = tally.suspect + 1 if tally.suspect + 1 < len(words) else 0
+    if correct and tally.watching:
+        tally.first_correct, tally.watching = tally.data, False
+    tally.auditing = False
+
+
+@inlined
+def _is_unchanged(rules: Records, sample: Sample) -> bool:
+    """Whether new values give the old ranking, or the old weights by lying below the floor."""
+    if rules.ranked:
+        return is_in_order(sample)
+    for k in range(len(sample.values)):
+        if max(sample.values[k], rules.floor) != sample.weights[k]:
+            return False
+    return not rules.exponential
+
+
+@compiled
+def _errs(state: State, w: int, sample: Sample) -> bool:
+    """Is some winner for the word's input, or for that of a best parse, not one of its parses?"""
+    t, inputs = state.words.table[w].tableau, 1
+    hidden = t == NONE
+    if hidden:
+        inputs = parts.interpret(state, w, sample)
+        set_aside(state, inputs)
+    for i in range(inputs):
+        t = state.tableaux.homes[state.aside.candidates[i]] if hidden else t
+        count = parts.evaluate(state, t, sample)
+        if keep_parses(state, w, count) < count:
+            return True
+    return False
+
+
+def is_wrong_weighted(state: State, w: int, thorough: bool) -> bool:
+    return _errs(state, w, state.still)
+
+
+def is_wrong_ranked(state: State, w: int, thorough: bool) -> bool:
+    """Noise parts equal values, so with noise the word must be right in every order of them."""
+    still, word, tableaux = state.still, state.words.table[w], state.tableaux
+    ranking, width = still.ranking, len(still.values)
+    if state.rules.noise == 0 or not (ranking.known and ranking.strict < width):
+        wrong = _errs(state, w, still)
+        if state.rules.noise == 0 or (ranking.known and ranking.strict == width):
+            return wrong
+    if ranking.known and not thorough:
+        for k in range(width):
+            state.fresh.values[k] = width - still.places[k]
+        state.fresh.ranking.known = False
+        return _errs(state, w, state.fresh)
+    parses, t = state.words.parses.members[word.start : word.stop], NONE
+    for parse in parses:
+        if tableaux.homes[parse] != t and (word.tableau != NONE or _can_win(state, parse, parses)):
+            t = tableaux.homes[parse]
+            starts = tableaux.contenders.starts
+            rivals = tableaux.contenders.members[starts[t] : starts[t + 1]]
+            parts.evaluate(state, t, still)
+            favourite = state.outputs.candidates[:1]  # few can beat even this one
+            for c in rivals:
+                possible = not is_parse(state, w, np.int64(c)) and _can_win(state, c, favourite)
+                if possible and _can_win(state, c, rivals):
+                    return True
+    return False
+
+
+@compiled
+def _can_win(state: State, candidate: int, rivals: Positions) -> bool:
+    """Under some order of the equal values? Rank them as constraint demotion would."""
+    marks, values, own = state.tableaux.marks, state.still.values, state.tableaux.marks[candidate]
+    harm, left, count = state.constraints.spare, state.aside.candidates, len(rivals)
+    for i in range(count):
+        left[i] = rivals[i]
+    while True:
+        ceiling, kept = -math.inf, 0
+        for k in range(len(values)):
+            harm[k] = 0.0
+            for i in range(count):
+                if marks[left[i], k] < own[k]:
+                    harm[k], ceiling = 1.0, max(ceiling, values[k])
+                    break
+        if ceiling == -math.inf:
+            return True
+        for i in range(count):
+            beaten = False
+            for k in range(len(values)):
+                beaten |= (values[k] >= ceiling) & (harm[k] == 0) & (marks[left[i], k] > own[k])
+            left[kept] = left[i]
+            kept += not beaten
+        if kept == count:
+            return False
+        count = kept
+
+
+def is_wrong_maxent(state: State, w: int, thorough: bool) -> bool:
+    """Is another overt form at least as likely, for the input that makes the word likeliest?"""
+    word, tableaux, out, totals = (
+        state.words.table[w],
+        state.tableaux,
+        state.outputs,
+        state.aside.odds,
+    )
+    parses, forms = state.words.parses.members[word.start : word.stop], tableaux.forms
+    t, likeliest, wrong = NONE, -1.0, True
+    for first in parses:
+        if tableaux.homes[first] == t:
+            continue
+        t = tableaux.homes[first]
+        start, stop = tableaux.starts[t], tableaux.starts[t + 1]
+        for i in range(stop - start):
+            totals[i] = 0.0
+        for parse in parses:
+            if start <= parse < stop:
+                totals[forms[parse]] = -1.0
+        full = False  # a word that has only some of its form's parses competes with candidates
+        for c in range(start, stop):
+            full = full or (totals[forms[c]] < 0 and not is_parse(state, w, c))
+        own = rival = total = 0.0
+        for i in range(parts.evaluate(state, t, state.still)):
+            c, odds = np.int64(out.candidates[i]), out.odds[i]
+            total += odds
+            if is_parse(state, w, c):
+                own += odds
+            else:
+                totals[forms[c]] += odds
+                rival = max(rival, odds if full else totals[forms[c]])
+        if own / total > likeliest:
+            likeliest, wrong = own / total, rival >= own * (1 - 1e-9)
+    return wrong

@@ -1,0 +1,71 @@
+"""How often fixed values produce each word: the loop's productions, without the learning."""
+
+import math
+
+import numpy as np
+
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.outputs import copy, is_parse, prepare, set_aside, total_odds
+from otk.learning.kernel.parts import WITHIN
+from otk.learning.kernel.production import OVERHEAD
+from otk.learning.kernel.references import referenced
+from otk.learning.kernel.rng import uniform
+from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
+from otk.learning.kernel.state import NONE, Matrix, State
+
+
+def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
+    """For each row of `values`, add to `wrong` each word's errors in `trials` productions."""
+    state = referenced(whole)
+    rules, tally, words, noisy = state.rules, state.tally, state.words.table, state.noisy
+    for row in range(len(values)):
+        copy(values[row], state.constraints.values)
+        tally.version += 1
+        parts.settle(state)
+        for w in range(len(words)):
+            t, left, errors = words[w].tableau, trials, 0.0
+            while left > 0:
+                risk = math.inf
+                if words[w].screened:
+                    if left * OVERHEAD > state.screen.anchors[t].cost // 4:
+                        renew_if_due(state, w, t)
+                    risk = parts.chance_of(state, t, 0)
+                if risk < WORTHWHILE:  # a geometric number of productions fall outside the cover
+                    u = uniform(state.rng)
+                    left -= left if u >= risk * left else int(math.log1p(-u) / math.log1p(-risk))
+                    errors += left > 0 and parts.attempt(state, w, t, 0, noisy, WITHIN) != NONE
+                else:
+                    parts.perturb(state, noisy)
+                    prepare(rules, noisy)
+                    errors += _chance_of_error(state, w)
+                left -= 1
+            wrong[row, w] += errors
+
+
+@compiled
+def _chance_of_error(state: State, w: int) -> float:
+    """Under the noisy values in hand. A hidden input is that of the best parse."""
+    out, inputs, maxent = state.outputs, state.aside, state.rules.maxent
+    t, parses, error = state.words.table[w].tableau, 1, 0.0
+    hidden = t == NONE
+    if hidden:
+        parses = parts.interpret(state, w, state.noisy)
+        set_aside(state, parses)
+    all_parses, share = total_odds(inputs, parses, maxent and hidden), 0.0
+    for p in range(parses):
+        share += (inputs.odds[p] if maxent and hidden else 1.0) / all_parses
+        if hidden:
+            t = state.tableaux.homes[inputs.candidates[p]]
+            if p + 1 < parses and state.tableaux.homes[inputs.candidates[p + 1]] == t:
+                continue
+        state.screen.anchors[t].waste += OVERHEAD
+        count = parts.evaluate(state, t, state.noisy)
+        share /= total_odds(out, count, maxent)
+        for i in range(count):
+            if not is_parse(state, w, np.int64(out.candidates[i])):
+                chance = share * out.odds[i] if maxent else share
+                state.mistakes[out.candidates[i]] += chance
+                error += chance
+        share = 0.0
+    return error

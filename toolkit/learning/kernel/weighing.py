@@ -1,0 +1,159 @@
+"""Evaluation by weights. Sums that are equal but for rounding tie, as in `model.evaluation`."""
+
+import math
+
+import numpy as np
+
+from otk.learning.kernel import parts
+from otk.learning.kernel.compiling import compiled, inlined, reordered
+from otk.learning.kernel.outputs import penalty
+from otk.learning.kernel.screening import STEPS
+from otk.learning.kernel.state import Floats, Matrix, Sample, State
+from otk.model.evaluation import ROUNDING
+
+_FEW = 16  # candidates, below which vectorising does not pay
+_NEGLIGIBLE = 45.0  # exp(-45), even in 1000 samples, is below the resolution of a random number
+_DECAYS = np.exp(-np.arange(64 * _NEGLIGIBLE + 1) / 64)
+
+
+def evaluate(state: State, t: int, sample: Sample) -> int:
+    screen, out, weights = state.screen, state.outputs, sample.weights
+    start, marks = state.tableaux.starts[t], state.tableaux.marks
+    count = state.tableaux.starts[t + 1] - start
+    state.tally.effort += (count + 8) * len(weights)
+    near, reach = False, 0.0
+    if screen.anchors[t].version and not state.rules.maxent:
+        # Only the candidates whose half-spaces reach these weights can win.
+        reach, losers = drift(state, t, weights) * (STEPS / state.rules.noise), screen.covers[2 * t]
+        third = min(losers.start + losers.size // 3, len(screen.halves) - 1)
+        near = count < _FEW or screen.halves[third].level > reach
+    if near:
+        count = _weigh_near(state, t, reach, weights)
+    elif count >= _FEW:
+        weigh_all(state, t, weights)
+    else:
+        for i in range(count):
+            out.candidates[i], out.odds[i] = start + i, penalty(marks, start + i, weights)
+    screen.anchors[t].waste += count
+    return parts.keep_best(state, count, sample)
+
+
+def interpret(state: State, w: int, sample: Sample) -> int:
+    word, out, marks = state.words.table[w], state.outputs, state.tableaux.marks
+    parses = state.words.parses.members[word.start : word.stop]
+    for i in range(len(parses)):
+        out.candidates[i] = parses[i]
+        out.odds[i] = penalty(marks, np.int64(parses[i]), sample.weights)
+    return parts.keep_best(state, len(parses), sample)
+
+
+@compiled
+def weigh_all(state: State, t: int, weights: Floats) -> None:
+    """As `penalty` for a whole tableau: the same sums, in an order that vectorises."""
+    columns, candidates, totals = (
+        state.tableaux.columns,
+        state.outputs.candidates,
+        state.outputs.odds,
+    )
+    start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
+    for i in range(stop - start):
+        candidates[i], totals[i] = start + i, 0.0
+    whole = len(weights) - len(weights) % 4
+    for k in range(0, whole, 4):
+        a, b = columns[k, start:stop], columns[k + 1, start:stop]
+        c, d = columns[k + 2, start:stop], columns[k + 3, start:stop]
+        wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
+        for i in range(len(a)):
+            totals[i] = totals[i] + wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
+    for k in range(whole, len(weights)):
+        a, wa = columns[k, start:stop], weights[k]
+        for i in range(len(a)):
+            totals[i] += wa * a[i]
+
+
+@reordered
+def _weigh_near(state: State, t: int, reach: float, weights: Floats) -> int:
+    marks, candidates, totals = state.tableaux.marks, state.outputs.candidates, state.outputs.odds
+    count = 0
+    for cover in state.screen.covers[2 * t : 2 * t + 2]:
+        for half in state.screen.halves[cover.start : cover.start + cover.size]:
+            if half.level > reach:
+                break
+            row, total = marks[half.rival], 0.0
+            for k in range(len(weights)):
+                total += weights[k] * row[k]
+            candidates[count], totals[count] = half.rival, total
+            count += 1
+    return count
+
+
+@reordered
+def drift(state: State, t: int, weights: Floats) -> float:
+    """Measure how far these weights are from those at which tableau t's covers were built."""
+    anchor, total = state.screen.anchor_weights[t], 0.0
+    for k in range(len(weights)):
+        total += (weights[k] - anchor[k]) * (weights[k] - anchor[k])
+    return math.sqrt(total)
+
+
+@reordered
+def _least(values: Floats, count: int) -> float:
+    least: float = values[0]
+    for i in range(count):
+        least = values[i] if values[i] < least else least
+    return least
+
+
+def keep_best(state: State, count: int, sample: Sample) -> int:
+    candidates, totals, weights = state.outputs.candidates, state.outputs.odds, sample.weights
+    least, near, best, kept = _least(totals, count), 0, candidates[0], 0
+    margin = 4 * ROUNDING * state.rules.most_marks * _size(weights)
+    for i in range(count):
+        if totals[i] - least <= margin:
+            best = candidates[i] if totals[i] == least else best
+            candidates[near], totals[near] = candidates[i], totals[i]
+            near += 1
+    for i in range(near if near > 1 else 0):
+        if totals[i] == least or _are_tied(state.tableaux.marks, candidates[i], best, weights):
+            candidates[kept] = candidates[i]
+            kept += 1
+    return max(kept, 1)
+
+
+@reordered
+def _size(weights: Floats) -> float:
+    total = 0.0
+    for k in range(len(weights)):
+        total += abs(weights[k])
+    return total
+
+
+@inlined
+def _are_tied(marks: Matrix, one: int, other: int, weights: Floats) -> bool:
+    lead = size = 0.0
+    for k in range(len(weights)):
+        term = (marks[one, k] - marks[other, k]) * weights[k]
+        lead, size = lead + term, size + abs(term)
+    return abs(lead) <= ROUNDING * size
+
+
+def keep_likely(state: State, count: int, sample: Sample) -> int:
+    candidates, odds = state.outputs.candidates, state.outputs.odds
+    least, kept = _least(odds, count), 0
+    for i in range(count):  # storing in vain costs less than a branch
+        excess = odds[i] - least
+        candidates[kept], odds[kept] = candidates[i], excess
+        kept += excess <= _NEGLIGIBLE
+    for i in range(kept):
+        odds[i] = decay(odds[i])
+    return max(kept, 1)  # sums that overflowed compare with nothing
+
+
+@inlined
+def decay(x: float) -> float:
+    """Return exp(-x), or a negligible more, by a table and a short series: a call costs more."""
+    x = min(x, _NEGLIGIBLE)
+    step = np.uint32(x * 64)
+    r = step / 64 - x
+    series = 1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720)))))
+    return float(_DECAYS[step] * (1 + r * series))
