@@ -10,10 +10,10 @@ from otk.errors import OtkError
 from otk.model.grammar import Floats
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
-from otk.theory.lattice import Lattice
+from otk.theory.lattice import Lattice, too_many
 from otk.theory.search import CAP, Search
 from otk.theory.spelling import Spelling
-from otk.theory.units import Row, Rows, Word
+from otk.theory.units import MOST_CANDIDATES, Row, Rows, Word
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Batch:
 
 
 def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Batch:
-    lattice = Lattice(gen)
+    lattice = Lattice(gen, most)
     slots = {symbol: gen.slot(symbol) for symbol in set(chain(*inputs.values()))}
-    roots = lattice.roots(([slots[s] for s in word] for word in inputs.values()), most)
+    roots = lattice.roots([slots[s] for s in word] for word in inputs.values())
     rows, sizes = lattice.rows(roots)
     return Batch(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
 
@@ -67,9 +67,11 @@ def searched(
                 f"searched exactly; {CAP}"
             )
     search = Search(gen, [constraint.matchers for constraint in constraints])
-    found = {
-        name: search.contenders(inputs[name]) for name in sorted(inputs, key=inputs.__getitem__)
-    }
+    found, total = {}, 0
+    for name in sorted(inputs, key=inputs.__getitem__):
+        found[name] = search.contenders(inputs[name])
+        if (total := total + len(found[name])) > MOST_CANDIDATES:
+            raise too_many(f"at least {total:,} unbounded", MOST_CANDIDATES)
     for input, form in attested:
         target, own = spelling.target(form), list(inputs) if input is None else [input]
         heard = ("".join(map(spelling.overt, row)) for name in own for row in found[name])

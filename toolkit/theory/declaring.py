@@ -44,20 +44,22 @@ def inventory_of(theory: Entry, words: Iterable[str]) -> Inventory:
     features = {name for name, _ in theory["features"].items()} or listed.keys()
     inventory = Inventory(symbols, classes, frozenset(features))
     for place, (name, entry) in enumerate(entries):
-        if name in ("X", "0") or name.split() != [name] or name in dict(entries[:place]):
-            entry.fail("a class needs a name of its own, in one word, and X and 0 are taken.")
+        if name == "0" or name.split() != [name] or name in dict(entries[:place]):
+            entry.fail("a class needs a name of its own, in one word.")
         if _is_derived(entry):
             with entry.blamed():
                 classes[name] = frozenset(symbols_in(entry.joined(), inventory))
-        if name in symbols and classes[name] != {name}:
+        if name == "X" and classes[name] != set(symbols):
+            entry.fail("X stands for any symbol; give this class another name.")
+    for name, members in {**classes, "X": frozenset(symbols)}.items():
+        if name in symbols and members != {name}:
             _log.info(
                 f'"{name}" is both a class and a symbol. In patterns it is the class, and '
                 f"'{name}' is the symbol. A class of classes is written in braces: {{A B}}."
             )
-    for symbol in symbols:
-        if symbol in ("X", "0") or (len(symbol) > 1 and symbol.endswith(",")):
-            cause = "X is any unit and 0 is none, and symbols are parted by spaces, not commas."
-            raise OtkError(f'"{symbol}" cannot be a symbol: {cause}')
+    for symbol in (s for s in symbols if s == "0" or s[1:].endswith(",")):
+        cause = "0 stands for nothing, and symbols are parted by spaces, not commas."
+        raise OtkError(f'"{symbol}" cannot be a symbol: {cause}')
     return inventory
 
 
@@ -129,9 +131,9 @@ def _symbols(entry: Entry, inventory: Inventory) -> Word:
 
 
 def _changes(entry: Entry, inventory: Inventory) -> dict[str, Word]:
-    """Return what each symbol may become by any series of the changes."""
+    """Return what each symbol may become when pairs follow one another and features flip."""
     symbols = inventory.symbols
-    steps: dict[str, set[str]] = {symbol: set() for symbol in symbols}
+    steps: dict[str, set[str]] = {symbol: {symbol} for symbol in symbols}
     with entry.blamed():
         items = [item for text in entry.texts() for item in alternatives(text, inventory).items]
         flipped = [item.text for item in items if item.text in inventory.classes]
@@ -147,12 +149,15 @@ def _changes(entry: Entry, inventory: Inventory) -> dict[str, Word]:
                 )
             for a, b in found:
                 steps[a].add(b)
-        for symbol, partners in _flips(flipped, inventory).items():
-            steps[symbol] |= partners
+        flips = _flips(flipped, inventory)
     for middle in symbols:
         for symbol in (s for s in symbols if middle in steps[s]):
             steps[symbol] |= steps[middle]
-    changes = {a: tuple(b for b in symbols if b != a and b in steps[a]) for a in symbols}
+    changes = {}
+    for symbol in symbols:
+        flipped_to = {other for s in steps[symbol] for other in flips.get(s, ())}
+        reached = steps[symbol].union(*(steps[other] for other in flipped_to))
+        changes[symbol] = tuple(s for s in symbols if s in reached and s != symbol)
     return {symbol: others for symbol, others in changes.items() if others}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from otk.theory import matching
 from otk.theory.matching import Matcher
 from otk.theory.prosody import Place, Prosody
-from otk.theory.units import Unit, Word
+from otk.theory.units import Labels, Unit, Word
 
 Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
 
@@ -60,6 +60,10 @@ class Gen:
         """The units that may come next, each with the state that it leads to."""
         return cache(lambda state, slot: [m for unit in slot for m in self._moves(state, unit)])
 
+    @cached_property
+    def _options(self) -> Callable[[Place, str], list[tuple[Labels, Place]]]:
+        return cache(lambda place, symbol: list(self.prosody.options(place, symbol)))
+
     def is_complete(self, state: State) -> bool:
         banned = map(Matcher.finish, self.never, state.banned)
         return self.prosody.is_complete(state.place) and not any(banned)
@@ -71,11 +75,8 @@ class Gen:
         if state.just_inserted and not bare.output:
             return
         just_inserted = not bare.input and bool(self.delete) and not self.any_order
-        unchanged = [(bare.labels, state.place)]
-        for labels, place in (
-            self.prosody.options(state.place, bare.output) if bare.output else unchanged
-        ):
-            unit = bare._replace(labels=labels)
+        for labels, place in self._options(state.place, bare.output):
+            unit = Unit(bare.input, bare.output, labels)
             steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
             if not any(marks for _, marks in steps):
                 # It matters only whether a banned stretch is under way, not since when.

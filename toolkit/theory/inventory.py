@@ -47,7 +47,7 @@ class Inventory:
             if found[0] not in self._spellings and found[0] not in marks:
                 raise self._unknown(word, found.start())
             tokens.append(self._spellings.get(found[0], found[0]))
-        if sum(token not in marks for token in tokens) > LONGEST_WORD:
+        if len(tokens) > LONGEST_WORD < sum(token not in marks for token in tokens):
             raise OtkError(f'"{word[:20]}..." has more than the limit of {LONGEST_WORD} symbols.')
         return tuple(tokens)
 
@@ -101,8 +101,9 @@ def letters(text: str, marks: str = MARKS) -> list[str]:
 
 def inferred(words: Iterable[str]) -> Inventory:
     """Return an inventory for words that come with none: their letters."""
-    found = (letter for word in words for letter in letters(composed(word)))
-    symbols = tuple(s for s in dict.fromkeys(found) if s.strip() and s not in MARKS)
+    pieces = dict.fromkeys(composed(" ".join(words)).split())
+    found = (letter for piece in pieces for letter in letters(piece))
+    symbols = tuple(s for s in dict.fromkeys(found) if s.strip(f"{MARKS}[]/|"))
     vowels = frozenset(s for s in symbols if _decomposed(s)[0] in _VOWELS)
     classes = {"V": vowels, "C": frozenset(symbols) - vowels} if vowels else {}
     return Inventory(symbols, classes, inferred=True)

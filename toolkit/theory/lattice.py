@@ -10,15 +10,15 @@ from otk.theory.gen import Gen, Slot, State
 from otk.theory.units import MOST_CANDIDATES, NOTHING, Rows
 
 _END = 0  # the node at which every path ends, and then stays
-_PATIENCE = 20_000  # nodes spent on the exact size of a GEN that is already too large
+_PATIENCE = 3000  # nodes spent on the exact size of a GEN that is already too large
 _MOST_NODES = 1_000_000
 
 
 class Lattice:
     """A node is what is left of an input, and a state of GEN. Inputs that end alike share nodes."""
 
-    def __init__(self, gen: Gen) -> None:
-        self.gen = gen
+    def __init__(self, gen: Gen, most: int = MOST_CANDIDATES) -> None:
+        self.gen, self.most, self.total = gen, most, 0
         self.units = {NOTHING: 0}
         self.arcs = [[(0, _END)]]  # for each node, its units and where they lead
         self.paths = [1]  # from each node
@@ -26,13 +26,10 @@ class Lattice:
         self._rests: dict[tuple[Slot, int], int] = {}
         self._nodes: dict[tuple[int, State], int] = {}
 
-    def roots(self, inputs: Iterable[Sequence[Slot]], most: int = MOST_CANDIDATES) -> list[int]:
+    def roots(self, inputs: Iterable[Sequence[Slot]]) -> list[int]:
         """Return the first node of each input, or refuse if they have too many candidates."""
-        roots, total, about = [], 0, ""
+        roots = []
         for slots in inputs:
-            if total > most and len(self.paths) > _PATIENCE:
-                about = "over "
-                break
             rest = 0
             for slot in reversed(slots):
                 if (slot, rest) not in self._rests:
@@ -40,12 +37,9 @@ class Lattice:
                     self.rests.append((slot, rest))
                 rest = self._rests[slot, rest]
             roots.append(self._node(rest, self.gen.start))
-            total += self.paths[roots[-1]]
-        if total > most:
-            raise OtkError(
-                f"GEN makes {about}{total:,} candidates, and the limit is {most:,}; "
-                "use shorter or fewer inputs, allow fewer edits, or rule some out with never."
-            )
+            self.total += self.paths[roots[-1]]
+        if self.total > self.most:
+            raise too_many(f"{self.total:,}", self.most)
         return roots
 
     def _node(self, rest: int, state: State) -> int:
@@ -56,11 +50,14 @@ class Lattice:
             for unit, then in self.gen.moves(state, slot) if slot else ():
                 if self.paths[node := self._node(after, then)]:
                     arcs.append((self.units.setdefault(unit, len(self.units)), node))
+        paths = sum(self.paths[node] for _, node in arcs)
+        if len(self.arcs) > _PATIENCE and self.total + paths > self.most:
+            raise too_many(f"at least {self.total + paths:,}", self.most)
         if len(self.arcs) > _MOST_NODES:
             raise OtkError("GEN is too large to count; use fewer inputs, or shorten never.")
         self._nodes[rest, state] = len(self.arcs)
         self.arcs.append(arcs)
-        self.paths.append(sum(self.paths[node] for _, node in arcs))
+        self.paths.append(paths)
         return len(self.arcs) - 1
 
     def rows(self, roots: Sequence[int]) -> tuple[Rows, list[int]]:
@@ -83,3 +80,10 @@ def _by_stress(rows: Rows, sizes: Sequence[int]) -> Rows:
     inputs = np.repeat(np.arange(len(sizes)), sizes)
     keys = (*rows.having("stressed").T[::-1], rows.having("main").argmax(axis=1), inputs)
     return rows.take(np.lexsort(keys))
+
+
+def too_many(count: str, most: int) -> OtkError:
+    return OtkError(
+        f"GEN makes {count} candidates, and the limit is {most:,}; "
+        "use shorter or fewer inputs, allow fewer edits, or rule some out with never."
+    )

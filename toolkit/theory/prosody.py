@@ -48,7 +48,7 @@ class Prosody:
         return place.syllable is None and not place.owed and not lacks_main
 
     def options(self, place: Place, symbol: str) -> Iterator[tuple[Labels, Place]]:
-        if not self:
+        if not self or not symbol:
             yield _NONE, place
         elif not self.nuclei:
             yield from ((labels | WHOLE_SYLLABLE, then) for labels, then in self._syllables(place))

@@ -27,7 +27,8 @@ _STRAY = re.compile(r"<([^<>\s]+>[^<>\s]+|[^<>]*)>")
 
 def bare(form: str) -> str:
     """Return the fullest level of a form, without the brackets, slashes or bars around it."""
-    level = symbols(ARROWS.split(form)[-1]).strip()
+    level = ARROWS.split(form)[-1].strip()
+    level = symbols(level) if "\\" in level else level
     enclosed = len(level) > 1 and level[0] + level[-1] in ("[]", "//", "||")
     return _STRAY.sub(r"⟨\1⟩", level[1:-1] if enclosed else level)
 

@@ -94,13 +94,13 @@ class Search:
         They are taken in order of their marks, in which none can bound an earlier one.
         """
         frontier: Frontier = {}
-        order, guards, size = count(), self.guards, 0
+        order, size = count(), 0
         queue = sorted((arrival[0], next(order), arrival) for arrival in arrivals)
         while queue:
             marks, point, before, unit = heapq.heappop(queue)[2]
-            kept, guarded = frontier.setdefault(point, []), marks | guards
+            kept = frontier.setdefault(point, [])
             if not kept or kept[-1].marks != marks:
-                if any(guarded - rival.marks & guards == guards for rival in kept):
+                if _is_bounded(marks, kept, self.guards):
                     continue
                 if (size := size + len(kept) // 50 + 1) > _MOST_PARTIALS:
                     raise OtkError(f"too many candidates could win to find them all; {CAP}")
@@ -139,6 +139,15 @@ class Search:
 
     def _packed(self, marks: Iterable[int]) -> int:
         return sum(number << shift for number, shift in zip(marks, self.shifts, strict=True))
+
+
+def _is_bounded(marks: int, rivals: list[_Partial], guards: int) -> bool:
+    """Subtract all counts at once. A count that is less than the rival's borrows its guard bit."""
+    guarded = marks | guards
+    for rival in reversed(rivals):  # noqa: SIM110 (this loop is most of the search's time)
+        if (guarded - rival.marks) & guards == guards:
+            return True
+    return False
 
 
 def _rows(winners: list[_Partial]) -> list[Row]:

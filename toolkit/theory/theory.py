@@ -23,6 +23,7 @@ from otk.theory.inventory import composed
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.reader import bare, input_word
+from otk.theory.spelling import EMPTY
 from otk.theory.typed import Pair, Typed
 from otk.theory.units import MOST_CANDIDATES, Word
 
@@ -54,7 +55,10 @@ class Theory:
             entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
         entry.table(KEYS)
         self.source, self._attested = entry.file, attested_in(entry["attested"])
-        self._typed = [(name, c) for name, own in entry["candidates"].items() for c in own.texts()]
+        self._typed: list[Pair] = []
+        for input, own in entry["candidates"].items():
+            forms = own.texts() or own.fail("list at least one candidate.")
+            self._typed += [(input, form.strip() or EMPTY) for form in forms]
         words = [word.value for word in entry["inputs"].each() if isinstance(word.value, str)]
         words += [form for pair in self._typed for form in pair]
         words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
@@ -133,9 +137,7 @@ class Theory:
         batches = [self._from_typed(pairs)] if pairs else []
         with self._entry["gen"].blamed():
             if inputs and self.gen.is_infinite:
-                forms = [
-                    (d.input, d.output) for d in self._data if not d.input or d.input in inputs
-                ]
+                forms = [(d.input, d.output) for d in self._data if d.input not in typed]
                 deciding = self.constraints if deciding is None else deciding
                 batches.append(
                     candidates.searched(inputs, self.gen, self.spelling, deciding, forms)
@@ -198,7 +200,7 @@ class Theory:
         with self._entry["inputs"].blamed():
             if not gen.is_infinite:
                 slots = {p: sum(map(gen.slot, p), ()) for shape in shapes for p in shape}
-                Lattice(gen).roots(([slots[p] for p in shape] for shape in shapes), self._most)
+                Lattice(gen, self._most).roots([slots[p] for p in shape] for shape in shapes)
             if count > (most := MOST_SEARCHED if gen.is_infinite else MOST_INPUTS):
                 raise OtkError(f"there are {count:,}, and the limit is {most:,}; use shorter ones.")
 

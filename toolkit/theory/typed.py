@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, groupby, islice, pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from otk.theory.alignment import alignments
 from otk.theory.candidates import Batch
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
-from otk.theory.inventory import MARKS, PROSODY, Inventory
+from otk.theory.inventory import BOUNDARIES, PROSODY, Inventory
 from otk.theory.lattice import Lattice
 from otk.theory.reader import Reader, bare, input_word
 from otk.theory.spelling import Spelling
@@ -41,6 +42,7 @@ class Typed:
         self.pairs, self.inventory, self.gen, self.constraints = pairs, inventory, gen, constraints
         self.problems: dict[Pair, str] = {}
         self.lost: list[Pair] = []
+        self._word = cache(lambda input: input_word(input, inventory, f"{BOUNDARIES}.ˈˌ12∅"))
         matchers = [*gen.never, *(matcher for c in constraints for matcher in c.matchers)]
         names = {name for matcher in matchers for name in matcher.pattern.names}
         names -= {*inventory.classes, *inventory.symbols}
@@ -75,7 +77,7 @@ class Typed:
         """Leave out what `never` bans. If no candidate shows prosody, GEN gives every parse."""
         parse = bool(self.gen.prosody and not self.shown)
         reader = Reader(self.inventory, names=self.reader.names) if parse else self.reader
-        for pair in self.pairs:
+        for pair in dict(self.pairs).items():
             with self._noting(pair):
                 input_word(pair[0], self.inventory)
         readings = [self._readings(pair, reader) for pair in self.pairs]
@@ -100,7 +102,7 @@ class Typed:
             row, spelled = reader.read(candidate)
             if ">" not in reader.names and not spelled:
                 return [row]
-            word = input_word(input, self.inventory, MARKS)
+            word = self._word(input)
             if not spelled:
                 found = list(islice(alignments(word, row, self.gen), _MOST_ALIGNMENTS + 1))
                 if len(found) > _MOST_ALIGNMENTS:
