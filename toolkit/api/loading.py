@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -11,10 +12,14 @@ from otk import formats
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.files import AnyPath
+from otk.formats import lexicon
 from otk.formats.hints import PANEL, Hints
+from otk.formats.source import Source
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
+from otk.model.language import lexicon_for
+from otk.model.lexicon import Morpheme
 from otk.options import FILE, SWITCH, Kind, Options, choice, option, text, texts
 
 if TYPE_CHECKING:
@@ -48,10 +53,18 @@ class Reading(Hints):
     fixed: tuple[str, ...] = option(
         (), "A ranking that must hold, as in 'A >> B'. May be repeated.", texts("RANKING"), PANEL
     )
+    lexicon: Any = option(
+        None,
+        "The possible underlying forms of each morpheme, for the learner to choose from.",
+        Kind(lambda _, value: value, Path, "FILE"),
+        PANEL,
+    )
 
     def load(self, grammar: GrammarLike, data: DataLike = None) -> tuple[Grammar, Data | None]:
         """Return the grammar and the data that go with it: its own, if no others are given."""
-        return self.join(self.grammar(grammar), data)
+        loaded = self.join(self.grammar(grammar), data)
+        self.check_met()
+        return loaded
 
     def grammar(self, source: GrammarLike) -> Grammar:
         """Open a grammar, to `join` with one set of data or with many."""
@@ -63,6 +76,8 @@ class Reading(Hints):
             )
         if self.apriori:
             content = formats.with_apriori(content, self.apriori, self)
+        if self.lexicon is not None:
+            content = self._with_lexicon(content)
         pairs = [pair for ranking in self.fixed for pair in values.dominations(content, ranking)]
         return content.with_a_priori(pairs) if pairs else content
 
@@ -81,7 +96,7 @@ class Reading(Hints):
                 raise OtkError("holds tableaux, but no attested forms to take.", content.source)
         if attested is not None and self.match == Match.SUBSTRING:
             attested = replace(attested, substring=True)
-        return grammar, attested
+        return grammar if attested is None else self._with_inputs(grammar, attested), attested
 
     def open(self, source: object) -> Grammar | Data:
         """Return what a path or a data frame holds. An object stands for itself."""
@@ -93,6 +108,42 @@ class Reading(Hints):
             f"cannot use a {type(source).__name__} here; give a file's name, a data frame, "
             "an otk.Grammar or otk.Data."
         )
+
+    def _with_lexicon(self, grammar: Grammar) -> Grammar:
+        """The option gives forms by morpheme, a saved lexicon, or the words to find them from."""
+        given = self.lexicon
+        if isinstance(given, Mapping):
+            listed = {m: f.split() if isinstance(f, str) else f for m, f in given.items()}
+            return replace(
+                grammar, lexicon=tuple(map(Morpheme.among, map(str, listed), listed.values()))
+            )
+        is_file = isinstance(given, str | PathLike) or hasattr(given, "itertuples")
+        if is_file and (morphemes := lexicon.read(Source.open(given, self))):
+            return replace(grammar, lexicon=morphemes)
+        other = self.open(given)
+        if isinstance(other, Grammar) and other.lexicon:
+            return replace(grammar, lexicon=other.lexicon)
+        if isinstance(other, Data) and any(datum.morphemes for datum in other):
+            return replace(grammar, lexicon=lexicon_for(grammar, other), data=other)
+        cause = (
+            "is no lexicon; give a table with the columns morpheme and forms, or a Suite UR file."
+        )
+        raise OtkError(cause if other.source else f"the lexicon {cause}", other.source)
+
+    def _with_inputs(self, grammar: Grammar, data: Data) -> Grammar:
+        """Find a lexicon for words that have only their morphemes, unless there is one already."""
+        rows = [datum for column in data.columns for datum in column.rows]
+        if self.lexicon is not None and (bare := [d for d in rows if not d.morphemes]):
+            cause = f'"{bare[0].output}" names no morphemes; --lexicon needs a column of them.'
+            raise OtkError(cause, data.source, bare[0].line)
+        if grammar.lexicon and any(datum.morphemes and datum.input for datum in rows):
+            _log.info("The words' inputs come from the lexicon, and not from the data.")
+        if not grammar.lexicon and any(datum.morphemes and not datum.input for datum in rows):
+            if any(datum.input for datum in rows):
+                cause = "some words have an input and others only morphemes; give all an input, or "
+                raise OtkError(cause + "list the known forms in a --lexicon file.", data.source)
+            return replace(grammar, lexicon=lexicon_for(grammar, data))
+        return grammar
 
     def _reduced(self, *grammars: Grammar) -> list[Grammar]:
         """Leave out the constraints in `without`. A grammar saved without one may lack it."""
@@ -132,6 +183,11 @@ class Values(Options):
             raise OtkError("initial values go by name, as in {'Max': 10}, not in a list.")
         return values.spelled("; ".join(map(str, parts))) if parts else None
 
+    def saved(self, grammar: Grammar, reading: Reading) -> Grammar | None:
+        """Return the saved grammar that gives the values, if nothing else does."""
+        given = self.initial if isinstance(self.initial, list | tuple) else [self.initial]
+        return _saved(given[0], grammar, reading) if len(given) == 1 and not self.ranking else None
+
 
 def load(
     grammar: GrammarLike, data: DataLike = None, **options: Any
@@ -151,19 +207,35 @@ def load_to_learn(
     reading, rest = Reading.split(options)
     given, rest = Values.split(rest)
     loaded, attested = reading.load(grammar, data)
+    if saved := given.saved(loaded, reading):
+        if saved.framework != loaded.framework and rest.get("framework") is None:
+            _log.info(f"The framework is that of the saved values, {saved.framework}.")
+        loaded = replace(loaded, framework=saved.framework)
+        if saved.pairs is not None:  # which say more than values can
+            loaded = replace(loaded.with_values(saved.values), pairs=saved.pairs)
+            lexical = saved.lexicon and reading.lexicon is None
+            loaded, given = replace(loaded, lexicon=saved.lexicon) if lexical else loaded, Values()
     return loaded, attested, rest | {"initial": given.rules(loaded, reading)}
 
 
 def _by_rule(initial: Any, grammar: Grammar, reading: Reading) -> float | str:
+    if saved := _saved(initial, grammar, reading):
+        return values.spelled(saved.values)
+    return values.spelled(dict(initial) if hasattr(initial, "keys") else initial)
+
+
+def _saved(initial: Any, grammar: Grammar, reading: Reading) -> Grammar | None:
+    """Return the grammar that `initial` names, with its constraints in the order of `grammar`."""
+    if isinstance(initial, str):
+        with suppress(OtkError):
+            values.spelled(initial)
+            return None
+        initial = Path(initial) if len(initial) < 255 and Path(initial).is_file() else None
     if not isinstance(initial, Grammar | PathLike):
-        try:
-            return values.spelled(dict(initial) if hasattr(initial, "keys") else initial)
-        except OtkError:
-            if not (isinstance(initial, str) and len(initial) < 255 and Path(initial).is_file()):
-                raise
+        return None
     saved = reading._reduced(Reading(encoding=reading.encoding).grammar(initial), grammar)[0]
     _check_constraints(grammar, saved, "set the values by name instead")
-    return values.spelled(saved.values)
+    return saved.keeping([saved.positions[name] for name in grammar.names])
 
 
 def _with_tableaux(grammar: Grammar, other: Grammar) -> Grammar:

@@ -33,7 +33,7 @@ class Datum:
     weight: float = 1.0
     tableau: int | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
-    morphemes: tuple[str, ...] = ()
+    morphemes: tuple[str, ...] = field(default=(), compare=False)
 
 
 def morphemes_in(gloss: str) -> tuple[str, ...]:

@@ -181,6 +181,10 @@ class Grammar(Displayable):
             if not 0 <= min(pair) <= max(pair) < len(self.names):
                 return f"a fixed ranking names a constraint beyond the {len(self.names)} listed."
             order.add(self.names[pair[1]], self.names[pair[0]])
+        for above, row in zip(self.names, self.pairs or (), strict=False):
+            for below, probability in zip(self.names, row, strict=False):
+                if probability == 1 and above != below:  # as good as fixed
+                    order.add(below, above)
         try:
             order.prepare()
         except graphlib.CycleError as error:
@@ -211,6 +215,10 @@ class Grammar(Displayable):
     @cached_property
     def positions(self) -> dict[str, int]:
         return {name: k for k, name in enumerate(self.names)}
+
+    @cached_property
+    def morphemes(self) -> dict[str, Morpheme]:
+        return {morpheme.name: morpheme for morpheme in self.lexicon}
 
     @property
     def rankings(self) -> Floats:

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 from otk.errors import OtkError, nearest
+from otk.model import underlying
 from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Grammar, Tableau
+from otk.model.lexicon import BOUNDARY, NOTHING, Morpheme
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
 Forms = dict[str, list[Parse]]
@@ -22,7 +25,8 @@ _DELIMITED = re.compile(r"\[[^][]*\]|/[^/]*/|\|[^|]*\|")
 class Word:
     """An attested form. Its input is hidden if its `parses` lie in several `tableaux`.
 
-    It is `partial` if it came without its input or has several parses.
+    It is `partial` if it came without its input or has several parses. If it has `morphemes`, the
+    lexicon supplies its input.
     """
 
     input: str | None
@@ -31,6 +35,12 @@ class Word:
     parses: tuple[int, ...]
     tableaux: tuple[int, ...]
     partial: bool = False
+    morphemes: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> tuple[str, ...] | tuple[int, ...]:
+        """What it has in common with its variants."""
+        return self.morphemes or self.tableaux
 
 
 @dataclass(frozen=True)
@@ -43,40 +53,94 @@ class Language:
     @cached_property
     def varies(self) -> bool:
         """Whether some input has several attested outputs, which leaves success undefined."""
-        known = Counter(word.tableaux for word in self.words if len(word.tableaux) == 1)
+        known = Counter(w.source for w in self.words if w.morphemes or len(w.tableaux) == 1)
         return any(count > 1 for count in known.values())
 
 
-def match(grammar: Grammar, data: Data | Grammar | None = None) -> Language:
+def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = False) -> Language:
     """Find the parses of every attested datum. Without `data`, use the grammar's own.
 
     A datum's parses are the candidates that equal its output; failing that, whose overt form
     does; failing that, in which one whole level does. Rows with the same parses are one word.
+    Data that need a lexicon are refused, unless the caller says that it is `lexical`.
     """
     data = data_for(grammar, data)
     index = _index(grammar.tableaux)
     words: list[Word] = []
-    places: dict[tuple[Parse, ...], int] = {}
+    places: dict[tuple[tuple[str, ...], tuple[Parse, ...]], int] = {}
     tokens = []
     for datum in data:
         if datum.weight == 0:
             continue
-        try:
-            parses = tuple(index.parses(datum, data.substring))
-        except OtkError as error:
-            raise OtkError(error.cause, data.source, datum.line) from None
-        place = places.setdefault(parses, len(words))
+        morphemes = datum.morphemes if grammar.lexicon else ()
+        with _blaming(data, datum):
+            if morphemes and not lexical:
+                raise OtkError(
+                    "the inputs of these words are to be learned, which only `otk learn` with "
+                    "--learner edl or edl-online can do; use that, or give each word its input."
+                )
+            if morphemes:
+                inputs = sorted(set(underlying.inputs(grammar, morphemes)))
+                parses = tuple(index.parses_among(inputs, datum, data.substring))
+            else:
+                parses = tuple(index.parses(datum, data.substring))
+        place = places.setdefault((morphemes, parses), len(words))
         if place == len(words):
             tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
             input = grammar.tableaux[tableaux[0]].input if len(tableaux) == 1 else datum.input
             candidates = tuple(candidate for _, candidate in parses)
             partial = datum.input is None or len(parses) > 1
-            words.append(Word(input, datum.output, 0.0, candidates, tableaux, partial))
+            input = "-".join(morphemes) or input
+            words.append(Word(input, datum.output, 0.0, candidates, tableaux, partial, morphemes))
         words[place] = replace(words[place], weight=words[place].weight + datum.weight)
         tokens.append((place, datum.weight))
     if not words:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
     return Language(tuple(words), tuple(tokens))
+
+
+def lexicon_for(grammar: Grammar, data: Data) -> tuple[Morpheme, ...]:
+    """Give each morpheme every form that could underlie it in all of its words.
+
+    The forms are parts of the inputs that have the word as a candidate.
+    """
+    index, possible = _index(grammar.tableaux), dict[str, list[str]]()
+    for datum in (datum for datum in data if datum.weight):
+        with _blaming(data, datum):
+            pieces = _pieces(datum)
+            tableaux = dict(index.parses_among([None], datum, data.substring))
+            inputs = (grammar.tableaux[t].input for t in tableaux)
+            ways = [way for input in inputs for way in sorted(underlying.cuts(input, pieces))]
+            for name, forms in zip(datum.morphemes, zip(*ways, strict=True), strict=True):
+                own = dict.fromkeys(forms)
+                possible[name] = [form for form in possible.get(name, own) if form in own]
+                if not possible[name]:
+                    raise OtkError(
+                        f'no one form of "{name}" can underlie both "{datum.output}" and its '
+                        "earlier words; check them, or widen the grammar's inputs or its GEN."
+                    )
+    return tuple(Morpheme.among(name, forms) for name, forms in possible.items())
+
+
+def _pieces(datum: Datum) -> list[str]:
+    """Return what is heard of each of a datum's morphemes."""
+    if not datum.morphemes:
+        raise OtkError(f'"{datum.output}" names no morphemes, though other words do; add them.')
+    pieces = BOUNDARY.split(datum.output) if len(datum.morphemes) > 1 else [datum.output]
+    if len(pieces) != len(datum.morphemes):
+        raise OtkError(
+            f'"{datum.output}" has {len(datum.morphemes)} morphemes; put a hyphen between them, '
+            "as in bad-e, or list their possible forms in a --lexicon file."
+        )
+    return [piece.replace(NOTHING, "") for piece in pieces]
+
+
+@contextmanager
+def _blaming(data: Data, datum: Datum) -> Iterator[None]:
+    try:
+        yield
+    except OtkError as error:
+        raise OtkError(error.cause, data.source, datum.line) from None
 
 
 def data_for(grammar: Grammar, data: Data | Grammar | None) -> Data:
@@ -148,6 +212,20 @@ class _Index:
                 f'input "{datum.input}"; give each tableau its own input.'
             )
         return found[0]
+
+    def parses_among(
+        self, places: Sequence[int | None], datum: Datum, substring: bool
+    ) -> list[Parse]:
+        """Find a word of several morphemes, whose boundaries the candidates may lack."""
+        typed = _key(datum.output)
+        for output in (typed, BOUNDARY.sub("", typed).replace(NOTHING, "")):
+            if found := [p for t in places for p in self._search(t, output, substring)]:
+                return found
+        forms = nearest(output, {form for t in places for form in self._forms(t)[1]})
+        raise OtkError(
+            f'"{datum.output}" matches no candidate of any input that '
+            f'"{"-".join(datum.morphemes)}" can have; the nearest are {forms}.'
+        )
 
     def _places(self, datum: Datum) -> Sequence[int | None]:
         if datum.input is None:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from otk.errors import OtkError
 
 BOUNDARY = re.compile(r"[-+=]")  # between morphemes, in a form or an input
+NOTHING = "∅"  # how an empty form is written
 _LEADING = "ˈˌ'"  # marks that belong to the next letter
 
 
@@ -70,7 +71,7 @@ class Morpheme:
     @property
     def probabilities(self) -> NDArray[np.float64]:
         """The probability of each of the `forms`."""
-        return np.asarray(reduce(np.kron, self.features, np.ones(1)), np.float64)
+        return reduce(lambda a, b: np.outer(a, b).ravel(), self.features, np.ones(1))
 
     @property
     def likeliest(self) -> str:
