@@ -25,9 +25,15 @@ def learn(**options):
     ids=str,
 )
 def test_history_trace_and_progress_do_not_change_the_result(settings):
-    expected = learn(**settings).to_dict()
-    for watching in ({"history": 200}, {"trace": 300}, {"progress": lambda *_: None, "trace": 1}):
-        assert learn(**settings, **watching).to_dict() == expected
+    plain = learn(**settings)
+    for watching in (
+        {"history": 200},
+        {"trace": 300},
+        {"criterion": 0.9, "test": DATA},
+        {"progress": lambda *_: None, "trace": 1},
+    ):
+        watched = learn(**settings, **watching)
+        assert (watched.values, watched.statistics) == (plain.values, plain.statistics)
 
 
 def test_the_settings_shown_repeat_the_run_and_another_seed_does_not():

@@ -29,9 +29,10 @@ def table(tmp_path, *frequencies):
 
 def test_the_printed_command_repeats_the_run(cli):
     options = "--initial 90 --initial Pars*=95 --chews 2 --stages 2 --order shuffled --leak 0.001"
+    options += " --fixed Parse>>NoCoda --encoding utf-8 --match substring --criterion 0.8"
     first = cli("learn", *NOCODA, *options.split(), "--no-fixed-rankings", "--iterations", 5000)
     command = shlex.split(first.out.splitlines()[-1].partition(": ")[2])
-    assert "--seed" in command and "Success" in first.out
+    assert {"--seed", "--fixed", "--encoding", "--match"} < set(command) and "Success" in first.out
     assert cli(*command[1:]).out == first.out
 
 
@@ -81,13 +82,17 @@ def test_recording_changes_nothing(cli, tmp_path):
         ((NOCODA[0], "polish.data.txt"), "polish.data.txt:"),
         ((*NOCODA, "--plasticity", "nan"), "plasticity must be"),
         ((*NOCODA, "--noise", "-1"), "noise must be"),
-        ((*NOCODA, "--parser", "erc", "--framework", "hg"), "ranking"),
-        ((*NOCODA, "--sigma", "1"), "learner fit"),
+        ((*NOCODA, "--parser", "erc", "--framework", "hg"), "not defined for hg"),
+        ((*NOCODA, "--sigma", "1"), "--learner fit"),
         ((*NOCODA, "--stages", "40"), "fewer stages"),
         ((*NOCODA, "--initial", "Nothing=1"), "matches no constraint"),
         ((*NOCODA, "--history", "kept.txt"), "same name"),
+        ((*NOCODA, "--learner", "fit", "--history", "h.csv"), "no history"),
+        ((*NOCODA, "--learner", "fit", "--trace", "1"), "no trace"),
+        ((*NOCODA, "--test", NOCODA[1], "--hold-out", "0.5"), "only one"),
+        ((*NOCODA, "--test", NOCODA[0]), "no attested forms"),
+        ((*NOCODA, "--criterion", "90"), "criterion must be"),
         ((*NOCODA, "--plot", "plot.gif"), ".png"),
-        ((*NOCODA, "--output", "values.csv"), "no place for the values"),
         ((*NOCODA, "--output", NOCODA[0]), "an input"),
     ],
 )
