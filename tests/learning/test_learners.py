@@ -26,8 +26,8 @@ def test_restart_never_looks_at_whether_it_is_correct(monkeypatch):
     options = {"learner": "restart", "parser": "rip", "iterations": 20_000, "seed": 1}
     sighted, begin = otk.learn(grammar, data, **options), Run.__init__
 
-    def blindfolded(run, *arguments):
-        begin(run, *arguments)
+    def blindfolded(run, *arguments, **options):
+        begin(run, *arguments, **options)
         run.tally["watching"] = False
 
     monkeypatch.setattr(Run, "__init__", blindfolded)
