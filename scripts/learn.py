@@ -84,7 +84,8 @@ def learn(
     console.show()
     if result.success is False:
         kind = "ot" if result.grammar.framework == otk.Framework.OT else "hg"
-        solve = command_line("solve", grammar, data, options={"framework": kind} | reading)
+        options = {"framework": kind, "negative": bool(result.negative) or None}
+        solve = command_line("solve", grammar, data, options=options | reading)
         console.show(f"To see what the data require: {solve}")
     repeated = _spelled(result.settings, opened.leak) | values | measures | reading
     console.show(f"To repeat this run: {command_line('learn', grammar, data, options=repeated)}")

@@ -79,3 +79,8 @@ def test_a_pruned_gen_is_refused_where_bounded_candidates_matter():
         with pytest.raises(otk.OtkError, match="needs every candidate"):
             otk.evaluate(pruned, framework=framework, initial=1)
     assert otk.learn(pruned, otk.Data(["a"]), iterations=100).success
+
+
+def test_a_tableau_without_a_winner_is_named(faults):
+    result = otk.learn(faults / "forgotten-winner.csv", iterations=100)
+    assert "The data say nothing of 1 input: " in next(result.parts())

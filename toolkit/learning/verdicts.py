@@ -45,6 +45,12 @@ def qualifications(result: "Result") -> Iterator[str]:
             f"Noise reverses fixed rankings some of the time: {listed(reversed_)}. "
             "A larger --gap keeps them apart."
         )
+    words = result.language.words
+    if result.test and result.test.grammar.tableaux == result.grammar.tableaux:
+        words += result.test.language.words
+    heard = {t for word in words for t in word.tableaux}
+    if silent := [each.input for t, each in enumerate(result.grammar.tableaux) if t not in heard]:
+        yield f"The data say nothing of {counted(len(silent), 'input')}: {listed(silent)}."
     kind = "ranking" if result.grammar.framework == Framework.OT else "weighting"
     if result.solvable:
         yield f"A {kind} for these data exists, so the learner is at fault."
