@@ -11,7 +11,7 @@ from otk.api.files import check_savable
 from otk.api.learning import Measures
 from otk.api.loading import Reading
 from otk.errors import OtkError
-from otk.files import TABLES
+from otk.files import PICTURES, TABLES
 from otk.formats.render import plots
 from otk.learning.settings import Settings
 from otk.scripts import console
@@ -46,7 +46,7 @@ def learn(
     reading: ReadingOptions,
     output: Annotated[Path | None, *saves("Save the learned grammar")] = None,
     history: Annotated[
-        Path | None, *saves("Save the values and accuracy over time", TABLES)
+        Path | None, *saves("Save the values and accuracy over time", (*TABLES, *PICTURES))
     ] = None,
     plot: PlotFile = None,
     trace: Explained = 0,
@@ -72,10 +72,12 @@ def learn(
     if output:
         otk.write(replace(result.grammar, data=None), output)
         console.note(f"Saved the grammar in {output}.")
-    if history and result.history:
+    if history and history.suffix.lower() in PICTURES:
+        plots.history(result, history)
+    elif history and result.history:
         otk.write_table(result.history, history, "history")
-    if plot and learner.plot:
-        getattr(plots, learner.plot)(result, plot)
+    if plot and (picture := result.settings.algorithm.plot):
+        getattr(plots, picture)(result, plot)
     present(result, as_json, table, show)
     if as_json:
         return

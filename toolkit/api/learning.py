@@ -131,7 +131,7 @@ def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.T
     return curves.Test(tableaux, match(tableaux, attested))
 
 
-def _solvable(grammar: Grammar, language: Language) -> bool | None:
+def _solvable(grammar: Grammar, language: Language, negative: bool | None) -> bool | None:
     from otk.analysis.search.deciding import exists
 
-    return exists(grammar, language, SECONDS_TO_DECIDE)
+    return exists(grammar, language, SECONDS_TO_DECIDE, negative)

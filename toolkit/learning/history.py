@@ -30,12 +30,23 @@ class History(Presentable):
     data: Ints
     errors: Ints | None
     values: Floats
+    states: Floats | None = field(default=None, kw_only=True)  # if it learns more than values
     result: "Result | None" = field(default=None, kw_only=True)
+
+    @property
+    def learned(self) -> Floats:
+        """All that the learner knew at each moment."""
+        return self.values if self.states is None else self.states
+
+    @property
+    def unit(self) -> str:
+        """What `data` counts."""
+        return self._run.settings.algorithm.unit
 
     @cached_property
     def by_word(self) -> Floats:
         """The chance of producing each word, as (moments, words)."""
-        return self._run.word_chances(self.values, self._draws)
+        return self._run.word_chances(self.learned, self._draws)
 
     @cached_property
     def accuracy(self) -> Floats:
@@ -47,17 +58,17 @@ class History(Presentable):
         """The same for the words that were held out, if any were."""
         if (test := self._run.test) is None:
             return None
-        return accuracy(self._run.word_chances(self.values, self._draws, test), test.language)
+        return accuracy(self._run.word_chances(self.learned, self._draws, test), test.language)
 
     def at(self, moments: Iterable[int]) -> Self:
         """Return a copy with only these moments, and the last."""
         kept = np.isin(self.data, [*moments, self.data[-1]])
-        errors = None if self.errors is None else self.errors[kept]
-        return replace(self, data=self.data[kept], errors=errors, values=self.values[kept])
+        arrays = {name: getattr(self, name) for name in ("data", "errors", "values", "states")}
+        return replace(self, **{name: v[kept] for name, v in arrays.items() if v is not None})
 
     def parts(self) -> Iterator[Part]:
         moments = counted(len(self.data), "moment")
-        yield f"The learner at {moments}, up to {self.data[-1]:,} data."
+        yield f"The learner at {moments}, up to {self.data[-1]:,} {self.unit}."
         yield self.table()
         yield self.word_table()
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.learning import curves
-from otk.learning import frozen as simulation
 from otk.learning.learners.protocol import Progress
 from otk.learning.learners.shared import Shared, default_noise
 from otk.learning.likelihood import Likelihood, likelihood
@@ -269,17 +268,31 @@ def predict(
         grammar.require_every_candidate("MaxEnt")
     elif grammar.framework == Framework.HG and grammar.rankings.min() <= 6 * spread:
         grammar.require_every_candidate("a weight that may be 0 or less")
-    probabilities = simulation.probabilities(heated, spread, given.trials, seed, progress)
+    probabilities = _probabilities(heated, spread, given.trials, seed, progress)
     accuracy = None
     if language:
         chances = np.array([probabilities[list(word.parses)].sum() for word in language.words])
         if any(len(word.tableaux) > 1 for word in language.words):  # the input is a guess too
+            from otk.learning import simulation
+
             trials, values = math.ceil(given.trials / len(chances)), heated.rankings[None]
             chances = simulation.chances(heated, language, values, spread, trials, seed)[0]
         accuracy = min(float(curves.accuracy(chances, language)), 1.0)
     return Evaluation(
         grammar, language, noise, given.temperature, given.trials, seed, probabilities, accuracy
     )
+
+
+def _probabilities(
+    grammar: Grammar, noise: float, trials: int, seed: int, progress: Progress | None
+) -> Floats:
+    if noise:
+        from otk.learning import simulation  # only now, since it loads numba
+
+        return simulation.outputs(grammar, noise, trials, seed, progress) / trials
+    values, framework = grammar.rankings, grammar.framework
+    shares = [evaluation.probabilities(t.marks, values, framework) for t in grammar.tableaux]
+    return np.concatenate(shares)
 
 
 def _heated(grammar: Grammar, noise: float, temperature: float) -> tuple[Grammar, float]:

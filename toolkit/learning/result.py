@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from otk.learning import curves
-from otk.learning import frozen as simulation
 from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
 from otk.learning.trace import Step, Trace
@@ -62,7 +61,7 @@ class Result(Presentable):
     draws: int = DRAWS
     checkpoints: History | None = None
     traced: bool = False
-    decide: Callable[[Grammar, Language], bool | None] | None = None
+    decide: Callable[..., bool | None] | None = None
 
     @property
     def values(self) -> dict[str, float]:
@@ -120,7 +119,7 @@ class Result(Presentable):
             return None
 
         def measure(places: Ints, draws: int) -> Floats:
-            return curves.accuracy(self.word_chances(points.values[places], draws), self.language)
+            return curves.accuracy(self.word_chances(points.learned[places], draws), self.language)
 
         counts = np.array([word.weight for word in self.language.words])
         heft = counts.mean() ** 2 / (counts**2).mean()
@@ -146,7 +145,8 @@ class Result(Presentable):
         if self.success is not False or self.decide is None:
             return None
         fixed = self.grammar.fixed_rankings if self.settings.fixed_rankings else ()
-        return self.decide(replace(self.grammar, fixed_rankings=fixed), self.language)
+        grammar = replace(self.grammar, fixed_rankings=fixed)
+        return self.decide(grammar, self.language, negative=self.settings.to_dict().get("negative"))
 
     @cached_property
     def evaluation(self) -> "Evaluation":
@@ -193,6 +193,8 @@ class Result(Presentable):
 
     def chances(self, states: Floats, grammar: Grammar, language: Language, trials: int) -> Floats:
         """Return each word's chance under each state, from `trials` evaluations of its tableau."""
+        from otk.learning import simulation
+
         if grammar.framework != self.grammar.framework:
             grammar = replace(grammar, framework=self.grammar.framework)
         noise, seed = self.settings.noise or 0.0, self.settings.seed or 0
@@ -246,12 +248,10 @@ class Result(Presentable):
 
     def to_dict(self) -> dict[str, Any]:
         settings = self.settings.to_dict()
-        names = "success accuracy test_accuracy data_to_criterion pooled solvable errors changes"
+        measures = "success", "accuracy", "test_accuracy", "data_to_criterion", "pooled", "solvable"
         return {
-            **{
-                name: getattr(self, name)
-                for name in [*names.split(), "first_correct", "last_error"]
-            },
+            **{name: getattr(self, name) for name in measures},
+            **dict.fromkeys(("errors", "changes", "first_correct", "last_error")),
             **self.statistics,
             "values": self.values,
             "negative": list(self.negative),

@@ -69,11 +69,12 @@ def course(result: "Result") -> Iterator[str]:
             facts.append(f"last error at {result.last_error:,}")
         sentences.append("; ".join(facts) + ".")
     if result.criterion and result.checkpoints:
+        unit = result.settings.algorithm.unit
         goal, needed = f"{100 * result.criterion:g}%", result.data_to_criterion
         sentences.append(
             f"Its accuracy ended below {goal}."
             if needed is None
-            else f"Its accuracy stayed at {goal} or more after about {needed:,} data."
+            else f"Its accuracy stayed at {goal} or more after about {needed:,} {unit}."
         )
     if sentences:
         yield "\n".join(sentences)

@@ -31,7 +31,7 @@ def history(
         lines = zip(past.names, past.values.T, strict=True)
         labelled_lines(above, [(canvas.label(name), past.data, values) for name, values in lines])
         above.set_ylabel("Value")
-        below.set(xlabel="Data seen", ylabel="Per 100 data")
+        below.set(xlabel=past.unit.capitalize(), ylabel="Per 100 data")
         log_data(below, 0, past.data[-1])
         rates = list(_rates(past))
         below.set_ylim(-3, 103 * max(1, *(y.max() for *_, y in rates)))  # a chew can err too

@@ -40,7 +40,7 @@ def run(
     test: curves.Test | None = None,
     criterion: float | None = None,
     draws: int = curves.DRAWS,
-    decide: Callable[[Grammar, Language], bool | None] | None = None,
+    decide: Callable[..., bool | None] | None = None,
 ) -> Result:
     """As `otk.learn`, for data that are already matched to the grammar."""
     settings = settings.resolved(grammar, language)

@@ -12,7 +12,6 @@ from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
 from otk.learning.learners.shared import Order, Shared, default_noise
 from otk.learning.result import Result
-from otk.learning.trace import Trace
 from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
@@ -62,8 +61,8 @@ class Gla(Learner):
         from otk.learning.run import Run
 
         grammar, language, settings = task.grammar, task.language, task.settings
-        run = Run(grammar, language, settings, update=self.rule)
-        recorder = Recorder(run, task.moments, task.trace, task.progress)
+        run = Run(grammar, language, settings, update=self.rule, moments=task.moments)
+        recorder = Recorder(run, task)
         self.hear(recorder)
         counts = {name: int(run.tally[name]) for name in self.statistics}
         learned = grammar.with_values(run.values, settings.framework)
@@ -74,7 +73,7 @@ class Gla(Learner):
             wrong_words=() if language.varies else run.wrong_words(),
             statistics={name: count if count >= 0 else None for name, count in counts.items()},
             history=recorder.history(),
-            trace=Trace.of(recorder.steps, grammar, settings),
+            trace=recorder.trace(),
         )
 
     def hear(self, recorder: "Recorder") -> None:

@@ -43,6 +43,8 @@ class Learner(ABC):
     options: ClassVar[type[Options]] = Options  # its own settings, which `Settings` gains
     statistics: ClassVar[Mapping[str, type]] = {}  # columns of its rows and keys of its JSON
     gradual: ClassVar[bool] = True  # whether it has a history
+    unit: ClassVar[str] = "data"  # what its iterations count
+    lexical: ClassVar[bool] = False  # whether it learns underlying forms
     traced: ClassVar[bool] = False  # whether it has errors to explain
     plot: ClassVar[str | None] = "history"  # the function in otk.plots that draws its result
 
