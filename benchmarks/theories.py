@@ -1,28 +1,21 @@
-"""Time the building of theories, or compare the largest with Praat's, cell for cell.
+"""Time the building of theories, with Praat's making of its own metrical grammars beside it.
 
-    python benchmarks/theories.py [--praat] [--repeats 3]
+    python benchmarks/theories.py [--repeats 3]
 
-Each time is the best of the repeats, from the text of the theory to the grammar. With --praat,
-Praat makes its metrics grammar with codas, and all 335,480 rows are compared.
+Each time is the best of the repeats, from the text of the theory to the grammar.
 """
 
 import random
-import re
-import tempfile
-import time
 import timeit
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import typer
+from parselmouth.praat import call
 
 import otk
 from otk.grammars import theory, theory_files
-
-# Praat's spellings of a syllable, in the input and in the hidden structure.
-LETTERS = {"cv": "L", "cv:": "H", "cvc": "C", "cV": "L", "cVV": "H", "cVc": "K", "cVC": "J"}
 
 
 def cases() -> dict[str, Callable[[], otk.Grammar]]:
@@ -51,47 +44,17 @@ def cases() -> dict[str, Callable[[], otk.Grammar]]:
     }
 
 
-def as_ours(form: str) -> str:
-    """Respell `(cV1C.cV)` as `(J1 L)`."""
-
-    def letter(found: re.Match[str]) -> str:
-        return LETTERS[re.sub(r"\d", "", found[0])] + re.sub(r"\D", "", found[0])
-
-    return re.sub(r"c[\w:]+", letter, form).replace(".", " ")
-
-
-def compare_with_praat() -> None:
-    from parselmouth.praat import call
-
-    options = ("equal", "FtNonfinal", True, True, True, "Nonfinal", True, True, True)
-    start = time.perf_counter()
-    made = call("Create metrics grammar", *options)
-    print(f"Praat made its grammar with codas in {time.perf_counter() - start:.1f} s.")
-    with tempfile.TemporaryDirectory() as folder:
-        call(made, "Save as binary file", str(Path(folder, "codas")))
-        theirs = otk.read(Path(folder, "codas"), otk.Grammar)
-    more = ["FtBimor(light, heavy)", "FtBisyl", "Peripheral", "*Clash", "*Lapse"]
-    ours = (
-        theory("metrical-codas").adding({n.split("(")[0]: {"library": n} for n in more}).grammar()
-    )
-    ours = ours.keeping([ours.positions[name.replace("\\mu", "μ")] for name in theirs.names])
-    for mine, praats in zip(ours.tableaux, theirs.tableaux, strict=True):
-        rows = dict(zip(mine.candidates, mine.marks.tolist(), strict=True))
-        expected = dict(zip(map(as_ours, praats.candidates), praats.marks.tolist(), strict=True))
-        if mine.input != as_ours(praats.input) or rows != expected:
-            raise SystemExit(f"The tableau of {mine.input} differs.")
-    print(f"All {len(ours.candidates):,} rows agree, on {len(ours.names)} constraints.")
-
-
-def main(praat: bool = False, repeats: int = 3) -> None:
-    if praat:
-        compare_with_praat()
-        return
+def main(repeats: int = 3) -> None:
     print(f"{'Theory':30} {'Candidates':>10} {'Seconds':>8} {'µs each':>8}")
     for name, build in cases().items():
         size = len(build().candidates)
         seconds = min(timeit.repeat(build, number=1, repeat=repeats))
         print(f"{name:30} {size:10,} {seconds:8.3f} {seconds / size * 1e6:8.1f}", flush=True)
+    for codas in False, True:
+        options = ("equal", "FtNonfinal", False, False, False, "Nonfinal", True, False, codas)
+        praat = partial(call, "Create metrics grammar", *options)
+        seconds = min(timeit.repeat(praat, number=1, repeat=repeats))
+        print(f"{'Praat: metrical' + '-codas' * codas:41} {seconds:8.3f}")
 
 
 if __name__ == "__main__":

@@ -27,4 +27,4 @@ def theory_in(source: Source) -> "Theory | None":
 
 def read(source: Source) -> Reading | None:
     theory = theory_in(source)
-    return theory and Reading("theory", theory.grammar(source.hints.without))
+    return Reading("theory", theory.grammar(source.hints.without)) if theory else None

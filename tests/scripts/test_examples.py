@@ -1,6 +1,7 @@
 import otk
 from otk import grammars
 from otk.model.language import match
+from otk.theory.library import library
 
 WITH_DATA = ["nocoda", "polish", "pater2008", "lang55", "lang3"]
 
@@ -14,7 +15,9 @@ def test_lists_without_writing(cli, tmp_path, monkeypatch):
 
 def test_writes_grammars_with_data_that_match(cli, tmp_path):
     assert cli("examples", "--write", tmp_path / "new").status == 0
-    assert len(list((tmp_path / "new").iterdir())) == 12
+    assert len(list((tmp_path / "new").glob("*.txt"))) == 12
+    assert {path.stem for path in (tmp_path / "new").glob("*.toml")} == {*grammars.theory_files()}
+    assert otk.read(tmp_path / "new/metrical.toml") == grammars.metrical()
     for name in WITH_DATA:
         grammar, data = (otk.read(tmp_path / f"new/{name}.{k}.txt") for k in ("grammar", "data"))
         assert len(match(grammar, data).words) == len(grammar.tableaux)
@@ -29,6 +32,12 @@ def test_never_overwrites_a_file_that_differs(cli, tmp_path):
     assert refused.status == 2 and "nocoda.data.txt" in refused.err
     assert (tmp_path / "nocoda.data.txt").read_text() == "mine"
     assert not (tmp_path / "polish.grammar.txt").exists()
+
+
+def test_lists_each_standard_constraint_with_its_pattern_and_source(cli):
+    assert all(entry.name in cli("examples").out for entry in library()[::10])
+    (line,) = cli("examples", "nocoda", "onset").out.splitlines()[-1:]
+    assert all(part in line for part in ("NoCoda", "coda .", "Prince & Smolensky 1993"))
 
 
 def test_unknown_name(cli):

@@ -1,7 +1,6 @@
 """Theories beside Praat's grammars, other people's tableaux, and published typologies."""
 
 import csv
-import re
 
 import numpy as np
 import pytest
@@ -49,18 +48,28 @@ def test_praats_tongue_root_grammar(size, count, tmp_path):
     assert ours.a_priori == theirs.fixed_rankings
 
 
-def test_the_grammar_with_codas_is_the_plain_one_with_each_coda_light_or_heavy():
-    """Praat takes too long to make it here; benchmarks/theories.py compares all its rows."""
-    short = grammars.theory("metrical-codas").replacing(inputs=[{"of": "L H C", "length": [2, 4]}])
-    found, plain = cells(short.grammar()), cells(grammars.metrical())
-    assert len(found) == 6 * 4**2 + 24 * 4**3 + 88 * 4**4
-    for (_, candidate), marks in found.items():
-        overt, full = candidate.split(" → ")
-        assert re.sub("[()/]", "", re.sub("[KJ]", "C", full)) == overt.strip("[]")
-        weighed = full.replace("K", "L").replace("J", "H")
-        heard = re.sub("[()/]", "", weighed)
-        expected = plain[f"|{re.sub('[12]', '', heard)}|", f"[{heard}] → {weighed}"]
-        assert marks == [*expected, full.count("K"), full.count("J")]
+def respelled(text):
+    """Turn Praat's `(cV1C.cV)` into `(J1 L)`, and its `cvc1.cv` into `C1 L`."""
+    letters = {"cvc": "C", "cv:": "H", "cv": "L", "cV%sV": "H", "cV%sc": "K", "cV%sC": "J"}
+    for theirs, ours in (letters | {"cV": "L", ".": " "}).items():
+        for stress in ("1", "2", "") if "%" in theirs else [""]:
+            text = text.replace(theirs.replace("%s", stress), ours + stress)
+    return text
+
+
+def test_praats_grammar_with_codas_in_all_its_rows(tmp_path):
+    options = ("FtNonfinal", True, True, True, "Nonfinal", True, True, True)
+    theirs = praats(tmp_path, "Create metrics grammar", "equal", *options)
+    more = ["FtBimor(light, heavy)", "FtBisyl", "Peripheral", "*Clash", "*Lapse"]
+    theory = grammars.theory("metrical-codas")
+    ours = theory.adding({name.split("(")[0]: {"library": name} for name in more}).grammar()
+    columns = [ours.positions[symbols(name)] for name in theirs.names]
+    assert (len(theirs.candidates), len(columns)) == (335_480, 19)
+    for mine, other in zip(ours.tableaux, theirs.tableaux, strict=True):
+        input, *candidates = respelled("\n".join((other.input, *other.candidates))).split("\n")
+        assert (input, sorted(candidates)) == (mine.input, sorted(mine.candidates))
+        rows = {candidate: row for row, candidate in enumerate(mine.candidates)}
+        assert np.array_equal(mine.marks[[rows[c] for c in candidates]][:, columns], other.marks)
 
 
 PRICKETTS = {

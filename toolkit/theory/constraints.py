@@ -42,7 +42,7 @@ class Definition:
 
     def count(self, rows: Rows) -> Floats:
         """Return the marks that its patterns give."""
-        return sum((matcher.count(rows) for matcher in self.matchers), np.zeros(len(rows)))
+        return np.zeros(len(rows)) + sum(matcher.count(rows) for matcher in self.matchers)
 
     def call(self, input: str, candidate: str) -> float:
         assert self.function

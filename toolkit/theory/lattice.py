@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otk.errors import OtkError
 from otk.theory.gen import Gen, Slot, State
@@ -64,7 +65,8 @@ class Lattice:
         """Return all the candidates, input by input, and how many each input has."""
         units, targets = np.array(list(chain.from_iterable(self.arcs)), np.int32).T
         paths, degrees = np.array(self.paths), np.array(list(map(len, self.arcs)))
-        ends, nodes, columns = degrees.cumsum(), np.array(roots, np.int32), []
+        ends, nodes = degrees.cumsum(), np.array(roots, np.int32)
+        columns: list[NDArray[np.int32]] = []
         while not columns or nodes.any():
             fans = degrees[nodes]
             arcs = np.repeat(ends[nodes] - fans.cumsum(), fans) + np.arange(fans.sum())

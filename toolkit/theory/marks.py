@@ -75,7 +75,7 @@ class Marks(Presentable):
             * bool(many)
         )
         each = Table("marks", "", ["Input", "Candidate", "Constraint", "Stretch"], self._each, many)
-        columns = ["Constraint", "Pattern", Column("Marks", ",.10g"), "Example"]
+        columns = "Constraint", "Pattern", Column("Marks", ",.10g"), "Example"
         summary = Table("constraints", "", columns, lambda: self._summary(marks), not many)
         yield from (summary, each) if many else (each, summary)
 

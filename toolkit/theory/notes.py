@@ -44,7 +44,7 @@ def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
 
 
 def on_marks(constraints: Sequence[Definition], marks: Floats) -> None:
-    idle = [c.name for c, own in zip(constraints, marks.any(axis=0), strict=True) if not own]
+    idle = [c.name for c, own in zip(constraints, marks.T, strict=True) if not own.any()]
     listing("Check these constraints, which mark no candidate", idle)
 
 

@@ -169,7 +169,7 @@ def _rows(winners: list[_Partial]) -> list[Row]:
         ) from None
     rows: dict[_Partial, dict[object, Row]] = {}  # by what they look like
     for partial in order:
-        rows[partial] = own = {} if partial.steps else {(): ()}
+        own = rows.setdefault(partial, {} if partial.steps else {(): ()})
         for before, unit in partial.steps:
             for look, row in rows[before].items():
                 longer = (look, unit.output, unit.labels) if unit.output else look

@@ -63,7 +63,7 @@ class MarkCheck(Presentable):
             yield f"The table and the theory agree in all {cells}."
         if not self.agrees:
             counts = Column("Table", "g"), Column("Theory", "g")
-            columns = ["Input", "Candidate", "Constraint", *counts, "Stretches"]
+            columns = "Input", "Candidate", "Constraint", *counts, "Stretches"
             rows = [(*each[:5], ", ".join(each.stretches)) for each in self.differences]
             yield Table("differences", "", columns, rows, detail=not rows)
         if self.unread:
@@ -122,10 +122,8 @@ def checked(table: Grammar, theory: Theory, constraints: Sequence[Definition]) -
         for k, constraint in enumerate(shared):
             wrong = (ours[:, k] != theirs[lines, k]).nonzero()[0]
             for w, why in zip(wrong, stretches(batch, constraint, rows[wrong]), strict=True):
-                counts = float(theirs[lines[w], k]), float(ours[w, k])
-                found.append(
-                    (lines[w], k, Difference(*pairs[lines[w]], constraint.name, *counts, why))
-                )
+                c, counts = lines[w], (float(theirs[lines[w], k]), float(ours[w, k]))
+                found.append((c, k, Difference._make((*pairs[c], constraint.name, *counts, why))))
         if len(rows):
             notes.on_structure(shared, theory.inventory, [batch])
     return MarkCheck(
