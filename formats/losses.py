@@ -51,7 +51,7 @@ def parts_of(content: Grammar | Data | None) -> list[Part]:
         Part.LEXICON: grammar.lexicon,
         Part.DATA_MORPHEMES: parts_of(grammar.data),
     }
-    return [part for part in Part if has[part]]
+    return [part for part in Part if has.get(part)]
 
 
 def note(content: Grammar | Data, kept: Collection[Part]) -> None:

@@ -236,7 +236,7 @@ class Columns:
         constraints = [c for c in cells if c not in self.left_out]
         for c in constraints:
             apart = c < first < constraints[-1] and c not in self.literal
-            if apart and not titles.is_like_a_constraint(self.titles[c]):
+            if apart and (cells[c] > 0).all() and not titles.is_like_a_constraint(self.titles[c]):
                 raise self.unclear(c, "stands apart from the constraints")
             self.roles[c] = Kind.CONSTRAINT
 

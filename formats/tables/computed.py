@@ -61,6 +61,8 @@ class Sheet:
         )
         for group in self.unusual, cells.keys() - weights.keys() if weights else set():
             suspects |= group if len(group) <= _MANY else set()
+        suspects -= {c for c in suspects - self.named if titles.is_standard_constraint(names[c])}
+        self.exponentiated: set[int | None] = set()  # those that a further column starts from
         self.ranges = {
             c: rounding.unrounded(self.cells[c], c in self.large)
             for c in sorted(suspects - set(literal))
@@ -73,11 +75,10 @@ class Sheet:
         """
         with np.errstate(all="ignore"):
             found = self._by_formula(observed and bool(self.frequencies.any()))
-            in_a_sheet = any(verdict.sure for verdict in found.values())
             basis = [c for c in self.cells if c not in self.ranges]
             left = self.ranges.keys() - found.keys()
             for c in sorted(left, key=lambda c: (c in self.named, self.sizes[c], c)):
-                if verdict := self._by_marks(c, basis, in_a_sheet) or self._by_look(c, basis):
+                if verdict := self._by_marks(c, basis) or self._by_look(c, basis, bool(found)):
                     found[c] = verdict
                 else:
                     basis.append(c)
@@ -113,8 +114,10 @@ class Sheet:
         for source, harmony in harmonies:
             for scores in np.exp(-harmony[::-1]), np.exp(harmony):
                 first = islice(rounding.from_scores(scores, *known), 3)
-                begun = (self._shows(c, v) for _, v in first for c in tried if c != source)
-                if source is None or source in self.harmonies or any(begun):
+                others = [c for c in tried if c != source and c in self.fractional]
+                if any(self._shows(c, values) for _, values in first for c in others):
+                    self.exponentiated.add(source)
+                if source is None or source in self.harmonies | self.exponentiated:
                     yield from ((*f, source) for f in rounding.from_scores(scores, *known))
         for c in evident:
             yield from ((*f, c) for f in rounding.from_scores(self.ranges[c].clip(0), *known))
@@ -142,20 +145,28 @@ class Sheet:
 
     def _evident(self, c: int, observed: bool) -> Verdict | None:
         """Know a prediction by its shape, where the harmonies behind it are not shown."""
-        if self.cells[c].min() < 0:
+        cells, name = self.cells[c], self.names[c]
+        if cells.min() < 0 or c in self.harmonies:
             return None
-        name, plain = self.names[c], self.cells.keys() - self.unusual - self.named
-        logs = np.log(self.ranges[c].clip(1e-300))
-        if titles.is_exponential(name) and plain and rounding.regress(logs, self._marks(plain)):
-            return Verdict("exp(harmony)", True)
+        predicted = c in self.named and titles.frequency(name) in (None, Frequency.CHANCE)
         low, high = rounding.by_tableau(self.ranges[c], self.starts)
         wholes = (1, 100, rounding.by_tableau(self.frequencies, self.starts))
         if any(((low <= whole) & (whole <= high)).all() for whole in wholes):
-            predicted = titles.is_result(name) and titles.frequency(name) in (
-                None,
-                Frequency.CHANCE,
-            )
-            return Verdict("a probability", observed and predicted and c in self.named)
+            return Verdict("a probability", observed and predicted)
+        if c not in self.fractional:
+            return None
+        if (
+            len(self.starts) < len(cells)
+            and (rounding.by_tableau(cells, self.starts, np.maximum) == cells).all()
+        ):
+            return Verdict("one number for the whole tableau", titles.words(name) == "z")
+        plain = self.cells.keys() - self.unusual
+        logs = np.log(self.ranges[c].clip(1e-300))
+        if plain and (fit := rounding.regress(logs, self._marks(plain))):
+            if titles.is_exponential(name) or (fit[1] > 1 and self._is_convincing(c)):
+                return Verdict("exp(harmony)", True)
+            if cells.max() <= 1 and (cells.round(2) != cells).any():
+                return Verdict("exp(harmony)", False)
         return None
 
     def _parts(self, c: int, basis: list[int]) -> list[int]:
@@ -164,11 +175,12 @@ class Sheet:
         parts = [k for k in basis if self.sizes[k] and not self.cells[k][spared].any()]
         return parts if parts and (self._marks(parts).any(axis=1) | spared).all() else []
 
-    def _by_marks(self, c: int, basis: list[int], in_a_sheet: bool) -> Verdict | None:
-        """Judge whether a column is a harmony. `in_a_sheet`, others are computed already."""
+    def _by_marks(self, c: int, basis: list[int]) -> Verdict | None:
+        """Judge whether a column is a harmony: a weighted sum of the constraints in `basis`."""
         parts, named = self._parts(c, basis), c in self.harmonies
         broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
-        if not (basis and self.sizes[c] and (named or broad or c in self.fractional)):
+        fractional, used_further = c in self.fractional, c in self.exponentiated
+        if not (basis and self.sizes[c] and (named or broad or fractional or used_further)):
             return None
         marks = self._marks(basis)
         if self.weights and c not in self.weights and (named or broad):
@@ -177,27 +189,40 @@ class Sheet:
                 return Verdict(_HARMONY, True)
         if not (fit := rounding.regress(rounding.unrounded(self.cells[c]), marks)):
             return None
-        used, confirmed = fit[0][abs(fit[0]) > 0.01], fit[1] > 1
+        used, spare = fit[0][abs(fit[0]) > 0.01], fit[1]
+        # One constraint may be the sum of others, as Dep is of DepV and DepC.
         plain_sum = np.allclose(abs(used), 1, atol=0.01)
-        if named and (confirmed or (parts and (in_a_sheet or c in self.fractional))):
-            twin = plain_sum and len(used) == 1
-            return Verdict(_HARMONY, (in_a_sheet or not twin) and not self.weights.get(c))
-        telling = confirmed + broad + (c in self.fractional) + in_a_sheet
-        if len(used) > 1 and not plain_sum and telling > 1:
+        summed = plain_sum and titles.frequency(self.names[c]) is None
+        evidence = min(spare, 2) * bool(parts or fractional) + broad + fractional
+        if named and (used_further or (evidence > 1 and not summed)):
+            rivalled = summed and len(self.harmonies) > 1
+            return Verdict(_HARMONY, not (self.weights.get(c) or rivalled))
+        if (
+            len(used) > 1
+            and not plain_sum
+            and (used_further or evidence > 2 - (broad and fractional))
+        ):
             return Verdict(_HARMONY, False)
         return None
 
-    def _by_look(self, c: int, basis: list[int]) -> Verdict | None:
+    def _by_look(self, c: int, basis: list[int], in_a_sheet: bool) -> Verdict | None:
         name = self.names[c]
-        if c in self.named and self.empty[c].all():
+        unused = self.empty[c].all() or (in_a_sheet and not self.sizes[c])
+        if c in self.named and c not in self.harmonies and unused:
             return Verdict("empty", True)
         if c in self.harmonies:
-            doubt = c in self.unusual or self._parts(c, basis)
+            parts, values = self._parts(c, basis), rounding.unrounded(self.cells[c])
+            summed = parts and rounding.regress(values, self._marks(parts))
+            doubt = c in self.unusual or summed or 0 < len(parts) == len(basis)
             return Verdict("a harmony, by its title", False) if doubt else None
         if c in self.named and (c in self.unusual or len(name) > 1):
             return Verdict("a frequency or a prediction, by its title", False)
-        if c in self.large and not titles.is_like_a_constraint(name):
+        if titles.is_like_a_constraint(name) or c in self.weights:
+            return None
+        if c in self.large:
             return Verdict("counts, by the size of its numbers", False)
+        if in_a_sheet and c in self.fractional:
+            return Verdict("one more of the sheet's results", False)
         return None
 
 

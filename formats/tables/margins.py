@@ -58,16 +58,18 @@ def split(
         if row not in above
     ]
     inputs = ["" if input is None else row[input].strip() for row, _ in body]
+    forms = [row[output].strip() for row, _ in body]
+    listed = (n for n in reversed(range(len(body))) if forms[n] or body[n][0][hidden].strip())
+    final = next((n for n in listed if not ROW_LABEL.fullmatch(forms[n])), -1)  # candidate
     rows: list[list[str]] = []
     lines: list[int] = []
-    current = ""
+    current = heading = ""
     for place, (row, line) in enumerate(body):
-        own, form = inputs[place], row[output].strip()
+        own, form = inputs[place], forms[place]
         previous, current = current, own or current
-        last = place + 1 == len(body)
-        ends = last or (input is not None and inputs[place + 1] not in ("", current))
+        ends = place >= final or inputs[place + 1] not in ("", current)
         if form and ROW_LABEL.fullmatch(form) and form not in hints.keep and form != current:
-            apart = last or not place or (ends and current == previous)
+            apart = place > final or not rows or (ends and current == previous)
         elif form or row[hidden].strip():
             apart = False
         else:  # but an input may have a row to itself, and a parse may have no name
@@ -79,12 +81,14 @@ def split(
         elif margin and apart:
             margins.append(margin)
         else:
+            if heading and input is not None and not own:
+                row[input] = heading
             rows.append(row)
             lines.append(line)
+            heading = ""
             continue
-        if own and own != previous and not ends and not (margin.holds_weights and not form):
-            rows.append([own if column == input else "" for column in range(width)])
-            lines.append(line)
+        if own != margin.label or not (margin.holds_weights or ROW_LABEL.fullmatch(own)):
+            heading = own or heading  # its input still heads the candidates below
     hints.met.update(set(hints.keep) & {row[output].strip() for row in rows} if hints.keep else ())
     return rows, lines, margins
 

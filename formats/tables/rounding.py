@@ -40,9 +40,12 @@ def regress(values: Floats, marks: Floats) -> tuple[Floats, int] | None:
     slack = np.maximum((values[1] - values[0]) / 2, 1e-6)
     scaled, target = marks / slack[:, None], values.mean(axis=0) / slack
     weights, _, rank, _ = np.linalg.lstsq(scaled, target)
-    if not np.mean((scaled @ weights - target) ** 2) <= 1:
+    misses, telling = scaled @ weights - target, slack < 1  # the log of a rounded 0 tells little
+    if not (
+        telling.any() and np.mean(misses[telling] ** 2) <= 1 and (abs(misses[~telling]) <= 1).all()
+    ):
         return None
-    return weights, len({row.tobytes() for row in marks[marks.any(axis=1)]}) - int(rank)
+    return weights, len({row.tobytes() for row in marks[telling & marks.any(axis=1)]}) - int(rank)
 
 
 def from_frequencies(frequencies: Floats, starts: Ints) -> Iterator[tuple[str, Floats]]:
