@@ -109,3 +109,23 @@ def test_converting_loads_no_heavy_library():
     done = subprocess.run([*command, "convert", "table.csv", "g"], capture_output=True, text=True)
     assert done.returncode == 0
     assert not [name for name in ("numba", "scipy", "openpyxl", "pandas") if name in done.stderr]
+
+
+def test_values_and_reading_options_apply(cli):
+    cli("convert", "table.csv", "g.json", "--ranking", "Max >> *Coda", "--fixed", "Max >> *Coda")
+    grammar = otk.read("g.json")
+    assert (list(grammar.values), grammar.a_priori) == (["Max", "*Coda"], ((1, 0),))
+    assert otk.read("table.csv", initial="g.json", without="Max").values == {"*Coda": 10}
+
+
+def test_data_with_tableaux_of_their_own_bring_them(cli, faults):
+    other = faults / "train-other-marks.csv"
+    assert cli("convert", faults / "train.csv", "g.csv", "--data", other).status == 0
+    assert otk.read("g.csv") == otk.read(other)
+    assert "--words-only" in cli("convert", "table.csv", "g.csv", "--data", other).err
+
+
+def test_a_constraint_is_added_from_a_pattern(cli):
+    assert cli("convert", "table.csv", "g.csv", "--add", "*t=t").status == 0
+    grammar = otk.read("g.csv")
+    assert (grammar.names[2], grammar.marks[:, 2].tolist(), grammar.data) == ("*t", [0, 1], DATA)

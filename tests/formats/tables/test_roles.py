@@ -217,7 +217,7 @@ def test_a_doubtful_column_is_settled_by_an_option(title, table):
 
 def test_a_title_that_no_table_has_is_refused(faults, cli):
     for option in ("--ignore", "--frequency", "--keep", "--sheet"):
-        for command in ("info", "solve"):
+        for command in ("info", "tableau"):
             assert f'{option} names "Q"' in cli(command, faults / "train.csv", option, "Q").err
 
 
@@ -282,7 +282,7 @@ def test_one_of_several_sheets_must_be_chosen():
             sheet.append(row)
         sheet.append(["wug", "b", 0, 1, "#DIV/0!"])
     book.save("t.xlsx")
-    with pytest.raises(OtkError, match='Old, "New data"; .* --sheet Old'):
+    with pytest.raises(OtkError, match=r'Old, "New data"; .* --sheet Old'):
         otk.read("t.xlsx")
     assert frequencies(otk.read("t.xlsx", sheet="New data")) == [5]
 
