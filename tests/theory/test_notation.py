@@ -205,7 +205,7 @@ def test_diacritics_work_composed_or_not(classes, words):
         ("[constraints]", "[constraint]", 8, ['nearest are "constraints"']),
         ("\n[classes]", "version = 2\n[classes]", 1, ["upgrade"]),
         ("\n[classes]", 'fixed = "Max >> Dip"\n[classes]', 1, ['nearest are "Dep"']),
-        ("\n[classes]", 'inputs = "ba"\n[classes]', 1, ['"ba" has no candidates']),
+        ('"0>X"', '"0>X"\n[attested]\nbda = "bat"', 14, ['"bda" is not in [candidates]']),
         ("\n[classes]", "gen = { stray = true }\n[classes]", 1, ['without "syllables"']),
     ],
 )

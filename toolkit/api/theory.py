@@ -73,6 +73,8 @@ def marks(
     if not candidates:
         batches = theory.batches(kept, inputs)
         notes.on_gen(theory.gen, batches)
+        changes = [f"{a}>{b}" for a, others in theory.gen.changes.items() for b in others]
+        notes.listing("GEN makes these changes", changes, most=60)
     elif len(inputs) != 1 and any(c.faithfulness is not False for c in chosen):
         raise OtkError("faithfulness compares a candidate with its input; give one --input too.")
     else:

@@ -22,10 +22,10 @@ _STRUCTURES = {
 _log = logging.getLogger("otk")
 
 
-def listing(heading: str, names: Sequence[str]) -> None:
+def listing(heading: str, names: Sequence[str], most: int = 10) -> None:
     if names:
-        more = f" and {len(names) - 10:,} more" * (len(names) > 10)
-        _log.info(f"{heading}: {', '.join(names[:10])}{more}.")
+        more = f" and {len(names) - most:,} more" * (len(names) > most)
+        _log.info(f"{heading}: {', '.join(names[:most])}{more}.")
 
 
 def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:

@@ -124,11 +124,14 @@ class Theory:
         else:
             inputs, pairs = dict(self._inputs()), self._typed
         inputs = {name: word for name, word in inputs.items() if name not in typed}
-        if inputs and not (self.gen.edits or self.gen.prosody):
-            similar = f" The nearest under [candidates] are {nearest(min(inputs), typed)}."
-            self._entry["attested" if typed and not self._entry["inputs"] else "inputs"].fail(
-                f'"{min(inputs)}" has no candidates; list them under [candidates], or say in '
-                f"[gen] how to make them.{similar if typed else ''}"
+        if not (self.gen.edits or self.gen.prosody):
+            for input in (d.input for d in self._data if typed and d.input in inputs):
+                similar = nearest(input or "", typed)
+                self._entry["attested"].fail(
+                    f'"{input}" is not in [candidates]; the nearest are {similar}.'
+                )
+            notes.listing(
+                "With no [gen], the only candidate of these inputs is the input", [*inputs]
             )
         if not inputs and not pairs:
             self._entry.fail('there are no inputs; add inputs = ["..."], or a table [candidates].')
