@@ -1,6 +1,7 @@
 """Fitting MaxEnt weights, and comparing models."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from otk.api.loading import DataLike, GrammarLike, Reading, Values, load_to_learn
@@ -8,17 +9,22 @@ from otk.errors import OtkError, nearest
 from otk.files import AnyPath
 from otk.formats.source import Source
 from otk.formats.tables import priors as prior_files
+from otk.learning.comparison.options import Comparing
+from otk.learning.comparison.result import Model, ModelComparison
+from otk.learning.learners.protocol import Progress
 from otk.learning.maxent.fitting import SETTINGS, MaxEnt
 from otk.learning.maxent.likelihood import Prior
 from otk.learning.maxent.result import Fit
 from otk.learning.settings import Settings
+from otk.model.data import Data
+from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
 
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["Fit", "Prior", "fit", "read_priors"]
+__all__ = ["Fit", "Model", "ModelComparison", "Prior", "compare", "fit", "read_priors"]
 
 PriorsLike: TypeAlias = "Mapping[str, tuple[float, float]] | AnyPath | pandas.DataFrame | None"
 
@@ -46,6 +52,47 @@ def fit(
     return Fit.of(model, loaded, match(loaded, attested))
 
 
+def compare(
+    *models: Any,
+    data: DataLike = None,
+    priors: PriorsLike = None,
+    convention: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> ModelComparison:
+    """Fit several models to the same data, and set them side by side.
+
+    A model is a grammar, as a file, a data frame or an object, or else a `Fit`, which brings its
+    own data and settings. Give them one by one, in a list, or in a dictionary that names them.
+    The `options` are those of `otk compare`: `drop_each`, `sigma` and `framework` (one value or a
+    list), `folds`, `by` and `seed`, and the others of `fit`.
+    """
+    from otk.learning.comparison import comparing  # scipy is slow to load
+    from otk.learning.comparison.nesting import Analysis
+
+    chosen, options = Comparing.split(options)
+    if Framework.MAXENT not in (chosen.framework or [Framework.MAXENT]):
+        given = options | {"sigma": chosen.sigma, "priors": priors}
+        for name in ("sigma", "mu", "priors", "starts", *Values.declared()):
+            if given.get(name) is not None:
+                raise OtkError(f"--{name} applies only to MaxEnt; add maxent to --framework.")
+    reading = Reading.split(options)[0]
+    named, data = _named(models, data, reading)
+    fresh = [model for model in named.values() if isinstance(model, Grammar)]
+    if len(fresh) < len(named) and (options or not (data is None and priors is None)):
+        raise OtkError("a Fit brings its own data and settings; to change them, give its grammar.")
+    own, sources = _priors(priors, convention, fresh, reading), []
+    for name, model in named.items():
+        if isinstance(model, Fit):
+            analysis = Analysis(name, model.grammar, model.language)
+            sources.append(comparing.Source(analysis, model.model.settings, model.model.own))
+            continue
+        grammar, attested, rest = load_to_learn(model, data, **options)
+        analysis = Analysis(name, grammar, match(grammar, attested))
+        sources.append(comparing.Source(analysis, _settings(rest), own))
+    return comparing.compare(sources, chosen, progress)
+
+
 def read_priors(
     path: "AnyPath | pandas.DataFrame",
     grammar: GrammarLike,
@@ -59,6 +106,36 @@ def read_priors(
     """
     reading = Reading.of(options)
     return prior_files.read(Source.open(path, reading), reading.grammar(grammar), convention)
+
+
+def _named(
+    models: Sequence[Any], data: DataLike, reading: Reading
+) -> tuple[dict[str, Grammar | Fit], DataLike]:
+    """Open the models and name them. One of them may turn out to be the data of the others."""
+    given = (
+        models[0] if len(models) == 1 and isinstance(models[0], Mapping | list | tuple) else models
+    )
+    opened = [
+        (name, model if isinstance(model, Fit) else reading.open(model))
+        for name, model in (
+            given.items() if isinstance(given, Mapping) else [(None, m) for m in given]
+        )
+    ]
+    lists = [content for _, content in opened if isinstance(content, Data)]
+    if len(lists) + (data is not None) > 1:
+        raise OtkError("likelihoods of different data cannot be compared; give one data file.")
+    kept = [(name, model) for name, model in opened if not isinstance(model, Data)]
+    if not kept:
+        raise OtkError("there is no grammar to fit; name at least one.")
+    paths = [Path((model.grammar if isinstance(model, Fit) else model).source) for _, model in kept]
+    numbers = [f"model {n}" for n in range(1, len(kept) + 1)]
+    choices = [path.name for path in paths], list(map(str, paths)), numbers
+    if isinstance(given, Mapping):
+        names = [str(name) for name, _ in kept]
+    else:
+        names = next(c for c in choices if len({*c} - {"", ".", "data frame"}) == len(kept))
+    data = lists[0] if lists else data if data is None else reading.open(data)
+    return {name: model for name, (_, model) in zip(names, kept, strict=True)}, data
 
 
 def _priors(

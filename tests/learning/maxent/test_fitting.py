@@ -107,7 +107,7 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
         ({"sigma": 0}, "sigma must be"),
         ({"sigma": math.nan}, "sigma must be"),
         ({"mu": 1}, "without its sigma"),
-        ({"mu": math.nan, "sigma": 1}, "finite mu"),
+        ({"mu": math.nan, "sigma": 1}, "mu must be"),
         ({"priors": {"C": (0, -1)}}, "sigma above 0"),
         ({"priors": {"c": (0, 1)}}, 'nearest are "C"'),
         ({"initial": "high"}, "initial value"),

@@ -33,7 +33,8 @@ class MaxEnt:
     priors: tuple[Prior, ...]
     region: Region
     first: Floats
-    starts: int | None
+    settings: "Settings"
+    own: Mapping[str, Any]  # the priors that were given by name
 
     @classmethod
     def of(
@@ -44,16 +45,15 @@ class MaxEnt:
         if settings.mu and settings.sigma is None:
             raise OtkError("a prior's mean has no effect without its sigma; give --sigma too.")
         shared = Prior(settings.mu, settings.sigma or math.inf)
-        ordered = grammar.fixed_rankings if settings.fixed_rankings else ()
         first = np.ones(len(grammar.names))
         if settings.initial is not None:
             first = np.array(settings.initial_values(grammar.with_values(first)))
-        floor, gaps = -math.inf if settings.negative else 0.0, (settings.gap or 0.0,) * len(ordered)
         return cls(
             priors=tuple(_checked(n, (priors or {}).get(n, shared)) for n in grammar.names),
-            region=Region(floor, ordered, gaps),
+            region=Region.of(grammar, settings),
             first=first,
-            starts=settings.starts,
+            settings=settings,
+            own=dict(priors or {}),
         )
 
     @property
@@ -62,7 +62,7 @@ class MaxEnt:
 
     def tries(self, seen: Observations) -> int:
         """Return the number of starts. Without hidden structure there is only one peak."""
-        return (self.starts or STARTS) if seen.hidden else 1
+        return (self.settings.starts or STARTS) if seen.hidden else 1
 
     def fit(self, seen: Observations) -> Peak:
         """Maximise the log-likelihood of the data, less Σ (w − mu)² / 2 sigma²."""

@@ -1,6 +1,6 @@
 """Data as arrays: the tableaux that are attested, and each word's parses and count."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -45,8 +45,7 @@ class Observations:
     `marks` has a row for each candidate, grouped into `tableaux`. Only differences matter, so they
     are counted from an attested candidate's, which keeps sums exact where that is nearly certain.
     `parses` lists such rows, grouped into `words`, and `inputs` counts the tableaux that a word
-    may come from. `rows` gives the row of each of the grammar's candidates, and `places` the place
-    of each of the language's words.
+    may come from. `places` gives the place of each of the language's words.
     """
 
     marks: Floats
@@ -55,7 +54,6 @@ class Observations:
     words: Stretches
     inputs: Ints
     counts: Floats
-    rows: Ints
     places: Ints
 
     @classmethod
@@ -75,8 +73,7 @@ class Observations:
                 tables.append(marks - marks[heard[t]])
                 size += len(marks)
         shifts = np.repeat(offsets - grammar.starts[:-1], np.diff(grammar.starts))
-        rows = np.minimum(np.arange(len(shifts)) + shifts, size - 1)  # unattested ones go unused
-        row_of = rows.tolist()
+        row_of = (np.arange(len(shifts)) + shifts).tolist()
         kinds: dict[tuple[int, tuple[int, ...]], int] = {}
         places = [
             kinds.setdefault((len(w.tableaux), tuple(row_of[p] for p in w.parses)), len(kinds))
@@ -89,7 +86,6 @@ class Observations:
             words=Stretches(np.array([len(parses) for _, parses in kinds])),
             inputs=np.array([inputs for inputs, _ in kinds]),
             counts=np.asarray(np.bincount(places, [w.weight for w in language.words]), float),
-            rows=rows,
             places=np.array(places),
         )
 
@@ -107,10 +103,3 @@ class Observations:
         """The size of each constraint's largest contrast, or 1 if it has none."""
         largest = abs(self.marks).max(axis=0)
         return np.where(largest > 0, largest, 1.0)
-
-    def recounted(self, counts: Floats) -> Self:
-        """Return a copy in which the language's words have these counts."""
-        return replace(self, counts=np.asarray(np.bincount(self.places, counts), float))
-
-    def keeping(self, constraints: list[int]) -> Self:
-        return replace(self, marks=np.asfortranarray(self.marks[:, constraints]))

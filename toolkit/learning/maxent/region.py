@@ -1,11 +1,16 @@
 """The weights that are allowed: above a floor, and in the order of the fixed rankings."""
 
+import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from otk.model.grammar import Floats
+from otk.model.grammar import Floats, Grammar
+
+if TYPE_CHECKING:
+    from otk.learning.settings import Settings
 
 Flags = NDArray[np.bool_]
 
@@ -17,6 +22,13 @@ class Region:
     floor: float
     ordered: tuple[tuple[int, int], ...] = ()
     gaps: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, grammar: Grammar, settings: "Settings", a_priori_gap: float = 0.0) -> Self:
+        ordered = grammar.fixed_rankings if settings.fixed_rankings else ()
+        usual = [a_priori_gap * (pair in grammar.a_priori) for pair in ordered]
+        gaps = tuple(gap if settings.gap is None else settings.gap for gap in usual)
+        return cls(-math.inf if settings.negative else 0.0, ordered, gaps)
 
     def entered(self, weights: Floats) -> Floats:
         """Return the weights, each raised as far as it must be."""

@@ -1,0 +1,46 @@
+"""`otk compare`: models of the same data, side by side."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import otk
+from otk.learning.comparison.options import Comparing
+from otk.learning.learners.fit import PANEL
+from otk.learning.maxent.fitting import SETTINGS
+from otk.learning.settings import Settings
+from otk.scripts import console
+from otk.scripts.arguments import AsJson, ReadingOptions, Show, TableFile, ValueOptions
+from otk.scripts.fit import Convention, PriorsFile
+from otk.scripts.presenting import present
+from otk.scripts.signatures import Group
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Grammars with the same data, or with one data file."),
+]
+SharedData = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The attested forms, for every grammar.")
+]
+
+
+def compare(
+    files: Files,
+    *,
+    data: SharedData = None,
+    comparing: Annotated[dict[str, Any], Group(Comparing)],
+    settings: Annotated[dict[str, Any], Group(Settings, ["sigma"], SETTINGS, panel=PANEL)],
+    priors: PriorsFile = None,
+    convention: Convention = None,
+    values: ValueOptions,
+    reading: ReadingOptions,
+    table: TableFile = None,
+    show: Show = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit several models to the same data, and say which does best."""
+    options = comparing | settings | values | reading | {"priors": priors, "convention": convention}
+    with console.progress("Fitting") as report:
+        result = otk.compare(files, data=data, progress=report, **options)
+    present(result, as_json, table, show)

@@ -1,0 +1,1 @@
+"""Models of the same data side by side: likelihoods, criteria, tests and cross-validation."""

@@ -1,0 +1,53 @@
+"""Dividing the data for cross-validation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from otk.errors import OtkError
+from otk.model.grammar import Floats, Ints
+
+MAX_TOKENS = 10**9 - 1
+
+
+def types(inputs: Sequence[set[str]]) -> Ints:
+    """Number the words' types, given each one's possible inputs. Words that share one are a type."""
+    numbers: dict[str, int] = {}
+    links = [
+        (word, len(inputs) + numbers.setdefault(input, len(numbers)))
+        for word, own in enumerate(inputs)
+        for input in sorted(own)
+    ]
+    size = len(inputs) + len(numbers)
+    graph = sparse.coo_array((np.ones(len(links)), tuple(np.array(links).T)), (size, size))
+    return np.asarray(connected_components(graph, directed=False)[1][: len(inputs)])
+
+
+def by_type(counts: Floats, kinds: Ints, folds: int, seed: int) -> Floats:
+    """Return each word's count in each fold, as (folds, words). A type stays in one fold."""
+    if (total := kinds.max() + 1) < folds:
+        raise OtkError(
+            f"{folds:,} folds by type need as many inputs, and the data have {total:,}; "
+            "use fewer --folds, or --by token."
+        )
+    places = np.random.default_rng(seed).permutation(total) % folds
+    return np.asarray(counts * (places[kinds] == np.arange(folds)[:, None]))
+
+
+def by_token(counts: Floats, folds: int, seed: int) -> Floats:
+    """The same, with the tokens dealt out at random into folds of equal size."""
+    left = counts.round().astype(np.int64)
+    if abs(left - counts).max() > 1e-6:
+        raise OtkError("folds by token need frequencies that are whole numbers; use --by type.")
+    if not folds <= counts.sum() <= MAX_TOKENS:
+        raise OtkError(
+            f"{folds:,} folds by token need from {folds:,} to {MAX_TOKENS:,} tokens, "
+            f"and the data have {counts.sum():,.0f}."
+        )
+    rng, dealt = np.random.default_rng(seed), []
+    for remaining in range(folds, 0, -1):
+        dealt.append(rng.multivariate_hypergeometric(left, left.sum() // remaining))
+        left = left - dealt[-1]
+    return np.array(dealt, dtype=float)
