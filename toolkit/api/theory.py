@@ -53,7 +53,7 @@ def marks(
     `constraints` chooses by name. With a `table` of tableaux, such as one counted by hand, the
     result lists the cells in which the theory differs from it. The `options` say how to read it.
     """
-    reading = Reading.of(options)
+    reading = Reading.of(vars(Hints.of(options)))
     if not isinstance(theory, Theory):
         if not isinstance(theory, str | PathLike):
             raise OtkError("the first argument must be a theory, or the name of its file.")
@@ -99,9 +99,10 @@ def add_constraints(
     input and a candidate as text and returns a number. They may also be texts, either
     `NAME=PATTERN` or a name from the library. The patterns' `classes` come from a mapping such as
     `{"voice": "b d g"}` or from a theory; without any, each letter is a symbol, V is the vowels
-    and C the rest. A theory gains the constraints before its candidates are made.
+    and C the rest. A theory gains the constraints before its candidates are made. The `options`
+    say how to read the file. The result has every column, even one that is named in `without`.
     """
-    reading = Reading.of(options)
+    reading = Reading.of(vars(Hints.of(options)))
     added = dict(constraints) if isinstance(constraints, Mapping) else _declared(constraints)
     if theory := _theory(grammar, reading):
         if classes is not None:
