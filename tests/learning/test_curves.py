@@ -58,8 +58,20 @@ def test_the_criterion_must_be_kept(curve, needed):
     def measure(places, draws):
         return np.array(curve)[places]
 
-    found = curves.data_to_criterion(np.arange(5) * 10, measure, 0.9, 2000, 1.0)
+    found = curves.data_to_criterion(np.arange(5) * 10, None, 1.0, measure, 0.9, 2000)
     assert found in (needed, needed + (needed > 0))  # it is rounded up
+
+
+def test_the_learners_own_errors_spare_the_moments_that_are_far_from_the_criterion():
+    asked = set()
+
+    def measure(places, draws):
+        asked.update(places.tolist())
+        return np.full(len(places), 0.85)
+
+    data, errors = np.arange(7) * 150, np.cumsum([0, 90, 80, 60, 0, 0, 0])
+    found = curves.data_to_criterion(data, errors, 1.0, measure, 0.9, 2000)
+    assert asked == {3} and found == pytest.approx(500, abs=1)
 
 
 def test_a_run_that_ends_below_the_criterion_never_met_it():

@@ -1,5 +1,6 @@
 """Learning a grammar, and evaluating one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from otk.api.loading import DataLike, GrammarLike, Reading, load, load_to_learn
 from otk.errors import OtkError
 from otk.learning import curves
 from otk.learning.history import History
-from otk.learning.learners import run
+from otk.learning.learners import default_for, run
 from otk.learning.learners.protocol import Progress
 from otk.learning.prediction import (
     Evaluation,
@@ -80,7 +81,8 @@ def learn(
     """
     measures, options = Measures.split(options)
     loaded, attested, rest = load_to_learn(grammar, data, **options)
-    settings, language, test = Settings.for_one_run(rest), match(loaded, attested), None
+    settings = Settings.for_one_run({"learner": default_for(loaded)} | rest)
+    language, test = match(loaded, attested, settings.algorithm.lexical), None
     if measures.test is not None and measures.hold_out:
         raise OtkError("--test and --hold-out both name the test words; give only one.")
     if measures.test is not None:
@@ -116,9 +118,14 @@ def evaluate(
     """
     given, rest = Predicting.split(options)
     loaded, attested = load(grammar, data, **rest)
+    predicting: Callable[..., Evaluation] = predict
+    if loaded.pairs is not None or loaded.lexicon:
+        from otk.learning.edl import prediction
+
+        predicting = prediction.predict
     if attested is None or not any(datum.weight for datum in attested):
-        return predict(loaded, None, progress, **vars(given))
-    result = predict(loaded, match(loaded, attested), progress, **vars(given))
+        return predicting(loaded, None, progress, **vars(given))
+    result = predicting(loaded, match(loaded, attested, lexical=True), progress, **vars(given))
     return replace(result, bare=any(datum.input is None for datum in attested))
 
 
@@ -128,7 +135,7 @@ def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.T
     tableaux, attested = reading.join(replace(grammar, data=None), source)
     if attested is None:
         raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
-    return curves.Test(tableaux, match(tableaux, attested))
+    return curves.Test(tableaux, match(tableaux, attested, lexical=True))
 
 
 def _solvable(grammar: Grammar, language: Language, negative: bool | None) -> bool | None:

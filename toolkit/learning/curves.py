@@ -30,7 +30,7 @@ def held_out(
     grammar: Grammar, language: Language, share: float, seed: int
 ) -> tuple[Language, Test]:
     """Set aside this share of the inputs at random. An input's variants stay together."""
-    inputs = list(dict.fromkeys(word.tableaux for word in language.words))
+    inputs = list(dict.fromkeys(word.source for word in language.words))
     if len(inputs) < 2:
         raise OtkError("the data have only one input, so no word can be held out.")
     count = min(
@@ -39,7 +39,7 @@ def held_out(
     aside = {inputs[i] for i in np.random.default_rng([seed, 2]).permutation(len(inputs))[:count]}
 
     def part(testing: bool) -> Language:
-        kept = [w for w, word in enumerate(language.words) if (word.tableaux in aside) == testing]
+        kept = [w for w, word in enumerate(language.words) if (word.source in aside) == testing]
         place = {w: new for new, w in enumerate(kept)}
         tokens = tuple((place[w], weight) for w, weight in language.tokens if w in place)
         return Language(tuple(language.words[w] for w in kept), tokens)
@@ -64,26 +64,36 @@ def checkpoints(iterations: int) -> tuple[int, ...]:
 
 
 def data_to_criterion(
-    data: Ints, measure: Callable[[Ints, int], Floats], criterion: float, draws: int, heft: float
+    data: Ints,
+    errors: Ints | None,
+    final: float,
+    measure: Callable[[Ints, int], Floats],
+    criterion: float,
+    draws: int,
+    heft: float = 1.0,
 ) -> int:
     """Return the data after which accuracy never again fell below the criterion.
 
-    It is known to meet it at the last of the moments in `data`. `measure` gives the accuracy at
-    some of them, by position, from a number of draws, of which the share `heft` count in full.
-    Most moments are far from the criterion, so only the doubtful ones get all the `draws`.
+    At the last moment it is `final`, which meets the criterion. Most moments are far from it, as
+    the learner's own `errors` around them show. At the others, `measure` gives the accuracy from
+    a number of draws, of which uneven frequencies leave the share `heft` in effect.
     """
-    found = np.ones(len(data))
-    doubtful, spread = np.arange(len(data)), criterion * (1 - criterion)
-    for size in (draws // 16, draws // 4, draws):
-        found[doubtful] = measure(doubtful, size)
-        margin = _SURE * math.sqrt(spread / (size * heft)) if spread else 1 / size
-        failed = doubtful[found[doubtful] < criterion - margin]
-        close = abs(found[doubtful] - criterion) <= margin
-        doubtful = doubtful[close & (doubtful > failed.max(initial=-1))]
-        if not len(doubtful):
-            break
-    below = np.flatnonzero(found[:-1] < criterion)
-    if not len(below):
+    before, after, heard = np.zeros(len(data)), np.ones(len(data)), np.full(len(data), 1e-9)
+    if errors is not None:
+        lengths = np.diff(data)
+        rates = 1 - np.diff(errors) / lengths
+        before[1:], after[:-1], heard[1:-1] = rates, rates, np.minimum(lengths[:-1], lengths[1:])
+    low, high = np.minimum(before, after)[:-1], np.maximum(before, after)[:-1]
+    for size in (draws // 12, draws // 3):
+        spread = criterion * (1 - criterion) / heard[:-1]
+        margin = _SURE * np.sqrt(spread) + 1 / heard[:-1]
+        doubtful = (low < criterion + margin) & (heard[:-1] < size * heft)
+        doubtful[: np.flatnonzero(high < criterion - margin).max(initial=-1) + 1] = False
+        if len(places := np.flatnonzero(doubtful)):
+            low[places] = high[places] = measure(places, size)
+            heard[places] = size * heft
+    found = np.append((low + high) / 2, final)
+    if not len(below := np.flatnonzero(found < criterion)):
         return 0
     around = [below[-1], below[-1] + 1]
-    return math.ceil(np.interp(criterion, np.maximum.accumulate(found[around]), data[around]))
+    return math.ceil(np.interp(criterion, found[around], data[around]))

@@ -123,7 +123,13 @@ class Result(Presentable):
 
         counts = np.array([word.weight for word in self.language.words])
         heft = counts.mean() ** 2 / (counts**2).mean()
-        return curves.data_to_criterion(points.data, measure, criterion, self.draws, heft)
+        # An error rate is the opposite of accuracy if words come by frequency, and count once.
+        errors = (
+            points.errors if self.settings.order != "file" and self.settings.chews == 1 else None
+        )
+        return curves.data_to_criterion(
+            points.data, errors, self.accuracy, measure, criterion, self.draws, heft
+        )
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:

@@ -29,6 +29,12 @@ LEARNERS: dict[str, Learner] = {
 STATISTICS = {name: kind for each in LEARNERS.values() for name, kind in each.statistics.items()}
 
 
+def default_for(grammar: Grammar) -> str:
+    """Name a learner that can go on from all that this grammar holds."""
+    more = grammar.lexicon or grammar.pairs is not None
+    return next((name for name, each in LEARNERS.items() if more and each.lexical), DEFAULT)
+
+
 def run(
     grammar: Grammar,
     language: Language,
