@@ -47,8 +47,9 @@ def read(grid: Grid, header: Header) -> Reading:
     left_out += margins.account_for(apart, valued, columns, table, [run.rows[0] for run in runs])
     for c in columns.having(Kind.TABLEAU_FREQUENCY):
         body = _multiplied(body, columns, c, runs)
+    content: Grammar | Data
     if kept:
-        content: Grammar | Data = _grammar(columns, body._replace(marks=table[:, 1:]), runs)
+        content = _grammar(columns, body._replace(marks=table[:, 1:]), runs)
         if valued and weights.keys() & kept:
             content = _with_weights(content, columns, valued, [weights.get(c, 0) for c in kept])
     else:
@@ -71,9 +72,9 @@ def _body(columns: Columns) -> tableaux.Body:
         frequencies = np.array([float(form.startswith("☞")) for form in outputs])
         counts = ["1" if won else "" for won in frequencies]
         outputs = [form.removeprefix("☞").lstrip() for form in outputs]
-    cells = [np.nan_to_num(column) for column in columns.numbers.values()]
-    whole = [column for column in cells if (column == np.floor(column)).all()]
-    marks = np.column_stack(whole or cells or [np.zeros(len(counts))])
+    every = [np.nan_to_num(column) for column in columns.numbers.values()]
+    whole = [column for column in every if (column == np.floor(column)).all()]
+    marks = np.column_stack(whole or every or [np.zeros(len(counts))])
     return tableaux.Body(
         columns.grid.source,
         columns.lines,

@@ -14,7 +14,7 @@ from otk.formats.tables.header import SOFTSTRESS, Header, name_in
 from otk.formats.tables.titles import Frequency
 from otk.model.grammar import Floats, Ints
 
-_UNDEFINED = re.compile(r"#[A-Z/0]+[!?]?|NA|NaN|nan|-?[Ii]nf|\0.*")
+_UNDEFINED = re.compile(r"#[A-Z/0]+[!?]?|NA|NaN|nan|n/a|-?[Ii]nf|\0.*")
 _LIKE_MARKS = re.compile(r"(?i).?!?|yes|no|true|false|\W+")
 
 

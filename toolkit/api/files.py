@@ -49,8 +49,8 @@ def read(
     function that reads, such as `ignore`, `frequency`, `encoding`, `apriori` and `initial`.
     """
     content = gather(path, None, column, options).content
-    if kind is Grammar and not isinstance(content, Grammar):
-        return Reading().grammar(content)  # which says that the files may be swapped
+    if kind is Grammar:
+        return Reading().grammar(cast(Grammar, content))  # which refuses data
     if kind is not Data or isinstance(content, Data):
         return content
     if content.data is None:
@@ -90,7 +90,7 @@ def gather(
         substring = reading.match == "substring" and len(parts[0].columns) == 1
         return replace(found, content=replace(parts[0], substring=True) if substring else parts[0])
     rest = {name: value for name, value in options.items() if name not in TITLES}
-    grammar, attested = load(*parts, **rest)
+    grammar, attested = load(cast(Grammar, parts[0]), *parts[1:], **rest)
     return replace(found, content=replace(grammar, data=attested))
 
 
