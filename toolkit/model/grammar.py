@@ -176,19 +176,19 @@ class Grammar(Displayable):
                     f'the candidates of "{tableau.input}" have {tableau.marks.shape[1]} violation '
                     f"counts, but there are {len(self.names)} constraints."
                 )
-        order = graphlib.TopologicalSorter[str]()
         for pair in self.fixed_rankings:
             if not 0 <= min(pair) <= max(pair) < len(self.names):
                 return f"a fixed ranking names a constraint beyond the {len(self.names)} listed."
-            order.add(self.names[pair[1]], self.names[pair[0]])
-        for above, row in zip(self.names, self.pairs or (), strict=False):
-            for below, probability in zip(self.names, row, strict=False):
-                if probability == 1 and above != below:  # as good as fixed
-                    order.add(below, above)
+        return self._cycle(self.fixed_rankings, "the fixed rankings")
+
+    def _cycle(self, pairs: Iterable[Sequence[int]], what: str) -> str | None:
+        order = graphlib.TopologicalSorter[str]()
+        for high, low in pairs:
+            order.add(self.names[low], self.names[high])
         try:
             order.prepare()
         except graphlib.CycleError as error:
-            return f"the fixed rankings form a cycle, {' >> '.join(error.args[1])}; remove one."
+            return f"{what} form a cycle, {' >> '.join(error.args[1])}; remove one."
         return None
 
     def _problem_with_probabilities(self) -> str | None:
@@ -206,7 +206,8 @@ class Grammar(Displayable):
                 f'the probabilities that "{self.names[a]}" dominates "{self.names[b]}", and the '
                 "reverse, must lie from 0 to 1 and sum to 1."
             )
-        return None
+        certain = [(a, b) for a, b in np.argwhere(pairs.T == 0).tolist() if a != b]
+        return self._cycle(certain, "the pairs with probability 1")
 
     @cached_property
     def names(self) -> tuple[str, ...]:

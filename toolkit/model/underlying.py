@@ -60,7 +60,7 @@ def inputs(grammar: Grammar, names: Sequence[str]) -> list[int]:
 def chances(grammar: Grammar, names: Sequence[str]) -> Floats:
     """Return the probability of each of the `inputs`."""
     each = (part.probabilities for part in entries(grammar, names))
-    return np.asarray(reduce(lambda a, b: np.outer(a, b).ravel(), each))
+    return reduce(lambda a, b: np.outer(a, b).ravel(), each, np.ones(1))
 
 
 def cuts(input: str, pieces: Sequence[str]) -> set[tuple[str, ...]]:

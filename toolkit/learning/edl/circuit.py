@@ -1,0 +1,138 @@
+"""Evaluation as a circuit over the statements "a dominates b", so that it can be done on masks.
+
+A candidate wins if each constraint that prefers a rival is dominated by one that prefers the
+candidate to that rival. It needs only the strongest of these clauses, and words share them.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otk.model.bounding import unbounded
+from otk.model.grammar import Floats, Grammar, Tableau
+
+Clause = tuple[int, ...]  # the cells a·n + b, of which one must hold
+_Erc = tuple[int, int]  # the W constraints and the L constraints, a bit for each
+
+
+class Circuit:
+    """Gates are numbered on from the n² cells, and each comes after its parts."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar, self.cells = grammar, len(grammar.names) ** 2
+        self.gates: dict[tuple[bool, tuple[int, ...], float], int] = {}
+        self.needs: list[list[int]] = []
+        self._contenders = _contenders(grammar.tableaux)
+
+    def winning(self, candidates: Iterable[int]) -> int:
+        """Return the gate that holds where one of these candidates is its tableau's output.
+
+        Candidates with the same marks take turns at random.
+        """
+        by_tableau: dict[int, set[int]] = {}
+        for candidate in candidates:
+            t = self.grammar.tableau_of(candidate)
+            by_tableau.setdefault(t, set()).add(candidate - int(self.grammar.starts[t]))
+        ways = []
+        for t, rows in by_tableau.items():
+            contenders = self._contenders[t]
+            for tied in {contenders.ties[row] for row in rows if row in contenders.ties}:
+                if (clauses := contenders.clauses(tied[0])) is not None:
+                    parts = [self._gate(False, clause) for clause in clauses]
+                    ways.append(self._gate(True, parts, len(rows.intersection(tied)) / len(tied)))
+        return self._gate(False, ways)
+
+    def contenders(self) -> list[list[int]]:
+        """Return the candidates that nothing bounds, with those that tie together."""
+        return [
+            [start + row for row in tied]
+            for start, each in zip(self.grammar.starts.tolist(), self._contenders, strict=False)
+            for tied in dict.fromkeys(each.ties.values())
+        ]
+
+    def _gate(self, conjunctive: bool, given: Iterable[int], share: float = 1) -> int:
+        parts = tuple(sorted(set(given)))
+        if len(parts) == share == 1:
+            return parts[0]
+        gate = self.gates.setdefault((conjunctive, parts, share), self.cells + len(self.gates))
+        if len(self.needs) < len(self.gates):
+            earlier = (self.needs[part - self.cells] for part in parts if part >= self.cells)
+            self.needs.append(sorted({gate}.union(*earlier)))
+        return gate
+
+
+class _Contenders:
+    """What each candidate of a tableau needs in order to win, worked out when first asked."""
+
+    def __init__(self, marks: Floats) -> None:
+        self.marks = marks
+        self._known: dict[int, list[Clause] | None] = {}
+
+    @cached_property
+    def ties(self) -> dict[int, tuple[int, ...]]:
+        """For each row that no other bounds, all those with the same marks."""
+        alike: dict[tuple[float, ...], list[int]] = {}
+        for row in unbounded(self.marks).tolist():
+            alike.setdefault(tuple(self.marks[row].tolist()), []).append(row)
+        return {row: tuple(rows) for rows in alike.values() for row in rows}
+
+    @cached_property
+    def _rivals(self) -> Floats:
+        return self.marks[list(self.ties)]
+
+    def clauses(self, row: int) -> list[Clause] | None:
+        """Return None if no ranking lets the row win."""
+        if row not in self._known:
+            own, n = self.marks[row], self.marks.shape[1]
+            ercs = _strongest(
+                zip(_bits(self._rivals > own), _bits(self._rivals < own), strict=True)
+            )
+            clauses = (
+                tuple(high * n + low for high in _members(ws))
+                for ws, ls in ercs
+                for low in _members(ls)
+            )
+            self._known[row] = list(clauses) if _consistent(ercs) else None
+        return self._known[row]
+
+
+@lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
+def _contenders(tableaux: tuple[Tableau, ...]) -> list[_Contenders]:
+    return [_Contenders(tableau.marks) for tableau in tableaux]
+
+
+def _strongest(ercs: Iterable[_Erc]) -> list[_Erc]:
+    """Drop each L that is already dominated by one of a subset of the same Ws."""
+    kept: list[_Erc] = []
+    for ws, ls in sorted(set(ercs)):  # a subset is a smaller number
+        left = ls
+        for fewer, dominated in kept:
+            if not fewer & ~ws:
+                left &= ~dominated
+        if left:
+            kept.append((ws, left))
+    return kept
+
+
+def _consistent(ercs: list[_Erc]) -> bool:
+    while ercs:
+        demoted = 0
+        for _, ls in ercs:
+            demoted |= ls
+        left = [(ws, ls) for ws, ls in ercs if not ws & ~demoted]
+        if len(left) == len(ercs):
+            return False
+        ercs = left
+    return True
+
+
+def _bits(table: NDArray[np.bool_]) -> list[int]:
+    packed = np.packbits(table, axis=1, bitorder="little")
+    return [int.from_bytes(row, "little") for row in map(bytes, packed)]
+
+
+@lru_cache(maxsize=2**12)
+def _members(bits: int) -> tuple[int, ...]:
+    return tuple(k for k in range(bits.bit_length()) if bits >> k & 1)
