@@ -1,10 +1,10 @@
 """Time solve and typology, and have Praat confirm solved grammars.
 
-    python benchmarks/analysis.py metrical | wide | typology
+    python benchmarks/analysis.py metrical | wide | restrictive | typology | bounding
     python benchmarks/analysis.py praat GRAMMAR DIR [--framework hg]
 
 "Decide" is `otk.solve` and its grammar. "Explain" is all else that the command prints:
-arguments and unneeded constraints, or the conflict.
+arguments and sufficient sets of constraints, or the conflict.
 """
 
 import statistics
@@ -20,6 +20,7 @@ import numpy as np
 import typer
 
 import otk
+from otk.model.bounding import unbounded
 from otk.model.evaluation import optima
 from otk.model.grammar import ARROW, overt_form
 
@@ -35,10 +36,12 @@ def timed(job: Callable[[], T]) -> tuple[T, float]:
     return job(), time.perf_counter() - start
 
 
-def report(title: str, framework: str, problems: Iterable[tuple[otk.Grammar, otk.Data]]) -> None:
+def report(
+    title: str, framework: str, problems: Iterable[tuple[otk.Grammar, otk.Data]], **options: str
+) -> None:
     solvable, decide, explain = 0, [], []
     for grammar, data in problems:
-        solution, search = timed(partial(otk.solve, grammar, data, framework=framework))
+        solution, search = timed(partial(otk.solve, grammar, data, framework=framework, **options))
         decide.append(search + timed(partial(getattr, solution, "grammar"))[1])
         explain.append(timed(solution.to_dict)[1])
         solvable += solution.solvable
@@ -96,15 +99,46 @@ def wide(framework: str = "ot", tableaux: int = 300, parses: int = 1, seeds: int
 
 
 @app.command()
+def restrictive(seeds: int = 2) -> None:
+    """Rank 80 constraints, half of them faithfulness, for 300 tableaux by BCD and LFCD."""
+    print(HEADER)
+    faithfulness = ",".join(f"C{c}" for c in range(40))
+    for title, share in [("Dense", 1), ("Sparse", 0.15)]:
+        systems = [random_system(seed, 300, 1, share) for seed in range(seeds)]
+        for method in ("bcd", "lfcd"):
+            problems = ((g, spoken(g, "ot", 0)) for g in systems)
+            report(f"{title}, {method}", "ot", problems, method=method, faithfulness=faithfulness)
+
+
+@app.command()
 def typology() -> None:
-    """List both metrical typologies, with a ranking for each language and the overt data."""
-    print("| System | Languages | Overt | Seconds |\n|---|--:|--:|--:|")
-    for name, trochaic in (("FtNonfinal", False), ("Trochaic", True)):
-        grammar = otk.grammars.metrical(trochaic)
+    """List typologies, with a grammar for each language; then their R-volumes and t-orders."""
+    print("| System | Languages | Overt | Listing (s) | R-volumes (s) | T-order (s) |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, grammar, framework in [
+        ("Metrical, FtNonfinal", otk.grammars.metrical(), "ot"),
+        ("Metrical, Trochaic", otk.grammars.metrical(trochaic=True), "ot"),
+        ("Gordon", otk.grammars.theory("gordon").grammar(), "ot"),
+        ("CV theory, HG", otk.grammars.theory("cv").grammar(), "hg"),
+    ]:
         start = time.perf_counter()
-        found = otk.typology(grammar)
-        counts = f"{len(found.rankings):,} | {len(found.overt_languages):,}"
-        print(f"| {name} | {counts} | {time.perf_counter() - start:.2f} |")
+        found = otk.typology(grammar, framework=framework)
+        counts = f"{len(found.values):,} | {len(found.overt_languages):,}"
+        seconds = [time.perf_counter() - start]
+        seconds += [timed(partial(getattr, found, more))[1] for more in ("volumes", "t_order")]
+        print(f"| {name} | {counts} | {' | '.join(f'{each:.2f}' for each in seconds)} |")
+
+
+@app.command()
+def bounding() -> None:
+    """Find the simply bounded candidates of wide tables, as every learner does at its start."""
+    rng = np.random.default_rng(0)
+    print("| Constraints | Tableaux | Candidates in each | Seconds |\n|--:|--:|--:|--:|")
+    for constraints in (500, 5000):
+        for tableaux in (1, 10, 250):
+            marks = rng.choice([0.0, 0.0, 1.0, 2.0], (tableaux, 1000 // tableaux, constraints))
+            seconds = sum(timed(partial(unbounded, tableau))[1] for tableau in marks)
+            print(f"| {constraints:,} | {tableaux} | {1000 // tableaux:,} | {seconds:.3f} |")
 
 
 @app.command()

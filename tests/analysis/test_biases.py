@@ -82,9 +82,9 @@ def test_a_search_that_would_explode_stops(monkeypatch):
     tableau = otk.Tableau("x", map(str, range(13)), [winner, *losers])
     grammar = otk.Grammar([*(f"Max{c}" for c in range(24)), "M"], [tableau], data=otk.Data(["0"]))
     assert len(otk.solve(grammar, method="bcd").ties[1]) == 4095
-    monkeypatch.setattr(biases, "FAITHFULNESS_SETS", 1000)
-    with pytest.raises(otk.OtkError, match="limit of 1,000 sets"):
-        otk.solve(grammar, method="bcd").to_dict()
+    monkeypatch.setattr(biases, "BCD_STEPS", 1000)
+    with pytest.raises(otk.OtkError, match="limit of 1,000 steps"):
+        otk.solve(grammar, method="bcd")
 
 
 @pytest.mark.parametrize(("method", "count"), [("bcd", 4), ("lfcd", 5)])

@@ -346,3 +346,10 @@ def test_otsoft_strata_and_arguments(shared):
     }
     assert solution.unneeded == ("Max-stem", "Ident(syllabic)", "Ident(high)")
     assert solution.unneeded_together
+
+
+def test_very_many_disjunctions_wait_until_they_are_asked_for(monkeypatch):
+    monkeypatch.setattr("otk.analysis.ercs.arguments._EASY", 1)
+    solution = otk.solve(toy([[0, 0, 1], [1, 1, 0]]))
+    assert "--show arguments" in solution._repr_html_()
+    assert solution.to_frame("arguments").iloc[0, 0] == "(C0 or C1) >> C2"

@@ -84,6 +84,8 @@ def test_bad_usage(cli, pater, tmp_path):
         ((*pater, "--output", plot, "--plot", plot), "same name"),
         ((*pater, "--output", pater[0]), "is an input"),
         ((*pater, "--analyses", 0), "from 1 to"),
+        ((*pater, "--ignore", "Typo"), "Typo"),
+        ((*pater, pater[1], "--ignore", "Typo"), "Typo"),
         ((*pater, "--no-disjunctions"), "--plot"),
         ((*pater, "--plot", tmp_path / "a.jpg"), ".tex, .dot"),
         ((*pater, pater[1], "--plot", plot), "one language"),
@@ -168,4 +170,4 @@ def test_a_folder_gives_a_table_of_languages(cli, tmp_path):
 def test_a_language_with_other_constraints_is_refused(cli, faults):
     outcome = cli("solve", *(faults / f"{x}.csv" for x in ("devoicing", "devoicing", "pooled-tie")))
     assert outcome.status == 2
-    assert "pooled-tie.csv" in outcome.err
+    assert "pooled-tie.csv: its constraints are not the grammar's" in outcome.err

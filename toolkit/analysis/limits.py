@@ -10,8 +10,11 @@ ANALYSES = 20
 CELLS = 2_000_000_000  # parses × rivals × constraints, at two bits each
 CONDITIONS = 200  # weighting conditions; nobody reads more
 SUFFICIENT_SETS = 10
-FAITHFULNESS_SETS = 1_000_000  # tried by Biased Constraint Demotion
-UNASKED = 0.1  # the share of the time that a costly question gets if nobody asked it
+BCD_STEPS = 5_000_000  # in its search among sets of faithfulness constraints
+
+# Nobody asks for these by name, so they get only a share of the seconds.
+VOLUMES_SHARE = 1 / 10
+SETS_SHARE = 1 / 60
 
 
 class LimitReached(OtkError):

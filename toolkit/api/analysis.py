@@ -19,8 +19,8 @@ from otk.analysis.typology import contenders, listing
 from otk.analysis.typology.contenders import Bounded, Bounding
 from otk.analysis.typology.implications import Implication
 from otk.analysis.typology.languages import Member, Typology
+from otk.api.languages import gather
 from otk.api.loading import GrammarLike, Reading
-from otk.experiments.languages import gather
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -63,12 +63,20 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
     """
     progress = options.pop("progress", None)
     reading, rest = Reading.split(options)
-    asked, loaded = Solving.of(rest), reading.grammar(grammar)
+    asked = Solving.of(rest)
     if not is_several(data):
-        return solution.solve(*reading.join(loaded, data), asked)
-    sources = gather(data, [loaded.source], progress)
-    languages = ((name, *reading.join(loaded, source)) for name, source in sources)
-    return solve_each(languages, asked.space(loaded), asked)
+        return solution.solve(*reading.load(grammar, data), asked)
+    loaded = reading.grammar(grammar)
+    sources = gather(data, [loaded.source])
+
+    def languages() -> Iterator[tuple[str, Grammar, Data | None]]:
+        for done, (name, source) in enumerate(sources, 1):
+            yield name, *reading.join(loaded, source)
+            if progress:
+                progress(done, len(sources))
+        reading.check_met()
+
+    return solve_each(languages(), asked.space(loaded), asked)
 
 
 def is_several(data: object) -> bool:

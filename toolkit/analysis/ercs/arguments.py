@@ -4,6 +4,7 @@ The result is the Skeletal Basis of Fusional Reduction, reached by testing entai
 a claim (above, low) says that at least one of the set `above` dominates the constraint `low`.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
@@ -15,15 +16,21 @@ import numpy as np
 from otk.analysis.bits import bitsets, flags, members, union
 from otk.analysis.ercs.comparisons import Comparison, domination
 from otk.analysis.ercs.demotion import Ercs
+from otk.analysis.limits import Clock
 from otk.model.grammar import Floats
 
 Claim = tuple[int, int]
 Below = Callable[[int], int]  # for a set of constraints, those that one of them must dominate
 
+_EASY = 20_000  # tests of entailment, which take some tenths of a second
+
 
 @dataclass(frozen=True)
 class Argument:
-    """At least one of the constraints `above` dominates all of those `below`."""
+    """At least one of the constraints `above` dominates all of those `below`.
+
+    The `evidence` is the winner-loser pairs that show it.
+    """
 
     above: tuple[str, ...]
     below: tuple[str, ...]
@@ -40,36 +47,48 @@ class Argument:
 class Entailments:
     """What follows from some comparisons that a ranking satisfies."""
 
-    def __init__(self, rows: Floats) -> None:
-        self.size = rows.shape[1]
+    def __init__(self, rows: Floats, seconds: float) -> None:
+        self.size, self.seconds = rows.shape[1], seconds
         doubtful = np.flatnonzero((rows < 0).any(axis=1))
         signs = zip(bitsets(rows[doubtful] > 0), bitsets(rows[doubtful] < 0), strict=True)
-        self.distinct = dict(zip(signs, doubtful.tolist(), strict=True))  # (Ws, Ls): the last row
-        self.below = _entailed(Ercs(rows[list(self.distinct.values())]))
+        distinct = dict(zip(signs, doubtful.tolist(), strict=True))  # (Ws, Ls): the last row
+        self.plainest = sorted(
+            distinct.items(), key=lambda x: (x[0][0].bit_count(), x[0][1].bit_count(), -x[1])
+        )
+        self.ercs = Ercs(rows[[row for _, row in self.plainest]])
+        self.below = _entailed(self.ercs)
+
+    @cached_property
+    def laborious(self) -> bool:
+        """Whether the disjunctions are so many that reducing them is slow."""
+        return sum(ws.bit_count() * ls.bit_count() for ws, ls in self._disjunctions) > _EASY
 
     @cached_property
     def claims(self) -> list[Claim]:
-        single = [self.below(1 << c) for c in range(self.size)]
-        disjunctions: dict[int, list[int]] = {low: [] for low in range(self.size)}
-        for above, lows in sorted(self.distinct, key=lambda erc: erc[0].bit_count()):
-            for c in members(above):
-                if not (lows := lows & ~single[c]):
-                    break
+        clock, found = Clock(self.seconds), defaultdict[int, list[int]](list)
+        for above, lows in self._disjunctions:
             for low in members(lows):
-                if all(known & ~above for known in disjunctions[low]):
-                    disjunctions[low].append(_shortened(self.below, above, low))
-        claims = [(above, low) for low, known in disjunctions.items() for above in known]
+                if clock.left() and all(known & ~above for known in found[low]):
+                    found[low].append(_shortened(self.below, above, low))
+        claims = [(above, low) for low in sorted(found) for above in found[low]]
         return _basis(self.below, claims, self.size)
 
     def evidence(self, claim: Claim) -> int:
         """Return the row that most plainly makes the claim, given the other claims."""
         above, low = claim
         helpers = above | self.below(above)
-        return -min(
-            (ws.bit_count(), ls.bit_count(), -row)
-            for (ws, ls), row in self.distinct.items()
-            if ls >> low & 1 and not ws & ~helpers
-        )[2]
+        plainest = (self.plainest[n] for n in members(self.ercs.l[low]))
+        return next(row for (ws, _), row in plainest if not ws & ~helpers)
+
+    @cached_property
+    def _disjunctions(self) -> list[tuple[int, int]]:
+        """Each ERC's Ws, and those of its Ls that no one of them is known to dominate."""
+        single = [self.below(1 << c) for c in range(self.size)]
+        return [
+            (ws, lows)
+            for (ws, ls), _ in self.plainest
+            if (lows := ls & ~union(single[c] for c in members(ws)))
+        ]
 
 
 def shared(analyses: Sequence[Entailments]) -> list[Claim]:

@@ -14,13 +14,14 @@ import numpy as np
 
 from otk.analysis.bits import Bools, bits, bitsets, flags, members, union
 from otk.analysis.ercs.demotion import Ercs
-from otk.analysis.limits import FAITHFULNESS_SETS, LimitReached
+from otk.analysis.limits import BCD_STEPS, LimitReached
 from otk.analysis.questions import Method
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import named
 from otk.notation import symbols
 
 _FAITHFUL_NAME = re.compile(r"(?i:ide|id\(|fai|max|dep|map|\*ma)|F:")  # OTSoft's rule
+_WHOLE_SET = 50  # what a set that frees something counts for, since it must then be scored
 
 
 class Hierarchy(NamedTuple):
@@ -49,7 +50,7 @@ class Bias:
 
     def hierarchy(self, rows: Floats, pairs: int) -> Hierarchy:
         """Rank for comparisons, of which the first are `pairs` and the rest fixed rankings."""
-        ercs, ties, faithful, tries = Ercs(rows), {}, set(self.faithful), count()
+        ercs, ties, faithful, tries = Ercs(rows), {}, set(self.faithful), _Tries()
         evidence = (1 << pairs) - 1
         if self.method == Method.LFCD:
             evidence &= union(ercs.l)
@@ -88,7 +89,7 @@ class Bias:
         Of the most specific constraints, take those with the fewest helpers in any one pair.
         """
         among = self._general[np.ix_(active, active)]
-        outdone = (among & ~among.T).any(axis=0)
+        outdone = np.ravel((among & ~among.T).any(axis=0))
         helpers = {
             c: ws[ws[:, c]][:, ~self._general[c]].sum(axis=1).min()
             for c, general in zip(active, outdone, strict=True)
@@ -98,7 +99,7 @@ class Bias:
 
 
 def _most_freeing(
-    ercs: Ercs, active: list[int], markedness: list[int], pending: int, tries: Iterator[int]
+    ercs: Ercs, active: list[int], markedness: list[int], pending: int, tries: "_Tries"
 ) -> list[list[int]]:
     """Biased Constraint Demotion (Prince & Tesar 2004).
 
@@ -123,10 +124,22 @@ def _most_freeing(
     return [chosen for chosen, number in zip(sets, stuck, strict=True) if number == fewest]
 
 
+class _Tries:
+    spent = 0
+
+    def spend(self, tries: int) -> None:
+        self.spent += tries
+        if self.spent > BCD_STEPS:
+            raise LimitReached(
+                f"bcd stopped at its limit of {BCD_STEPS:,} steps in choosing among "
+                "faithfulness constraints; use --method lfcd, which does not search."
+            )
+
+
 class _Covers:
     """The sets of columns that have a W in every row."""
 
-    def __init__(self, ws: Bools, tries: Iterator[int]) -> None:
+    def __init__(self, ws: Bools, tries: "_Tries") -> None:
         ways = sorted(set(bitsets(ws)), key=int.bit_count)  # the hardest rows first
         self.rows = bitsets(np.array([flags(way, ws.shape[1]) for way in ways]).T)
         self.ways = [list(members(way)) for way in ways]
@@ -138,11 +151,7 @@ class _Covers:
         stack = [((1 << len(self.ways)) - 1, 0, 0)]
         while stack:
             left, chosen, barred = stack.pop()
-            if next(self.tries) > FAITHFULNESS_SETS:
-                raise LimitReached(
-                    f"bcd stopped at its limit of {FAITHFULNESS_SETS:,} sets of faithfulness "
-                    "constraints; use --method lfcd, which does not search."
-                )
+            self.tries.spend(1 if left else _WHOLE_SET)
             if not left:
                 yield chosen
             elif self._could_do(left, size - chosen.bit_count()):

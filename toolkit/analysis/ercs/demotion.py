@@ -51,15 +51,15 @@ class Ercs:
 
         Return the other constraints that could not be placed, and the rows not accounted for.
         """
-        waiting = [c for c in range(len(self.w)) if not withheld >> c & 1]
+        waiting: Iterable[int] = (c for c in range(len(self.w)) if not withheld >> c & 1)
         while True:
-            blocked = []
+            blocked, before = [], rows
             for c in waiting:
                 if rows & self.l[c]:
                     blocked.append(c)
-                else:
-                    rows &= ~self.w[c]
-            if len(blocked) in (0, len(waiting)):
+                elif not (rows := rows & ~self.w[c]):
+                    return 0, 0
+            if not blocked or rows == before:
                 return bits(blocked), rows
             waiting = blocked
 

@@ -15,7 +15,7 @@ from otk.analysis.ercs.biases import Bias, Hierarchy
 from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
 from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import CONDITIONS
-from otk.analysis.questions import GAP, Space
+from otk.analysis.questions import GAP, Solving, Space
 from otk.analysis.search.problem import Problem
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
@@ -47,13 +47,13 @@ class Parse(NamedTuple):
 class Analysis:
     """A parse for every word, with a `grammar` under which all of them win.
 
-    `choice` is the set of the problem's profiles that win, and `gap` parts the fixed rankings.
+    `choice` is the set of the problem's profiles that win.
     """
 
     problem: Problem
     choice: int
+    asked: Solving
     bias: Bias | None = None
-    gap: float | None = 0.0
 
     @property
     def framework(self) -> Framework:
@@ -65,7 +65,7 @@ class Analysis:
 
     @cached_property
     def entailments(self) -> Entailments:
-        return Entailments(self.comparisons.rows)
+        return Entailments(self.comparisons.rows, self.asked.seconds)
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
@@ -76,8 +76,8 @@ class Analysis:
     def rankings(self) -> Floats:
         """Each constraint's value, in the grammar's order, with fixed rankings kept apart."""
         grammar = self.problem.grammar
-        apart = grammar.a_priori if self.gap is None else grammar.fixed_rankings
-        gap = GAP if self.gap is None else self.gap
+        apart = grammar.a_priori if self.asked.gap is None else grammar.fixed_rankings
+        gap = GAP if self.asked.gap is None else self.asked.gap
         if self.framework == Framework.HG:
             from otk.analysis.ercs.weights import small_weights
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from otk.analysis.bits import bits, members
 from otk.analysis.ercs.demotion import Ercs
-from otk.analysis.limits import SUFFICIENT_SETS, UNASKED, Clock, LimitReached
+from otk.analysis.limits import SETS_SHARE, SUFFICIENT_SETS, Clock, LimitReached
 from otk.analysis.questions import Space
 from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
@@ -72,7 +72,7 @@ class Necessity:
         """Return the smallest sets or, if they are hard to find, one that cannot be reduced."""
         spare, found, complete = self.unneeded(), [], False
         with suppress(LimitReached):
-            search = self._smallest_first(self.every & ~spare, Clock(self.seconds * UNASKED / 2))
+            search = self._smallest_first(self.every & ~spare, Clock(self.seconds * SETS_SHARE))
             for kept in islice(search, SUFFICIENT_SETS + 1):
                 found.append(kept)  # those found before the limit still count
             complete = len(found) <= SUFFICIENT_SETS

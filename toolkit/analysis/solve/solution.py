@@ -34,8 +34,11 @@ def solve(grammar: Grammar, data: Data | None, asked: Solving) -> "Solution":
     bias = Bias(grammar, asked.method, asked.faithfulness) if biased else None
     problem = Problem(grammar, match(grammar, data).words, space)
     choice = decide(problem, Clock(asked.seconds))
-    first = None if choice is None else Analysis(problem, choice, bias, asked.gap)
-    return Solution(problem, asked, bias, first)
+    first = None if choice is None else Analysis(problem, choice, asked, bias)
+    solution = Solution(problem, asked, bias, first)
+    if bias:
+        _ = solution.grammar  # if the method is to reach its limit, let it be now
+    return solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,12 +116,12 @@ class Solution(Presentable):
     @property
     def faithfulness(self) -> tuple[str, ...] | None:
         """Under bcd or lfcd, the constraints that were taken for faithfulness."""
-        return self.bias and tuple(self.names[c] for c in self.bias.faithful)
+        return tuple(self.names[c] for c in self.bias.faithful) if self.bias else None
 
     @property
     def r_measure(self) -> int | None:
         """Under bcd or lfcd, how often a markedness constraint dominates one of those."""
-        return self.bias and self.analysis and self.bias.r_measure(self.analysis.rankings)
+        return self.bias.r_measure(self.grammar.rankings) if self.bias and self.grammar else None
 
     @property
     def ties(self) -> dict[int, list[list[str]]]:
@@ -155,7 +158,7 @@ class Solution(Presentable):
     def sufficient(self) -> Sufficient | None:
         """The smallest `sets` of constraints that generate the data; None if not decided."""
         with suppress(LimitReached):
-            return self._necessity and self._necessity.sufficient()
+            return self._necessity.sufficient() if self._necessity else None
         return None
 
     @property
@@ -206,7 +209,7 @@ class Solution(Presentable):
                         denial = [(low, high) for high in members(above)]
                         search = RankingSearch(self.problem, clock, denial)
                         if choice := search.find(search.viable).found:
-                            known.append(Analysis(self.problem, choice).entailments)
+                            known.append(replace(self.analysis, choice=choice).entailments)
                         else:
                             proven.append((above, low))
             return shared(known)
@@ -244,10 +247,12 @@ class Solution(Presentable):
         }
         if self.analysis is None:
             return answer | {"conflict": self.conflict and self.conflict.to_dict()}
-        conditions = self.conditions
+        conditions, arguments = self.conditions, None
+        with suppress(LimitReached):
+            arguments = [argument.to_dict() for argument in self.arguments]
         answer |= {
             **self.analysis.to_dict(),
-            "arguments": [argument.to_dict() for argument in self.arguments],
+            "arguments": arguments,
             "conditions": None if conditions is None else [c.to_dict() for c in conditions],
             "unneeded": None if self.unneeded is None else list(self.unneeded),
             "unneeded_together": self.unneeded_together,

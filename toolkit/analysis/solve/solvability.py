@@ -55,12 +55,11 @@ class Solvability(Presentable):
         if partial := [answer.name for answer in self.languages if answer.without_winner]:
             lines.append(f"Some tableaux have no winner, and were not checked, in {some(partial)}.")
         yield "\n".join([*lines, *self.notes])
-        counts = [Column("Words", ","), Column("Without winner", ",")]
-        columns = {
+        columns: dict[Column, list[Any]] = {
             Column("Language"): [a.name for a in self.languages],
             Column("Solvable"): [a.solvable for a in self.languages],
-            counts[0]: [a.words for a in self.languages],
-            counts[1]: [len(a.without_winner) if partial else None for a in self.languages],
+            Column("Words", ","): [a.words for a in self.languages],
+            Column("Without winner", ","): [len(a.without_winner) or None for a in self.languages],
             Column("Analyses", ","): [a.analyses for a in self.languages],
             Column("Complete"): [a.complete for a in self.languages],
             Column("Reason"): [a.reason for a in self.languages],

@@ -109,13 +109,11 @@ def _evidence(analysis: Analysis) -> Iterator[Part]:
     if hidden := [parse for parse in analysis.parses if parse.parse != parse.output]:
         rows = [(input, form, parse.removeprefix(form + ARROW)) for input, form, parse in hidden]
         yield Table("parses", "", ["Input", "Output", "Assumed parse"], rows)
-    if analysis.arguments:
-        pairs = [
-            (None if n else str(argument), str(pair))
-            for argument in analysis.arguments
-            for n, pair in enumerate(argument.evidence)
-        ]
-        yield Table("arguments", "", ["Ranking argument", _EVIDENCE], pairs)
+    slow = analysis.problem.space == Space.RANKINGS and analysis.entailments.laborious
+    if slow:
+        yield "The ranking arguments take a while to work out; to see them, add --show arguments."
+    if slow or analysis.arguments:
+        yield Table("arguments", "", ["Ranking argument", _EVIDENCE], _arguments(analysis), slow)
     elif analysis.conditions:
         yield _conditions(analysis.conditions, analysis.problem.space)
     elif analysis.conditions is None:
@@ -124,9 +122,15 @@ def _evidence(analysis: Analysis) -> Iterator[Part]:
         yield f"Every {analysis.problem.space} does as well."
 
 
+def _arguments(analysis: Analysis) -> Iterator[tuple[str | None, str]]:
+    for argument in analysis.arguments:
+        for n, pair in enumerate(argument.evidence):
+            yield None if n else str(argument), str(pair)
+
+
 def _sufficient(solution: "Solution") -> Iterator[Part]:
     if solution.problem.grammar.pruned:
-        yield "To learn which constraints are needed, cap insertion in the theory's [gen]."
+        yield "GEN is infinite; to learn whether a constraint is needed, use --without NAME."
         return
     if solution.sufficient is None:
         yield "Which constraints are needed was not decided in time; raise --seconds."

@@ -174,7 +174,10 @@ class Typology(Presentable):
     @cached_property
     def _alike(self) -> Ints:
         """For each candidate in `table`, the first that sounds the same."""
-        alike, firsts = np.zeros(len(self.grammar.candidates), np.int32), dict[object, int]()
+        alike, firsts = (
+            np.zeros(len(self.grammar.candidates), self.table.dtype),
+            dict[object, int](),
+        )
         for first, data in self._heard.items():
             alike[first] = firsts.setdefault((data[0].tableau, data), first)
         return alike

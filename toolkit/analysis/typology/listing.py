@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from otk.analysis.limits import UNASKED, Clock
-from otk.analysis.questions import Listing, Space
+from otk.analysis.limits import VOLUMES_SHARE, Clock
+from otk.analysis.questions import Listing, Solving, Space
 from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import TOP, Analysis
@@ -50,13 +50,13 @@ def typology(grammar: Grammar, asked: Listing) -> Typology:
     order = sorted(choices)
 
     def find_values() -> Floats:
-        return np.array([Analysis(problem, choices[row]).rankings for row in order])
+        return np.array([Analysis(problem, choices[row], Solving(gap=0)).rankings for row in order])
 
     return Typology(grammar, asked, np.array(order), find_values, count)
 
 
 def _volumes(walk: Walk, asked: Listing) -> dict[tuple[int, ...], int]:
-    clock = Clock(asked.seconds * UNASKED)
+    clock = Clock(asked.seconds * VOLUMES_SHARE)
     for _ in walk.languages(clock, patient=True):  # there is no other way to count, so go on
         pass
     return volumes(walk, clock)

@@ -36,7 +36,7 @@ def parts(typology: "Typology") -> Iterator[Part]:
     )
     yield Table("winners", "", ["Language", "Input", "Winner"], winners, detail=True)
     title = "The share of all rankings that generate each language, as a learner hears it:"
-    columns = ["Language", Column("Analyses", ","), _RANKINGS, Column("Share", ".4%")]
+    columns = [Column("Language"), Column("Analyses", ","), _RANKINGS, Column("Share", ".4%")]
     yield Table("volumes", title, columns, lambda: _volumes(typology), detail=True)
 
 

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from otk.analysis.search.deciding import exists
-
-__all__ = ["exists"]
