@@ -63,12 +63,14 @@ from .api.theory import add_constraints as add_constraints
 from .api.theory import marks as marks
 from .api.theory import read_theory as read_theory
 from .errors import OtkError as OtkError
+from .learning.edl.result import EdlResult as EdlResult
 from .model.data import Data as Data
 from .model.data import Datum as Datum
 from .model.framework import Framework as Framework
 from .model.grammar import Constraint as Constraint
 from .model.grammar import Grammar as Grammar
 from .model.grammar import Tableau as Tableau
+from .model.lexicon import Morpheme as Morpheme
 from .results import Table as Table
 
 __version__: str
