@@ -8,8 +8,7 @@ import typer
 
 import otk
 from otk.api.files import check_savable
-from otk.api.learning import Measures
-from otk.api.loading import Reading
+from otk.api.learning import Measures, Plan
 from otk.errors import OtkError
 from otk.files import PICTURES, TABLES
 from otk.formats.render import plots
@@ -55,20 +54,18 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a grammar's ranking or weights from data."""
-    learner = Settings(**settings).algorithm
+    plan = Plan.of(grammar, data, **settings, **values, **measures, **reading)
+    learner = plan.settings.algorithm
     if history and not learner.gradual:
         raise OtkError(f"the learner {learner.name} takes all the data at once, so has no history.")
     if plot and not learner.plot:
         raise OtkError(f"the learner {learner.name} has nothing to plot; leave out --plot.")
-    opened = Reading(**reading).grammar(grammar)
-    check_savable(opened, output)
-    # --apriori and --fixed have done their work.
-    options = settings | values | measures | reading | {"apriori": None, "fixed": ()}
+    check_savable(plan.grammar, output)
     moments = (
         MOMENTS if history or plot or any(n in str(show) for n in ("history", "by-word")) else 0
     )
     with console.progress("Learning") as report:
-        result = otk.learn(opened, data, history=moments, trace=trace, progress=report, **options)
+        result = plan.run(moments, trace, report)
     if output:
         otk.write(replace(result.grammar, data=None), output)
         console.note(f"Saved the grammar in {output}.")
@@ -76,20 +73,20 @@ def learn(
         plots.history(result, history)
     elif history and result.history:
         otk.write_table(result.history, history, "history")
-    if plot and (picture := result.settings.algorithm.plot):
-        getattr(plots, picture)(result, plot)
+    if plot and learner.plot:
+        getattr(plots, learner.plot)(result, plot)
     present(result, as_json, table, show)
     if as_json:
         return
     if trace:
         console.show(f"\n{result.trace}")
     console.show()
-    if result.success is False:
+    if result.success is False and not result.grammar.lexicon:
         kind = "ot" if result.grammar.framework == otk.Framework.OT else "hg"
         options = {"framework": kind, "negative": bool(result.negative) or None}
         solve = command_line("solve", grammar, data, options=options | reading)
         console.show(f"To see what the data require: {solve}")
-    repeated = _spelled(result.settings, opened.leak) | values | measures | reading
+    repeated = _spelled(result.settings, plan.grammar.leak) | values | measures | reading
     console.show(f"To repeat this run: {command_line('learn', grammar, data, options=repeated)}")
 
 

@@ -19,7 +19,7 @@ def learn(**options):
         {"framework": "hg"},
         {"parser": "erc", "order": "shuffled", "update": "jou"},
         {"parser": "rrip", "chews": 3, "stages": 3, "plasticity_noise": 0.2},
-        {"parser": "rip", "update": "edcd", "chews": 2},
+        {"parser": "rip", "update": "edcd", "chews": 2, "iterations": 5000},
         {"framework": "maxent", "iterations": 3000},
     ],
     ids=str,

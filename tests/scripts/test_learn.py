@@ -117,3 +117,14 @@ def test_a_long_run_shows_progress_and_stops_at_ctrl_c(tmp_path):
         run.send_signal(signal.SIGINT)
         assert b"Traceback" not in run.stderr.read()
     assert run.returncode == 130 and not (tmp_path / "out.txt").exists()
+
+
+def test_options_for_reading_apply_to_the_test_words_too(cli, tmp_path):
+    rows = "Input,Output,Frequency,A,B,C,Junk", "x,a,1,0,1,0,7", ",b,0,1,0,2,3"
+    (tmp_path / "t.csv").write_text("\n".join(rows))
+    (tmp_path / "words.txt").write_text("b\n")
+    for test, right in ("words.txt", 0), ("t.csv", 1):
+        options = "--ignore", "Junk", "--without", "C", "--test", test, "--json"
+        result = cli("learn", "t.csv", *options).json
+        assert list(result["values"]) == ["A", "B"]
+        assert result["test_accuracy"] == pytest.approx(right, abs=0.001)

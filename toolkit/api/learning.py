@@ -1,8 +1,9 @@
 """Learning a grammar, and evaluating one."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from otk.api.loading import DataLike, GrammarLike, Reading, load, load_to_learn
 from otk.errors import OtkError
@@ -63,6 +64,49 @@ class Measures(Options):
     )
 
 
+class Plan(NamedTuple):
+    """A run whose input has been read and checked."""
+
+    grammar: Grammar
+    language: Language
+    settings: Settings
+    test: curves.Test | None
+    criterion: float | None
+
+    @classmethod
+    def of(cls, grammar: GrammarLike, data: DataLike, **options: Any) -> Self:
+        measures, options = Measures.split(options)
+        loaded, attested, rest = load_to_learn(grammar, data, **options)
+        settings = Settings.for_one_run({"learner": default_for(loaded)} | rest)
+        learner = settings.algorithm
+        language, test = match(loaded, attested, learner.lexical), None
+        if measures.test is not None and measures.hold_out:
+            raise OtkError("--test and --hold-out both name the test words; give only one.")
+        if measures.criterion and not learner.gradual:
+            cause = f"the learner {learner.name} takes all the data at once; leave out --criterion."
+            raise OtkError(cause)
+        if settings.gap is not None and not (loaded.fixed_rankings and settings.fixed_rankings):
+            logging.getLogger("otk").info("No ranking is fixed, so --gap makes no difference.")
+        if measures.test is not None:
+            test = test_words(loaded, measures.test, Reading.split(options)[0])
+        elif measures.hold_out:
+            settings = replace(settings, seed=settings.resolved(loaded, language).seed)
+            language, test = curves.held_out(
+                loaded, language, measures.hold_out, settings.seed or 0
+            )
+        return cls(loaded, language, settings, test, measures.criterion)
+
+    def run(self, history: int, trace: int, progress: Progress | None) -> Result:
+        return run(
+            **self._asdict(),
+            history=history,
+            trace=trace,
+            progress=progress,
+            draws=DRAWS,
+            decide=_solvable,
+        )
+
+
 def learn(
     grammar: GrammarLike,
     data: DataLike = None,
@@ -79,32 +123,7 @@ def learn(
     values, `trace` a number of errors to record in full, and `progress` is called now and then
     with the data done and their total. None of these three changes the result for a seed.
     """
-    measures, options = Measures.split(options)
-    loaded, attested, rest = load_to_learn(grammar, data, **options)
-    settings = Settings.for_one_run({"learner": default_for(loaded)} | rest)
-    language, test = match(loaded, attested, settings.algorithm.lexical), None
-    if measures.test is not None and measures.hold_out:
-        raise OtkError("--test and --hold-out both name the test words; give only one.")
-    if measures.test is not None:
-        test = test_words(loaded, measures.test, Reading.split(options)[0])
-    elif measures.hold_out:
-        settings = replace(settings, seed=settings.resolved(loaded, language).seed)
-        language, test = curves.held_out(loaded, language, measures.hold_out, settings.seed or 0)
-    if measures.criterion and not settings.algorithm.gradual:
-        cause = f"the learner {settings.learner} takes all the data at once; leave out --criterion."
-        raise OtkError(cause)
-    return run(
-        loaded,
-        language,
-        settings,
-        history=history,
-        trace=trace,
-        progress=progress,
-        test=test,
-        criterion=measures.criterion,
-        draws=DRAWS,
-        decide=_solvable,
-    )
+    return Plan.of(grammar, data, **options).run(history, trace, progress)
 
 
 def evaluate(
@@ -131,8 +150,10 @@ def evaluate(
 
 def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.Test:
     """Open the words on which to test a grammar that `reading` has loaded."""
-    # The grammar has lost its own data and the constraints in `without`; the test file has not.
-    tableaux, attested = reading.join(replace(grammar, data=None), source)
+    content = reading.open(source)
+    if reading.words_only or not isinstance(content, Grammar):
+        reading = replace(reading, without=())  # the grammar has lost them already
+    tableaux, attested = reading.join(replace(grammar, data=None), content)
     if attested is None:
         raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
     return curves.Test(tableaux, match(tableaux, attested, lexical=True))

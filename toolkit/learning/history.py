@@ -112,7 +112,7 @@ class History(Presentable):
     def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
         frame = super().to_frame(table)
         if table in (None, "history"):  # constraints keep their names as they are spelled
-            frame.columns = [column.title for column in self.table().columns]  # type: ignore[assignment]
+            frame.columns = [column.title for column in self.table().columns]
         return frame
 
     def __repr__(self) -> str:

@@ -113,7 +113,7 @@ class Evaluation(Presentable):
     @cached_property
     def outputs(self) -> tuple[Output, ...]:
         grammar = self.grammar
-        optimal = {c for t in range(len(grammar.tableaux)) for c in evaluation.winners(grammar, t)}
+        optimal = {c for t in range(len(grammar.tableaux)) for c in self._winners(t)}
         return tuple(
             Output(
                 self._input(c), grammar.candidates[c], c in optimal, float(self.probabilities[c])
@@ -174,13 +174,16 @@ class Evaluation(Presentable):
         """State the log-likelihood, and how far it can be trusted."""
         return str(self._fit or "")
 
+    def method(self) -> str:
+        """Say where the probabilities come from."""
+        if not self.simulated:
+            return "exact"
+        trials = f"{self.trials:,} trials of each input"
+        return f"simulated with noise {self.noise:g}, from {trials} (seed {self.seed})"
+
     def parts(self) -> Iterator[Part]:
-        method = "exact"
-        if self.simulated:
-            method = f"simulated with noise {self.noise:g}, from {self.trials:,} trials of each "
-            method += f"input (seed {self.seed})"
         heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)
-        lines = [f"The probabilities in {self.grammar.framework}{heat} are {method}."]
+        lines = [f"The probabilities in {self.grammar.framework}{heat} are {self.method()}."]
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", self.likelihood()]
@@ -250,6 +253,14 @@ class Evaluation(Presentable):
             form = overt_form(self.grammar.candidates[c])
             chances[self.grammar.tableau_of(c), form] += float(self.probabilities[c])
         return chances
+
+    def _winners(self, t: int) -> list[int]:
+        """Noise never pools equal values, so with it every order of them has its winners."""
+        grammar = self.grammar
+        if not (self.simulated and grammar.framework == Framework.OT):
+            return evaluation.winners(grammar, t)
+        rows = evaluation.possible_optima(grammar.tableaux[t].marks, grammar.rankings)
+        return [int(grammar.starts[t] + row) for row in rows]
 
     def _input(self, candidate: int) -> str:
         return self.grammar.tableaux[self.grammar.tableau_of(candidate)].input

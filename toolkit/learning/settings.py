@@ -9,8 +9,7 @@ from typing import Any, Self
 
 from otk.choices import Choice
 from otk.errors import OtkError
-from otk.learning import learners
-from otk.learning.learners import DEFAULT, LEARNERS
+from otk.learning.learners import DEFAULT, LEARNERS, protocol
 from otk.learning.learners.shared import MAIN, Order, Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -87,7 +86,7 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
         return settings
 
     @property
-    def algorithm(self) -> "learners.Learner":
+    def algorithm(self) -> protocol.Learner:
         """The learner that these settings name."""
         return LEARNERS[self.learner]
 

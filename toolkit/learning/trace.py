@@ -57,12 +57,12 @@ class Trace(tuple[Step, ...], Presentable):
         yield f"The first {counted(len(self), 'error')}. {_KEY}" if self else _NO_ERRORS
         yield self.table()
         for n, account in enumerate(self._accounts(), 1):
-            columns, detail = ["Step", "What happened"], n > _MOST_ACCOUNTS
+            columns, detail = ("Step", "What happened"), n > _MOST_ACCOUNTS
             yield Table(f"error-{n}", account.title(n), columns, account.facts, detail)
 
     def table(self, detail: bool = False) -> Table:
         """Return one row for each error."""
-        columns = [Column("Datum", ","), "Heard", "Loser", "Parse", "Raised", "Lowered"]
+        columns = Column("Datum", ","), "Heard", "Loser", "Parse", "Raised", "Lowered"
         return Table("trace", "", columns, lambda: map(_Account.row, self._accounts()), detail)
 
     def to_dict(self) -> dict[str, Any]:
