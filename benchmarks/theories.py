@@ -27,7 +27,7 @@ def cases() -> dict[str, Callable[[], otk.Grammar]]:
 
     rng = random.Random(1)
     words = ["".join(rng.choices("ptbdae", k=6)) for _ in range(5000)]
-    typed = {word: [word, f"{word}e", word.replace("b", "p") + "a"] for word in words}
+    typed = {word: [word, f"{word}e", word[:-1] + "a" * (word[-1] != "a")] for word in words}
     gaps = {"Gaps": "L ... H ... " * 6 + "stressed", "Repeats": "X* " * 18 + "main"}
     return {
         **{name: partial(built, name) for name in sorted(theory_files())},

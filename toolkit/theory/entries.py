@@ -86,13 +86,15 @@ class Entry:
         try:
             yield
         except OtkError as error:
-            if isinstance(error, _Located):
+            if hasattr(error, "entry"):
                 raise
             misplaced = len(self.keys) == 2 and self.keys[1] in KEYS
             self.fail(_MISPLACED.format(self.keys[1]) if misplaced else error.cause)
 
     def fail(self, cause: str) -> NoReturn:
-        raise _Located(self.about(cause), self.file, self.line) from None
+        error = OtkError(self.about(cause), self.file, self.line)
+        vars(error).update(entry=self.keys)
+        raise error from None
 
     def about(self, cause: str) -> str:
         match self.keys:
@@ -118,10 +120,6 @@ def _key_lines(text: str) -> dict[str, list[int]]:
         for key in re.findall(r"""(?:^|[\[{,])\s*("[^"]*"|'[^']*'|[\w-]+)\s*[]=.]""", line):
             found.setdefault(key.strip("\"'"), []).append(number)
     return found
-
-
-class _Located(OtkError):
-    """An error that already says where in the theory it lies."""
 
 
 def _is_text(value: object) -> bool:
