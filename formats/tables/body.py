@@ -61,7 +61,7 @@ def read(grid: Grid, header: Header) -> Reading:
 
 
 def _body(columns: Columns) -> tableaux.Body:
-    """Its marks, for now, are the columns of small whole numbers, which is what most marks are."""
+    """Its marks, for now, are the columns of whole numbers, which is what most marks are."""
     forms = {kind: _one_spelling(columns.labels(kind)) for kind in ("input", "output")}
     hidden = columns.labels("hidden") if columns.having("hidden") else None
     for cells in (*forms.values(), hidden or []):

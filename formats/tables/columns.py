@@ -181,7 +181,11 @@ class Columns:
 
     def _untitled(self, column: int) -> None:
         filled = [row for row, cell in enumerate(self.cells[column]) if cell.strip()]
-        if filled and column < min(self.header.forms.values()):
+        values = np.array([self.values[self.cells[column][row]] for row in filled], float)
+        distinct = len(set(values)) == len(self.lines) and self.frequency is not None
+        counting = set(np.diff(values)) <= {0, 1} and filled[:1] == [0] and values.max() > 0
+        labels = np.isnan(values).all() or distinct or counting
+        if filled and column < min(self.header.forms.values()) and labels:
             self.left_out[column] = "row labels"  # as R and pandas write them
         elif filled:
             hint = ", and quote any cell that holds a comma" if self.grid.separator == "," else ""

@@ -14,7 +14,7 @@ Cell = str | float
 Rows = list[list[Cell]]  # a table to write: names as text, and everything else as numbers
 
 SPOILED = "\0"  # begins a workbook's cell that holds no value, but says why
-ROW_LABEL = re.compile(r"(?i)((grand |sub-?)?(totals?|sums?)|weights?) ?[:=]?")
+ROW_LABEL = re.compile(r"(?i)((grand |sub-?)?(totals?|sums?)|means?|averages?|weights?) ?[:=]?")
 _TABLEAU = re.compile(r" \[tableau [0-9]+\]\Z")
 
 

@@ -1,6 +1,7 @@
 """The rows of a table that are no candidates: weights, totals, and those the user leaves out."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ _WEIGHTS = re.compile(
     r"(?i)(?:constraint )?(?:w|weights?|(?P<ranking>rankings?(?: values?)?)|values?)"
     rf"(?: \((?P<framework>{'|'.join(Framework)})\))? ?[:=]?"
 )
-_STATISTIC = re.compile(r"(?i)(log.?)?(likelihood|lik|l?l)( ?[:=])?|means?|averages?")
+_STATISTIC = re.compile(r"(?i)(log.?)?(likelihood|lik|l?l)( ?[:=])?")
 
 
 @dataclass(frozen=True)
@@ -127,38 +128,46 @@ def account_for(
     `table` has the frequency and the marks of each candidate's row.
     """
     places = [columns.frequency, *columns.having(Kind.CONSTRAINT)]
-    left_out = []
+    values = numbers.meanings(
+        columns.grid, {c for m in margins for c in m.cells} | {*columns.values}
+    )
+    error, left_out = columns.grid.source.error, []
     for margin in margins:
         cells = [
             "" if c is None or margin.cells[c] == margin.label else margin.cells[c] for c in places
         ]
-        values = numbers.meanings(columns.grid, {*cells, *columns.values})
-        row = np.array([np.nan if values[cell] is None else values[cell] for cell in cells])
-        if not any(cells) or (margin is weights and not (row[0] or np.isnan(row).any())):
-            continue
-        start = max((start for start in starts if start < margin.above), default=0)
-        spans = table[: margin.above], table[start : margin.above]
-        labelled = bool(ROW_LABEL.fullmatch(margin.label))
-        summed = any(_adds_up(row, span) if labelled else _is_total(row, span) for span in spans)
-        if not (
-            summed
-            or (
-                _STATISTIC.fullmatch(margin.label)
-                and not margin.cells[columns.header.forms["output"]]
-            )
-        ):
-            raise columns.grid.source.error(_complaint(margin, columns), margin.line)
-        left_out.append(f"line {margin.line} (totals)")
-    last = columns.labels("output")[-1]
-    if last not in columns.grid.source.hints.keep and _is_total(table[-1], table[:-1]):
-        margin = Margin([column[-1] for column in columns.cells], columns.lines[-1], last, 1)
-        raise columns.grid.source.error(_complaint(margin, columns), margin.line)
+        row = np.array([values[cell] if cell else 0 for cell in cells], float)
+        if margin is weights and not row[0]:
+            for k in np.flatnonzero(np.isnan(row)):
+                raise error(f'the weight "{cells[k][:60]}" is not a number.', margin.line)
+        elif any(cells):
+            start = starts[max(bisect_left(starts, margin.above) - 1, 0)]
+            spans = table[start : margin.above], table[: margin.above]
+            test = _adds_up if ROW_LABEL.fullmatch(margin.label) else _is_total
+            if not (_STATISTIC.fullmatch(margin.label) or any(test(row, span) for span in spans)):
+                raise error(_complaint(margin, columns), margin.line)
+            left_out.append(f"line {margin.line} ({margin.label or 'totals'})")
+    _check_last_row(columns, table, starts)
     return left_out
 
 
+def _check_last_row(columns: Columns, table: Floats, starts: list[int]) -> None:
+    """Refuse a last candidate that holds totals or weights, under an unknown label."""
+    outputs, row, above = columns.labels("output"), table[-1], table[:-1]
+    subtotals = len(starts) > 1 and outputs[starts[1] - 1] == outputs[-1]
+    summed = _is_total(row, above) or (subtotals and _is_total(row, above[starts[-1] :]))
+    odd = np.count_nonzero(row % 1) > 1 and len(above) > 3 and not (above[:, 1:] % 1).any()
+    weighted = (
+        not row[0] and len(row) > 2 and row[1:].all() and (odd or _WEIGHTS.fullmatch(outputs[-1]))
+    )
+    if (summed or weighted) and outputs[-1] not in columns.grid.source.hints.keep:
+        margin = Margin([column[-1] for column in columns.cells], columns.lines[-1], outputs[-1], 1)
+        raise columns.grid.source.error(_complaint(margin, columns), margin.line)
+
+
 def _adds_up(row: Floats, above: Floats) -> bool:
-    """Whether each number in the row is its column's sum, perhaps weighted by the frequencies."""
-    sums = above.sum(axis=0), above[:, 0] @ above
+    """Whether each number in the row is its column's sum, weighted sum or mean."""
+    sums = above.sum(axis=0), above[:, 0] @ above, above.sum(axis=0) / max(len(above), 1)
     return bool((np.isclose(row, sums, rtol=0.002, atol=0.005).any(axis=0) | (row == 0)).all())
 
 

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+_remembered = lru_cache(maxsize=2**14)  # a table may have thousands of columns
 _FORMS = {
     "input": r"(input|underlying)( ?(form|rep|representation))?s?|in|urs?",
     "output": r"(output|surface|overt|cand|candidate)( ?(form|rep|representation|candidate))?s?"
@@ -52,7 +53,7 @@ def is_literal(title: str) -> bool:
     return len(title) > 1 and title[0] == title[-1] == "'"
 
 
-@lru_cache(maxsize=1024)
+@_remembered
 def words(title: str) -> str:
     """Return a title as words in lower case, without punctuation or a closing remark."""
     if is_literal(title):
@@ -69,11 +70,13 @@ def _has(pattern: str, title: str) -> bool:
     return not title.startswith("*") and bool(re.search(rf"(^| )({pattern})( |$)", words(title)))
 
 
+@_remembered
 def form(title: str) -> str | None:
     """Return the kind of form, such as "input", that a title names."""
     return next((kind for kind, pattern in _FORMS.items() if _is(pattern, title)), None)
 
 
+@_remembered
 def frequency(title: str) -> Frequency | None:
     return next((kind for kind, pattern in _FREQUENCIES.items() if _is(pattern, title)), None)
 
