@@ -144,10 +144,3 @@ def test_forms_that_the_data_lack_are_listed_and_overt_forms_can_be_saved(cli, t
 def test_bad_options_get_their_cause(cli, options, cause):
     outcome = cli("evaluate", "g.txt", *options.split())
     assert outcome.status == 2 and cause in outcome.err
-
-
-def test_with_noise_a_candidate_that_wins_only_by_pooling_is_no_winner():
-    grammar = otk.Grammar("AB", [otk.Tableau("in", "abc", [[0, 3], [1, 1], [3, 0]])])
-    for noise, winners in (0, ["b"]), (2, ["a", "c"]):
-        outputs = otk.evaluate(grammar, noise=noise, trials=100).outputs
-        assert [each.candidate for each in outputs if each.optimal] == winners

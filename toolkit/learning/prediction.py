@@ -113,7 +113,7 @@ class Evaluation(Presentable):
     @cached_property
     def outputs(self) -> tuple[Output, ...]:
         grammar = self.grammar
-        optimal = {c for t in range(len(grammar.tableaux)) for c in self._winners(t)}
+        optimal = {c for t in range(len(grammar.tableaux)) for c in evaluation.winners(grammar, t)}
         return tuple(
             Output(
                 self._input(c), grammar.candidates[c], c in optimal, float(self.probabilities[c])
@@ -191,8 +191,8 @@ class Evaluation(Presentable):
         yield Table(
             "outputs",
             "",
-            ["Input", "Output", "Winner", Column("Probability", ".3f")],
-            [astuple(o) for o in self.outputs if o.optimal or o.probability >= NOTICEABLE],
+            ["Input", "Output", "Wins without noise", Column("Probability", ".3f")],
+            [vars(o).values() for o in self.outputs if o.optimal or o.probability >= NOTICEABLE],
         )
         if self.language is None:
             return
@@ -253,14 +253,6 @@ class Evaluation(Presentable):
             form = overt_form(self.grammar.candidates[c])
             chances[self.grammar.tableau_of(c), form] += float(self.probabilities[c])
         return chances
-
-    def _winners(self, t: int) -> list[int]:
-        """Noise never pools equal values, so with it every order of them has its winners."""
-        grammar = self.grammar
-        if not (self.simulated and grammar.framework == Framework.OT):
-            return evaluation.winners(grammar, t)
-        rows = evaluation.possible_optima(grammar.tableaux[t].marks, grammar.rankings)
-        return [int(grammar.starts[t] + row) for row in rows]
 
     def _input(self, candidate: int) -> str:
         return self.grammar.tableaux[self.grammar.tableau_of(candidate)].input
