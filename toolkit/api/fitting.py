@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from otk.api.loading import DataLike, GrammarLike, Reading, Values, load_to_learn
+from otk.api.loading import DataLike, GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.files import AnyPath
 from otk.formats.source import Source
@@ -44,11 +44,12 @@ def fit(
     `initial`, and those for reading. `priors` gives single constraints their own (mu, sigma): by
     name, or in a file or data frame as for `read_priors`.
     """
-    reading = Reading.split(options)[0]
+    reading, options = Reading.split(options)
     whole = reading.grammar(grammar)
-    loaded, attested, rest = load_to_learn(whole, data, **options)
+    loaded, attested = reading.join(whole, data)
+    reading.check_met()
     own = _priors(priors, convention, [whole], reading)
-    model = MaxEnt.of(loaded, _settings(rest), own)
+    model = MaxEnt.of(loaded, _settings(options, loaded, reading), own)
     return Fit.of(model, loaded, match(loaded, attested))
 
 
@@ -76,10 +77,12 @@ def compare(
         for name in ("sigma", "mu", "priors", "starts", *Values.declared()):
             if given.get(name) is not None:
                 raise OtkError(f"--{name} applies only to MaxEnt; add maxent to --framework.")
-    reading = Reading.split(options)[0]
+    unchanged = not options and data is None and priors is None
+    reading, options = Reading.split(options)
     named, data = _named(models, data, reading)
+    reading.check_met()
     fresh = [model for model in named.values() if isinstance(model, Grammar)]
-    if len(fresh) < len(named) and (options or not (data is None and priors is None)):
+    if len(fresh) < len(named) and not unchanged:
         raise OtkError("a Fit brings its own data and settings; to change them, give its grammar.")
     own, sources = _priors(priors, convention, fresh, reading), []
     for name, model in named.items():
@@ -87,9 +90,9 @@ def compare(
             analysis = Analysis(name, model.grammar, model.language)
             sources.append(comparing.Source(analysis, model.model.settings, model.model.own))
             continue
-        grammar, attested, rest = load_to_learn(model, data, **options)
+        grammar, attested = reading.join(reading.grammar(model), data)
         analysis = Analysis(name, grammar, match(grammar, attested))
-        sources.append(comparing.Source(analysis, _settings(rest), own))
+        sources.append(comparing.Source(analysis, _settings(options, grammar, reading), own))
     return comparing.compare(sources, chosen, progress)
 
 
@@ -154,8 +157,9 @@ def _priors(
     return given or {}
 
 
-def _settings(given: Mapping[str, Any]) -> Settings:
+def _settings(given: Mapping[str, Any], grammar: Grammar, reading: Reading) -> Settings:
     known = [*SETTINGS, *Values.declared(), *Reading.declared()]
     for name in given.keys() - known:
         raise OtkError(f'a fit has no setting "{name}"; the nearest are {nearest(name, known)}.')
-    return Settings.of({"learner": "fit", **given})
+    values, rest = Values.split(given)
+    return Settings.of(rest | {"learner": "fit", "initial": values.rules(grammar, reading)})

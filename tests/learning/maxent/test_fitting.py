@@ -2,9 +2,14 @@
 
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+import pandas
 import pytest
-from scipy.optimize import brentq
+from naive_maxent import log_likelihood
+from scipy.optimize import brentq, minimize
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import otk
 from otk import Data, Grammar, OtkError, Tableau
@@ -54,6 +59,78 @@ def test_fixed_rankings_order_the_weights():
     assert free.values == pytest.approx({"A": math.log(1.5), "B": math.log(9)}, abs=1e-5)
 
 
+def test_a_gap_keeps_fixed_rankings_apart_only_if_it_is_given():
+    tableaux = [Tableau("a", "xy", [[0, 0], [1, 0]]), Tableau("b", "xy", [[0, 0], [0, 1]])]
+    grammar = Grammar(
+        "AB", tableaux, data=Data({(i, o): 1 + 2 * (o == "x") for i in "ab" for o in "xy"})
+    )
+    assert otk.fit(grammar, fixed="A >> B").values == pytest.approx(
+        dict.fromkeys("AB", math.log(3))
+    )
+    low = brentq(lambda w: 1 / (1 + math.exp(w + 1)) + 1 / (1 + math.exp(w)) - 0.5, 0, 9)
+    assert otk.fit(grammar, fixed="A >> B", gap=1).values == pytest.approx(
+        {"A": low + 1, "B": low}, abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_large_marks_and_fixed_rankings_reach_the_optimum(seed):
+    rng = np.random.default_rng(seed)
+    sizes = rng.choice([1, 100, 10_000], 4)
+    tableaux = [Tableau(input, "xyz", rng.integers(0, 4, (3, 4)) * sizes) for input in "abcde"]
+    data = Data([(input, form, int(rng.integers(1, 99))) for input in "abcde" for form in "xyz"])
+    fit = otk.fit(Grammar("ABCD", tableaux), data, fixed="A >> B >> C >> D")
+    assert fit.converged
+    assert (np.diff(fit.grammar.rankings) <= 0).all()
+    # In a chain each weight is the sum of the steps below it, which need only be positive.
+    marks = np.cumsum([tableau.marks for tableau in tableaux], axis=2)
+    marks, counts = marks / marks.max(axis=(0, 1)), [row.weight for row in data]
+
+    def cost(steps):
+        harmonies = -marks @ steps
+        return -(harmonies - np.logaddexp.reduce(harmonies, axis=1)[:, None]).ravel() @ counts
+
+    assert fit.log_likelihood > -minimize(cost, np.zeros(4), bounds=[(0, None)] * 4).fun - 1e-5
+
+
+def test_more_constraints_than_newton_takes():
+    rng, count = np.random.default_rng(0), search.NEWTON_LIMIT + 1
+    tableaux = [Tableau(str(t), "xy", rng.random((2, count)) < 0.02) for t in range(20)]
+    data = Data([(str(t), form, n) for t in range(20) for form, n in (("x", 3), ("y", 1))])
+    fit = otk.fit(Grammar(map(str, range(count)), tableaux), data)
+    assert (fit.converged, len(fit.undetermined)) == (True, count)
+    assert fit.log_likelihood == pytest.approx(20 * (3 * math.log(0.75) + math.log(0.25)))
+
+
+def test_fits_in_threads_put_back_the_number_of_blas_threads():
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+        before = threadpool_info()
+        fits = list(pool.map(coin, range(11, 40), [10] * 29))
+        assert threadpool_info() == before
+    assert [fit.values["C"] for fit in fits] == pytest.approx(
+        np.log(np.arange(11, 40) / 10), abs=1e-4
+    )
+
+
+def test_paths_and_data_frames_with_their_priors(faults, tmp_path):
+    priors = pandas.DataFrame({"Constraint": ["A", "B"], "Mu": [0, 4], "Sigma": [1, 0.5]})
+    priors.to_csv(tmp_path / "priors.csv", index=False)
+    path = faults / "train.csv"
+    expected = otk.fit(otk.read(path), priors={"A": (0, 1), "B": otk.Prior(4, 0.5)}).values
+    assert otk.fit(path, priors=tmp_path / "priors.csv").values == expected
+    assert otk.fit(pandas.read_csv(path), priors=priors).values == expected
+    assert otk.fit(path, priors=priors, without="A").priors == ((4, 0.5),)
+
+
+def test_the_learner_fit_is_the_same_fit(faults):
+    options = {"sigma": 3, "mu": 1, "starts": 3}
+    fit = otk.fit(faults / "saddle.csv", **options)
+    result = otk.learn(faults / "saddle.csv", learner="fit", **options)
+    assert result.values == fit.values
+    assert result.statistics == {"log_likelihood": fit.log_likelihood, "converged": True}
+    assert result.accuracy == pytest.approx(math.exp(fit.log_likelihood))
+
+
 def test_weights_that_the_data_leave_open_are_named():
     tableaux = [Tableau("a", "xyz", [[0, 0, 0, 2], [1, 1, 0, 2], [0, 0, 1, 2]])]
     grammar = Grammar("ABCD", tableaux, data=Data(["x", "y", "z"]))
@@ -61,19 +138,6 @@ def test_weights_that_the_data_leave_open_are_named():
     assert otk.fit(grammar, sigma=1).undetermined == ("A", "B", "D")
     assert otk.fit(grammar, initial="D=5").values["D"] == pytest.approx(5)
     assert otk.fit(grammar, initial="A=5").values["D"] == pytest.approx(1)
-
-
-def naive_log_likelihood(grammar, data, weights):
-    total = 0
-    for row in data:
-        chances = []
-        for tableau in grammar.tableaux:
-            if row.input in (None, tableau.input) and row.output in tableau.candidates:
-                odds = [math.exp(-sum(marks * weights)) for marks in tableau.marks]
-                pairs = zip(tableau.candidates, odds, strict=True)
-                chances.append(sum(odd for form, odd in pairs if form == row.output) / sum(odds))
-        total += row.weight * math.log(sum(chances) / len(chances))
-    return total
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -88,10 +152,10 @@ def test_the_fit_is_a_peak_with_hidden_structure_and_hidden_inputs(seed):
     grammar = Grammar("ABC", tableaux)
     fit = otk.fit(grammar, data, sigma=3, starts=2)
     best = fit.grammar.rankings
-    assert fit.log_likelihood == pytest.approx(naive_log_likelihood(grammar, data, best))
+    assert fit.log_likelihood == pytest.approx(log_likelihood(grammar, data, best))
     for _ in range(20):
         near = abs(best + [rng.gauss(0, 1e-3) for _ in best])
-        score = naive_log_likelihood(grammar, data, near) - sum(near**2) / 18
+        score = log_likelihood(grammar, data, near) - sum(near**2) / 18
         assert score < fit.log_likelihood - sum(best**2) / 18 + 1e-10
 
 
@@ -110,6 +174,10 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
         ({"mu": math.nan, "sigma": 1}, "mu must be"),
         ({"priors": {"C": (0, -1)}}, "sigma above 0"),
         ({"priors": {"c": (0, 1)}}, 'nearest are "C"'),
+        ({"priors": {"C": 5}}, "finite mu"),
+        ({"sgima": 5}, 'nearest are "sigma"'),
+        ({"noise": 2}, 'no setting "noise"'),
+        ({"ignore": "Typo"}, "no table has that title"),
         ({"initial": "high"}, "initial value"),
     ],
 )
@@ -145,3 +213,4 @@ def test_pricketts_learner_fails_on_the_same_metrical_languages(shared):
     languages = sorted((shared / "tesar-smolensky/languages").iterdir())
     failed = [n for n in range(38, 58) if not otk.fit(grammar, languages[n - 1], starts=1).success]
     assert failed == [41, 44, 45, 52, 56]
+    assert all(otk.fit(grammar, languages[n - 1]).success for n in failed)

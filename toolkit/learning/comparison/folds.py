@@ -13,7 +13,7 @@ MAX_TOKENS = 10**9 - 1
 
 
 def types(inputs: Sequence[set[str]]) -> Ints:
-    """Number the words' types, given each one's possible inputs. Words that share one are a type."""
+    """Number the words' types, given their possible inputs. Words that share one are a type."""
     numbers: dict[str, int] = {}
     links = [
         (word, len(inputs) + numbers.setdefault(input, len(numbers)))

@@ -209,8 +209,14 @@ class ModelComparison(Presentable):
             yield "The tests compare the models as fitted without their prior."
         if not any(model.against for model in models) and len({m.source for m in models}) > 1:
             yield "There is no likelihood-ratio test, which needs MaxEnt models that are nested."
-        elif loose := [m for m in models if m.dropped and not m.against and m.converged]:
-            yield f"There is no likelihood-ratio test for {names(loose)}, for want of nesting or counts."
+        if any(model.dropped and not model.framework.is_maxent for model in models):
+            yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
+        maxent = [model for model in models if model.framework.is_maxent]
+        if loose := [m for m in maxent if m.dropped and not m.against and m.converged]:
+            cause = (
+                "a fixed ranking keeps it from being nested" if self.counts else "it needs counts"
+            )
+            yield f"There is no likelihood-ratio test for {names(loose)}: {cause}."
         if simulated := [model for model in models if model.simulated]:
             error = max(model.simulation_error or 0 for model in simulated)
             yield (

@@ -4,13 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
+
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
 from otk.learning.maxent.fitting import STARTS, MaxEnt
+from otk.learning.maxent.likelihood import Objective
+from otk.learning.maxent.observations import Observations
 from otk.learning.maxent.result import Fit
 from otk.learning.result import Result
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
 from otk.options import SWITCH, Options, number, option, whole
 from otk.results import Part
@@ -45,7 +49,14 @@ class Fitted(Result):
     fit: Fit
 
     def own_parts(self) -> list[Part]:
-        return ["\n".join([*self.fit.summary(), *self.fit.cautions()])]
+        return ["\n".join([*self.fit.summary(words=False), *self.fit.cautions()])]
+
+    def chances(self, states: Floats, grammar: Grammar, language: Language, trials: int) -> Floats:
+        """Work them out directly, so that a fit has no need of the compiled learner."""
+        if any(len(word.tableaux) > 1 for word in language.words):
+            return super().chances(states, grammar, language, trials)
+        objective = Objective(Observations.of(grammar, language))
+        return np.exp([objective.expectations(w).logs[objective.seen.places] for w in states])
 
 
 class Fitter(Learner):

@@ -206,8 +206,8 @@ class Fit(Presentable):
         priors = zip(self.grammar.names, self.priors, strict=True)
         return {name: prior for name, prior in priors if prior.sigma < math.inf}
 
-    def summary(self) -> Iterator[str]:
-        """Yield the answer, in sentences."""
+    def summary(self, words: bool = True) -> Iterator[str]:
+        """Yield the answer in sentences, with or without the number of `words` that are right."""
         if not self.converged:
             yield (
                 "The search did not converge, so these are not the best weights; "
@@ -218,10 +218,10 @@ class Fit(Presentable):
             f"({counted(len(self.priors), 'weight')}, {self.tokens:,.10g} "
             f"token{'s' * (self.tokens != 1)})."
         )
-        if self.success is not None:
-            words = len(self.language.words)
-            right = words - len(self.wrong_words)
-            yield f"The attested form is the likeliest for {right:,} of {counted(words, 'word')}."
+        if words and self.success is not None:
+            total = len(self.language.words)
+            right = total - len(self.wrong_words)
+            yield f"The attested form is the likeliest for {right:,} of {counted(total, 'word')}."
         cost = f"costs {self.penalty:.6f}"
         if not self.model.has_prior:
             yield "There is no prior."

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ from otk.model.grammar import Floats
 MAX_STEPS = 10_000
 NEWTON_STEPS = 200
 NEWTON_LIMIT = 1_000  # constraints: a step takes time in proportion to their cube
-_DAMPINGS = (1e-13, *10.0 ** np.arange(-8, 5))
 _NEGLIGIBLE = 1e-8  # a change in the log-likelihood per token
 
 
@@ -81,45 +81,49 @@ def climb(objective: Objective, region: Region, start: Floats) -> Peak:
 def polished(
     objective: Objective, region: Region, weights: Floats, enough: float = _NEGLIGIBLE / 10
 ) -> Peak:
-    """Take damped Newton steps (Levenberg and Marquardt's) until one promises less than `enough`.
+    """Take Newton steps until one promises less than `enough`.
 
     Under priors the peak is at a finite place, however flat, so they go on to the very top.
     """
-    spans, ranked = objective.seen.spans, region.ranked(len(weights))
-    felt = objective.seen.marks.any(axis=0) | (objective.precisions > 0)
     enough = 0 if objective.precisions.all() else enough
     value, slope = objective(weights)
     promised = np.inf
     for _ in range(NEWTON_STEPS):
-        free = np.flatnonzero((felt & (weights > region.floor)) | (slope < 0) | ranked)
-        hessian = objective.hessian(weights)[np.ix_(free, free)]
-        # Where the marks make outputs certain there is no curvature, and the slope sets the scale.
-        scale = np.sqrt(abs(hessian.diagonal()) + (abs(slope) * spans + 1e-16 * spans**2)[free])
-        bends, axes = np.linalg.eigh(hessian / np.outer(scale, scale))
-        axes /= scale[:, None]
-        rows, room = region.limits(weights)
-        for damping in _DAMPINGS:
-            step, whitening = np.zeros(len(weights)), axes / np.sqrt(abs(bends) + damping)
-            step[free] = whitening @ _nearest(
-                -slope[free] @ whitening, rows[:, free] @ whitening, room
-            )
-            trial = weights + step
-            trial = region.entered(np.where(trial - region.floor < 1e-9 * abs(step), 0, trial))
-            gain = -slope @ step
-            if damping == _DAMPINGS[0]:
-                promised = abs(gain)
-                if promised <= enough or (abs(step) * spans).max() < 1e-8:
-                    break
-            new_value, new_slope = objective(trial)
-            if new_value <= value - max(gain, 0) / 10 + 1e-14 * (1 + value):  # within rounding
+        trials = _trials(objective, region, weights, slope)
+        boldest = next(trials, weights)
+        promised = abs(slope @ (boldest - weights))
+        if promised <= enough or (abs(boldest - weights) * objective.seen.spans).max() < 1e-8:
+            break
+        for trial in chain([boldest], trials):
+            there, gain = objective(trial), max(slope @ (weights - trial), 0)
+            if there[0] <= value - gain / 10 + 1e-14 * (1 + value):  # within rounding
+                weights, (value, slope) = trial, there
                 break
         else:
             break
-        if promised <= enough or (abs(step) * spans).max() < 1e-8:
-            break
-        weights, value, slope = trial, new_value, new_slope
     level = promised < 100 * _NEGLIGIBLE
     return Peak(weights, value, bool(level and not _is_saddle(objective, region, weights)))
+
+
+def _trials(
+    objective: Objective, region: Region, weights: Floats, slope: Floats
+) -> Iterator[Floats]:
+    """Yield where Newton's step ends within the region, ever more damped (Levenberg, Marquardt)."""
+    spans, felt = objective.seen.spans, objective.seen.marks.any(axis=0) | (slope != 0)
+    free = (felt & (weights > region.floor)) | (slope < 0) | region.ranked(len(weights))
+    hessian = objective.hessian(weights)[np.ix_(free, free)]
+    # Where the marks make outputs certain there is no curvature, and the slope sets the scale.
+    scale = np.sqrt(abs(hessian.diagonal()) + (abs(slope) * spans + 1e-12 * spans**2)[free])
+    bends, axes = np.linalg.eigh(hessian / np.outer(scale, scale))
+    rows, room = region.limits(weights)
+    # A prior gives every direction a best point. Without one, rounding must not move the weights.
+    for damping in 10.0 ** np.array([-14 if objective.precisions.all() else -9, *range(-7, 5)]):
+        whitening = axes / np.outer(scale, np.sqrt(abs(bends) + damping))
+        step = np.zeros(len(weights))
+        step[free] = whitening @ _nearest(-slope[free] @ whitening, rows[:, free] @ whitening, room)
+        if damping > 1 or (abs(step) * spans).max() <= 100 + (abs(weights) * spans).max() / 2:
+            grounded = weights + step - region.floor < 1e-9 * abs(step)
+            yield region.entered(np.where(grounded, region.floor, weights + step))
 
 
 def _nearest(target: Floats, rows: Floats, room: Floats) -> Floats:
