@@ -11,7 +11,7 @@ from otk.errors import OtkError
 from otk.learning.edl import updating, winning
 from otk.learning.edl.circuit import Circuit
 from otk.learning.edl.sampling import CERTAIN
-from otk.learning.edl.state import CLOCK, EdlState, Gates, Heard, Lexicon, Lists, Sampler
+from otk.learning.edl.state import CLOCK, Counts, EdlState, Gates, Heard, Lexicon, Lists, Sampler
 from otk.learning.kernel.compiling import entry
 from otk.learning.kernel.rng import seeded
 from otk.model import underlying
@@ -159,7 +159,7 @@ def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> 
     circuit, n = Circuit(grammar), len(grammar.names)
     outcomes = [_outcomes(circuit, word) for word in words]
     rows, width = circuit.cells + len(circuit.gates), -(-samples // _VECTOR) * _VECTOR
-    if (size := 8 * rows * width + 2 * n * n * samples) > MAX_BYTES:
+    if (size := 8 * rows * width + 4 * n * n * len(words)) > MAX_BYTES:
         raise OtkError(
             f"EDL with {n:,} constraints, {len(words):,} words and {samples:,} samples needs "
             f"{size // 10**6:,} MB, and the limit is {MAX_BYTES // 10**6} MB; use fewer of them."
@@ -178,14 +178,15 @@ def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> 
     ]
     starts = np.cumsum([0, *(size for m in grammar.lexicon for size in m.shape)], dtype=np.uint32)
     weights, pairs = np.array([word.weight for word in words], np.float64), n * (n - 1) // 2
+    sizes = np.diff(starts).tolist()
+    most = max(sum(sizes[feature] for feature in own) for own in features)
     nothing: list[Sequence[int]] = [()] * circuit.cells
     return EdlState(
         clock,
         seeded(seed),
         Sampler(
             np.zeros((n, n)),
-            np.zeros((pairs, 2), np.uint16),
-            np.zeros((samples, pairs, 2), np.uint16),
+            *np.zeros((2, pairs, 2), np.uint16),
             *np.zeros((3, n, n), np.int64),
             changed=np.zeros((n, 2), np.uint16),
             where=np.zeros((n, 2), np.int64),
@@ -206,10 +207,9 @@ def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> 
             right=np.zeros(samples, np.int64),
             inputs=np.zeros(samples, np.int64),
             values=np.zeros((max(map(len, features), default=0), samples), np.int64),
-            counts=np.zeros(64),
         ),
-        Lexicon(starts, *np.zeros((3, starts[-1]))),
-        np.zeros((n, n)),
+        Lexicon(starts, *np.zeros((2, starts[-1]))),
+        Counts(np.zeros((len(words), 2 * pairs), np.int32), np.zeros((len(words), most), np.int32)),
     )
 
 

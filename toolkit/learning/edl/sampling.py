@@ -1,46 +1,41 @@
 """Drawing rankings from pairwise probabilities.
 
-All conditions share a sample's order of visits and its coins, which leaves each its exact
-distribution and lets one pass serve them all.
+The conditions of a block share a sample's order of visits and its coins, which leaves each its
+exact distribution and lets one pass serve them all.
 """
 
 import numpy as np
 
-from otk.learning.edl.state import EVERY, REVERSED, EdlState, Masks, Sampler
+from otk.learning.edl.state import EVERY, EdlState, Masks, Sampler
 from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.references import either
 from otk.learning.kernel.rng import uniform
 
 CERTAIN = 2.0**-53  # with the reverse any less probable, a probability rounds to 1
 
 
 @compiled
-def toss(state: EdlState, samples: int) -> None:
-    """For each sample, put the open pairs in a random order, and turn each as its coin falls."""
-    rng, pairs, open = state.rng, state.sampler.pairs, state.sampler.open
-    for sample in range(samples):
-        visits = state.sampler.visits[sample]
-        for i in range(np.uint64(state.clock.open)):
-            j = np.uint64(uniform(rng) * (i + 1))
-            visits[i, 0], visits[i, 1] = visits[j, 0], visits[j, 1]
-            turned = np.uint64(uniform(rng) >= pairs[open[i, 0], open[i, 1]])
-            visits[j, 0], visits[j, 1] = open[i, turned], open[i, turned ^ np.uint64(1)]
+def draw(state: EdlState, samples: int, first: int, count: int) -> None:
+    """Draw rankings into `gates.masks`, under `count` conditions from the `first` on.
 
-
-@compiled
-def rank(state: EdlState, samples: int, first: int, count: int) -> None:
-    """Make each sample's visits, having forced each way `count` open pairs from the `first` on."""
-    sampler, masks = state.sampler, state.gates.masks
-    order, forced, open = sampler.order, sampler.forced, sampler.open
+    Visit the open pairs in a random order. Settle each by its coin, unless it is settled already.
+    """
+    sampler, masks, rng, left = state.sampler, state.gates.masks, state.rng, state.clock.open
+    pairs, order, forced, visits = sampler.pairs, sampler.order, sampler.forced, sampler.visits
     _copy(sampler.fixed, forced)
     for k in range(count):
-        a, b = open[first + k, 0], open[first + k, 1]
-        settle(sampler, forced, a, b, 1 << k)
-        settle(sampler, forced, b, a, 1 << (REVERSED + k))
+        side, pair = divmod(first + k, left)
+        settle(sampler, forced, sampler.open[pair, side], sampler.open[pair, 1 - side], 1 << k)
     for sample in range(samples):
         _copy(forced, order)
-        visits = sampler.visits[sample]
-        for i in range(state.clock.open):
-            settle(sampler, order, visits[i, 0], visits[i, 1], EVERY)
+        for i in range(left - 1, -1, -1):
+            spot = uniform(rng) * (i + 1)  # its whole part picks the pair, and the rest is the coin
+            j = np.uint64(spot)
+            a, b = visits[j, 0], visits[j, 1]
+            visits[j, 0], visits[j, 1] = visits[i, 0], visits[i, 1]
+            visits[i, 0], visits[i, 1] = a, b
+            high = either(spot - j < pairs[a, b], a, b)
+            settle(sampler, order, np.uint16(high), np.uint16(a + b - high), EVERY)
         for cell in range(order.size):
             masks[cell, sample] = order.flat[cell]
     state.clock.stamp += 1
@@ -62,6 +57,7 @@ def fix(state: EdlState) -> None:
             pairs[a, b], pairs[b, a] = fixed[a, b] & 1, fixed[b, a] & 1
         else:
             open[left, 0], open[left, 1] = a, b
+            sampler.visits[left, 0], sampler.visits[left, 1] = a, b
             left += 1
     state.clock.open = left
 

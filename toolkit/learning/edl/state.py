@@ -1,8 +1,8 @@
 """What the compiled code works on.
 
-A draw is run under many conditions at once, such as "with Onset forced above Max". A *mask* says
-in which conditions something holds, by one bit each. Bit k has the k-th pair of a *block* forced
-one way, bit 32 + k has it forced the other way, and bit `FREE` has nothing forced.
+A draw is run under a *block* of conditions at once, each of which forces one pair of constraints
+one way. A *mask* says in which of them something holds, by one bit each. In its last bit, `FREE`,
+nothing is forced.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -14,9 +14,9 @@ from otk.learning.kernel.state import Floats, Ints, Matrix, Positions
 
 Masks = Annotated[NDArray[np.int64], "i8", 2]
 Pairs = Annotated[NDArray[np.uint16], "u2", 2]
+Tallies = Annotated[NDArray[np.int32], "i4", 2]
 
-BLOCK = FREE = 31  # pairs in a block, and the bit that is left over
-REVERSED = 32
+BLOCK = FREE = 63  # conditions in a block, and the bit that is left over
 EVERY = -1  # the mask of all conditions
 
 CLOCK = np.dtype(
@@ -27,7 +27,7 @@ CLOCK = np.dtype(
         ("phonotactic", "i8"),  # the iterations in which the lexicon stays as it is
         ("iterations", "i8"),  # done so far
         ("word", "i8"),  # that an online learner is hearing
-        ("block", "i8"),  # where the next one starts among the open pairs
+        ("block", "i8"),  # how many of this iteration's are done
         ("open", "i8"),  # how many pairs are not fixed
         ("stamp", "i8"),  # of the draws in `Gates.masks`
     ],
@@ -45,9 +45,9 @@ class Lists(NamedTuple):
 class Sampler(NamedTuple):
     pairs: Matrix  # P(a >> b)
     open: Pairs  # those that are not fixed come first
-    visits: Annotated[NDArray[np.uint16], "u2", 3]  # each sample's pairs, as its coins fell
+    visits: Pairs  # the same, in the order of the latest draw
     fixed: Masks  # where a dominates b for certain, or is b
-    forced: Masks  # the same once a block of pairs is forced,
+    forced: Masks  # the same once a block's conditions are forced,
     order: Masks  # and for the ranking that is being drawn
     changed: Pairs  # the constraints that rise and those that sink as a pair is settled,
     where: Masks  # and in which conditions
@@ -76,13 +76,18 @@ class Heard(NamedTuple):
     right: Ints  # for each sample, where the word in hand came out,
     inputs: Ints  # from which choice,
     values: Masks  # which had these values of its features
-    counts: Floats  # of the samples in which it came out, by condition
+
+
+class Counts(NamedTuple):
+    """For each word of an iteration, the samples in which it came out."""
+
+    pairs: Tallies  # with each open pair forced, and then with each forced the other way
+    features: Tallies  # with each of its features forced to each value
 
 
 class Lexicon(NamedTuple):
     starts: Positions  # of each feature's values
     probabilities: Floats
-    joint: Floats  # of the word in hand and each value of one feature
     expected: Floats  # summed over the words of an iteration
 
 
@@ -93,4 +98,4 @@ class EdlState(NamedTuple):
     gates: Gates
     words: Heard
     lexicon: Lexicon
-    expected: Matrix  # for each pair, summed over the words of an iteration
+    counts: Counts

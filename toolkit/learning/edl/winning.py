@@ -1,6 +1,8 @@
 """In which samples and conditions a word comes out as it was heard."""
 
-from otk.learning.edl.sampling import fix, rank, toss
+import numpy as np
+
+from otk.learning.edl.sampling import draw, fix
 from otk.learning.edl.state import EVERY, FREE, EdlState
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.references import referenced
@@ -14,7 +16,7 @@ def survey(whole: EdlState, draws: int, wins: Floats) -> None:
     fix(state)
     gates = state.words.gates.members
     while draws > 0:
-        samples = _draw(state, draws)
+        samples = _draw_freely(state, draws)
         draws -= samples
         for i in range(len(gates)):
             _work_out(state, gates[i])
@@ -30,7 +32,7 @@ def examine(whole: EdlState, draws: int, first: int, words: int) -> int:
     for passed in range(words):
         left = draws
         while left > 0:
-            samples = _draw(state, left)
+            samples = _draw_freely(state, left)
             left -= samples
             produce(state, (first + passed) % len(state.words.weights), samples)
             for sample in range(samples):
@@ -40,10 +42,9 @@ def examine(whole: EdlState, draws: int, first: int, words: int) -> int:
 
 
 @compiled
-def _draw(state: EdlState, wanted: int) -> int:
+def _draw_freely(state: EdlState, wanted: int) -> int:
     samples: int = min(wanted, state.clock.samples)
-    toss(state, samples)
-    rank(state, samples, wanted * 0, wanted * 0)
+    draw(state, samples, np.int64(0), np.int64(0))
     return samples
 
 
