@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from otk.errors import OtkError
 from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
 from otk.model.evaluation import optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
+from otk.options import SWITCH, whole
 
 MAX_LANGUAGES = 10_000
 PATIENCE = 1000  # draws in a row that find nothing new, before the search gives up
@@ -31,8 +31,7 @@ def generate(
     Each has the noise-free winners of one random grammar: their overt forms, or the `full`
     candidates. Weights are uniform from 1 to 100. Tied winners are in free variation.
     """
-    if not 1 <= count <= MAX_LANGUAGES:
-        raise OtkError(f"count must be from 1 to {MAX_LANGUAGES:,}, not {count}.")
+    count, full = whole(1, MAX_LANGUAGES).check("count", count), SWITCH.check("full", full)
     settings = Settings(framework=framework, seed=seed)
     chosen = Framework.named(settings.framework or grammar.framework)
     rng = np.random.default_rng(settings.seed)

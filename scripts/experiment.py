@@ -1,109 +1,128 @@
-"""otk experiment"""
+"""`otk experiment`."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import otk
+from otk.api.designs import design_of
+from otk.api.experiments import conducted
 from otk.errors import OtkError
+from otk.experiments.design import PANEL, Design, Measuring
+from otk.experiments.running import Computing
 from otk.learning.settings import Settings
-from otk.scripts.console import note, progress, show_json
-from otk.scripts.options import SETTING_HELP, AsJson, GrammarFile
-from otk.scripts.report import show_success
+from otk.results import Part, Presentable
+from otk.scripts.arguments import AsJson, GrammarFile, ReadingOptions, Show, TableFile, saves
+from otk.scripts.console import note, progress
+from otk.scripts.presenting import present
+from otk.scripts.signatures import Group, command_line
 
-Values = list[str] | None
-Jobs = Annotated[int | None, typer.Option(help="The number of cores to use. By default all.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-]
 SEED_HELP = "Repeats the whole experiment. By default a new one is drawn and shown."
-OUTPUT_HELP = "The CSV file for the rows. If it is unfinished, the experiment carries on."
+OUTPUT_HELP = "The CSV file for the rows. If it is unfinished, the experiment carries on"
+_LISTS = "Settings: each takes one value, or several with commas between"
 
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+ComputingOptions = Annotated[dict[str, Any], Group(Computing)]
 
 
-def _list(name: str, more: str = "") -> Any:
-    panel = "Settings: each takes one value, or several with commas between"
-    return typer.Option(metavar="LIST", help=SETTING_HELP[name] + more, rich_help_panel=panel)
+def _repeated(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(
+        name, metavar=metavar, help=f"{help} May be repeated.", rich_help_panel=_LISTS
+    )
 
 
 def experiment(
-    context: typer.Context,
     grammar: GrammarFile,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="DATA", help="The languages: files, or folders of files."),
+        typer.Argument(metavar="DATA...", help="The languages: files, or folders of files."),
     ] = None,
+    *,
     typology: Annotated[
         bool, typer.Option("--typology", help="Learn every language of the grammar's typology.")
     ] = False,
     limit: Annotated[
-        int | None, typer.Option(help="The limit on the typology, as in otk typology.")
+        int | None, typer.Option(metavar="N", help="The limit on the typology, as in otk typology.")
     ] = None,
     runs: Annotated[
-        int | None, typer.Option(help="Runs per language and learner. By default 10.")
+        int | None, typer.Option(metavar="N", help="Runs per language and learner. By default 10.")
     ] = None,
     seed: Annotated[
-        Values, typer.Option(metavar="N", help=f"{SEED_HELP} Several are the runs' own seeds.")
+        list[str] | None,
+        typer.Option(metavar="N", help=f"{SEED_HELP} Several are the runs' own seeds."),
     ] = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    output: Annotated[Path, typer.Option(metavar="FILE", help=OUTPUT_HELP)] = Path("runs.csv"),
+    computing: ComputingOptions,
+    others: Annotated[
+        list[Path] | None,
+        _repeated("--grammar", "FILE", "Another grammar to compare with GRAMMAR."),
+    ] = None,
+    settings: Annotated[
+        dict[str, Any], Group(Settings, without=["seed"], lists=True, panel=_LISTS)
+    ],
+    ranking: Annotated[
+        list[str] | None, _repeated("--ranking", "RANKING", "Starting values, as in 'A >> B, C'.")
+    ] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Words to test each grammar on, or a folder with a file for each language.",
+            rich_help_panel=PANEL,
+        ),
+    ] = None,
+    measuring: Annotated[dict[str, Any], Group(Measuring)],
+    reading: ReadingOptions,
+    output: Annotated[Path, *saves(OUTPUT_HELP)] = Path("runs.csv"),
+    table: TableFile = None,
+    show: Show = None,
     as_json: AsJson = False,
-    learner: Annotated[Values, _list("learner")] = None,
-    framework: Annotated[Values, _list("framework")] = None,
-    parser: Annotated[Values, _list("parser")] = None,
-    update: Annotated[Values, _list("update")] = None,
-    plasticity: Annotated[Values, _list("plasticity")] = None,
-    noise: Annotated[Values, _list("noise")] = None,
-    initial: Annotated[Values, _list("initial")] = None,
-    iterations: Annotated[Values, _list("iterations")] = None,
-    order: Annotated[Values, _list("order")] = None,
-    stages: Annotated[Values, _list("stages")] = None,
-    decrement: Annotated[Values, _list("decrement")] = None,
-    plasticity_noise: Annotated[Values, _list("plasticity_noise")] = None,
-    chews: Annotated[Values, _list("chews")] = None,
-    leak: Annotated[Values, _list("leak")] = None,
-    fixed_rankings: Annotated[Values, _list("fixed_rankings", " True or false.")] = None,
-    sigma: Annotated[Values, _list("sigma")] = None,
 ) -> None:
     """Run a grid of languages, learners, settings and seeds, and save one row per run."""
-    from otk.experiments.design import SETTINGS, Design, grid
-    from otk.experiments.running import carry_out, languages_for
-    from otk.files import check_writable
-
-    given = context.params
-    learners = grid({name: _values(name, given[name]) for name in SETTINGS if given.get(name)})
-    seeds = _values("seed", seed) if seed else None
     if (typology and data) or (limit is not None and not typology):
         raise OtkError("name either DATA, or --typology with its --limit.")
-    check_writable(output, grammar)
-    loaded = otk.read(grammar, otk.Grammar)
-    source = _typology(loaded, limit) if typology else data or None
+    texts = settings | ({"seed": seed} if seed else {})
+    options = {name: _values(name, each) for name, each in texts.items()} | measuring | reading
+    options |= {"runs": runs, "test": test, "ranking": ranking or None}
+    whole = [grammar] if grammar.exists() else map(Path, str(grammar).split(","))
+    grammars = [*whole, *(others or ())]
+    languages = _typology(grammars[0], limit, reading) if typology else data or None
+    where = Computing(**computing)
     with progress("Checking languages") as report:
-        languages = languages_for(loaded, source, output, report)
-        design = Design.checked(loaded, languages, learners, runs, seeds)
-    with progress("Runs") as report:
-        design = carry_out(design, output, jobs=jobs, scheduler=scheduler, progress=report)
-    summary = otk.report(output)
-    if as_json:
-        learned = [each.to_dict() for each in summary.learners]
-        seeded = design.seeds if len(design.seeds) > 1 else design.seeds[0]
-        show_json({"output": str(output), "rows": len(design), "seed": seeded, "learners": learned})
-    else:
-        show_success(summary)
+        design = design_of(grammars, languages, options, output=output, progress=report)
+    with progress("Runs") as report, conducted(design, output, where, report) as (design, _):
+        result = _Finished(design, output, otk.report(output))
+    present(result, as_json, table, show)
     note(
-        f"{len(design):,} runs are in {output} (--seed {','.join(map(str, design.seeds))}). "
-        f"For more, run: otk report {output}"
+        f"\n{len(design):,} runs are in {output} (--seed {','.join(map(str, design.seeds))}). "
+        f"For more, run: {command_line('report', output, options={})}"
     )
 
 
-def _typology(grammar: "otk.Grammar", limit: int | None) -> "dict[str, otk.Data]":
-    found = otk.typology(grammar) if limit is None else otk.typology(grammar, limit=limit)
+@dataclass(frozen=True)
+class _Finished(Presentable):
+    design: Design
+    output: Path
+    report: "otk.Report"
+
+    def parts(self) -> Iterator[Part]:
+        return self.report.overview()
+
+    def to_dict(self) -> dict[str, Any]:
+        seeds = self.design.seeds
+        return {
+            "output": str(self.output),
+            "rows": len(self.design),
+            "seed": seeds if len(seeds) > 1 else seeds[0],
+            "learners": [learner.to_dict() for learner in self.report.learners],
+        }
+
+
+def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "dict[str, otk.Data]":
+    found = otk.typology(grammar, **reading, **({} if limit is None else {"limit": limit}))
     languages = found.overt_languages
-    note(f"The {grammar.framework} typology has {len(languages):,} languages that sound different.")
+    note(f"The {found.framework} typology has {len(languages):,} languages that sound different.")
     return languages
 
 
@@ -127,14 +146,12 @@ def _values(name: str, texts: list[str]) -> list[Any]:
 
 
 def _value(name: str, text: str) -> Any:
+    declared = Settings.declared()[name]
     if text.lower() == "default":
-        return getattr(Settings(), name)
-    value: Any = text
-    if name == "fixed_rankings":
-        if text.lower() not in _TRUTHS:
-            raise OtkError(f'--fixed-rankings takes true or false, not "{text}".')
-        value = _TRUTHS[text.lower()]
-    for kind in (float, int):
-        with suppress(ValueError):
-            value = kind(text)
-    return getattr(Settings(**{name: value}), name)
+        return declared.default
+    try:
+        return declared.kind.parse(name.replace("_", " "), text)
+    except OtkError:
+        if name == "initial" and len(text) < 255 and Path(text).is_file():  # a saved grammar
+            return Path(text)
+        raise

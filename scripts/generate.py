@@ -1,37 +1,40 @@
-"""otk generate"""
+"""`otk generate`."""
 
 import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import otk
+from otk.learning.settings import Settings
+from otk.results import counted
+from otk.scripts.arguments import GrammarFile, ReadingOptions
 from otk.scripts.console import progress, show
 from otk.scripts.examples import write_new
-from otk.scripts.options import FrameworkName, GrammarFile, Seed
+from otk.scripts.signatures import Group
 
 
 def generate(
     grammar: GrammarFile,
+    *,
     output: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder for the languages, one file each.")
     ] = Path("languages"),
-    count: Annotated[int, typer.Option(help="The number of different languages.")] = 10,
-    framework: FrameworkName = None,
+    count: Annotated[
+        int, typer.Option(metavar="N", help="The number of different languages.")
+    ] = 10,
     full: Annotated[
         bool, typer.Option("--full", help="Keep hidden structure, rather than overt forms alone.")
     ] = False,
-    seed: Seed = None,
+    settings: Annotated[
+        dict[str, Any], Group(Settings, only=["framework", "seed"], panel="Options")
+    ],
+    reading: ReadingOptions,
 ) -> None:
     """Make languages from random rankings or weightings of a grammar's constraints."""
-    from otk import distributions
-
-    seed = secrets.randbelow(2**31) if seed is None else seed
-    loaded = otk.read(grammar, otk.Grammar)
+    seed = settings.setdefault("seed", secrets.randbelow(2**31))
     with progress("Generating") as report:
-        languages = distributions.generate(
-            loaded, count, framework=framework, full=full, seed=seed, progress=report
-        )
+        languages = otk.generate(grammar, count, full=full, progress=report, **settings, **reading)
     write_new({f"{name}.txt": data for name, data in languages.items()}, output)
-    show(f"Wrote {len(languages)} languages to {output}. Repeat with --seed {seed}.")
+    show(f"Wrote {counted(len(languages), 'language')} to {output}. Repeat with --seed {seed}.")

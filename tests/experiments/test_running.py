@@ -7,9 +7,10 @@ import pytest
 
 import otk
 from otk import distributions, grammars
-from otk.experiments import store, workers
-from otk.experiments.design import SETTINGS, Design, grid
-from otk.experiments.running import carry_out
+from otk.api.designs import design_of
+from otk.experiments import record, trials
+from otk.experiments.design import SETTINGS
+from otk.experiments.running import Computing, carry_out
 
 QUICK = {"iterations": 300, "runs": 3, "seed": 7}
 
@@ -25,7 +26,7 @@ def run(files, tmp_path):
 
 @pytest.fixture
 def no_runs(monkeypatch):
-    monkeypatch.setattr(workers, "perform", lambda *_: pytest.fail("a run has started"))
+    monkeypatch.setattr(trials, "perform", lambda *_: pytest.fail("a run has started"))
 
 
 def test_one_row_per_language_combination_and_run(files):
@@ -49,9 +50,10 @@ def test_one_row_per_language_combination_and_run(files):
 )
 def test_learn_repeats_every_row(files, run, cli, lists):
     rows = list(csv.DictReader(run(runs=1, **lists).open()))
+    switches = ("true", "false")  # all at their defaults
     assert len(rows) == (21 if "learner" in lists else 24)  # fit hears no order, so it runs once
     for row in rows:
-        given = [name for name in (*SETTINGS, "seed") if row[name] and name != "fixed_rankings"]
+        given = [name for name in (*SETTINGS, "seed") if row[name] and row[name] not in switches]
         options = [f"--{name.replace('_', '-')}={row[name]}" for name in given]
         again = cli("learn", files[0], files[1] / f"{row['language']}.txt", *options, "--json").json
         assert again["values"] == {name: float(row[f"value_{name}"]) for name in "ABCDE"}
@@ -96,8 +98,10 @@ def test_carries_on_with_its_own_seed_and_only_the_missing_runs(run, monkeypatch
     whole = path.read_bytes()
     lines = whole.splitlines(keepends=True)
     path.write_bytes(b"".join(lines[i] for i in (0, 9, 2, 1, 5, 4, 8, 7)))
-    done, perform = [], workers.perform
-    monkeypatch.setattr(workers, "perform", lambda d, n, p: done.extend(n) or perform(d, n, p))
+    done, perform = [], trials.perform
+    monkeypatch.setattr(
+        trials, "perform", lambda d, n, *more: done.extend(n) or perform(d, n, *more)
+    )
     assert run(seed=None).read_bytes() == whole
     assert sorted(done) == [2, 5]
 
@@ -107,10 +111,10 @@ def test_carries_on_with_its_own_seed_and_only_the_missing_runs(run, monkeypatch
 )
 def test_refuses_another_experiments_file(run, change, named):
     path = run()
-    before = path.read_bytes(), store.record_of(path).read_bytes()
+    before = path.read_bytes(), record.beside(path).read_bytes()
     with pytest.raises(otk.OtkError, match=f"differs in its {named}"):
         run(**change)
-    assert (path.read_bytes(), store.record_of(path).read_bytes()) == before
+    assert (path.read_bytes(), record.beside(path).read_bytes()) == before
 
 
 def test_refuses_changed_inputs_but_not_another_layout(files, run):
@@ -120,7 +124,7 @@ def test_refuses_changed_inputs_but_not_another_layout(files, run):
     otk.write(otk.Data([("1", "1b")]), files[1] / "l2.txt")
     with pytest.raises(otk.OtkError, match="differs in its languages"):
         run()
-    otk.write(grammars.pater2008().with_values([1, 2, 3, 4, 5]), files[0])
+    otk.write(grammars.pater2008().with_values({"A": 1}), files[0])
     with pytest.raises(otk.OtkError, match="differs in its grammar"):
         run()
 
@@ -144,18 +148,33 @@ def test_refuses_doubled_foreign_and_damaged_rows(run):
         assert path.read_bytes() == content
 
 
-def test_other_versions_may_read_a_finished_file_but_not_add_to_one(run, monkeypatch):
+def test_the_record_says_which_version_made_which_rows(run, monkeypatch):
+    path, ours = run(), record.versions()
+    whole = path.read_bytes()
+    lines = whole.splitlines(keepends=True)
+    for number, kept in ("98", [0, 1, 2, 3, 7]), ("99", [0, 1, 3, 4, 5, 7]):
+        monkeypatch.setattr(record, "versions", lambda number=number: {"otk": number})
+        path.write_bytes(b"".join(lines[i] for i in kept))
+        assert run().read_bytes() == whole
+    saved = record.read(path)
+    assert saved["versions"] == {"otk": "99"}
+    assert [(maker["versions"], maker["rows"]) for maker in saved["earlier"]] == [
+        (ours, [[1, 1], [3, 3], [7, 7]]),
+        ({"otk": "98"}, [[4, 5]]),
+    ]
+
+
+def test_a_record_from_the_future_is_left_alone(run):
     path = run()
-    monkeypatch.setattr(store, "versions", lambda: {"otk": "99"})
-    run()
-    path.write_bytes(path.read_bytes()[:-5])
-    with pytest.raises(otk.OtkError, match="other versions"):
+    record.write(path, {"format": 3, "rows": 9})
+    with pytest.raises(otk.OtkError, match="newer otk"):
         run()
+    assert otk.report(path).learners
 
 
 def test_stops_if_the_file_is_edited_meanwhile(run, tmp_path):
     def edit(done, total):
-        if done == 4:
+        if done >= 4:
             (tmp_path / "runs.csv").write_text("mine")
 
     with pytest.raises(otk.OtkError, match="another program"):
@@ -164,21 +183,26 @@ def test_stops_if_the_file_is_edited_meanwhile(run, tmp_path):
 
 
 def test_record_has_versions_and_hashes(files, run):
-    record = json.loads(store.record_of(run()).read_text())
-    assert record["versions"]["otk"] == otk.__version__
+    saved = json.loads(record.beside(run()).read_text())
+    assert (saved["format"], saved["versions"]["otk"]) == (2, otk.__version__)
     inputs = [files[0], *files[1].iterdir()]
-    assert record["sha256"] == {str(f): hashlib.sha256(f.read_bytes()).hexdigest() for f in inputs}
+    assert saved["sha256"] == {str(f): hashlib.sha256(f.read_bytes()).hexdigest() for f in inputs}
 
 
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"framework": ["ot", "hg"], "parser": ["rip", "erc"]}, "distances in a ranking"),
+        ({"framework": ["ot", "hg"], "parser": ["rip", "erc"]}, "erc is not defined for hg"),
         ({"learner": ["gla", "fit"], "framework": "ot"}, "batch MaxEnt"),
         ({"plasticity": [0.1, -1]}, "plasticity must be"),
         ({"initial": [1, "Z=2"]}, "matches no constraint"),
         ({"plastic": 1}, '"plasticity"'),
         ({"parser": []}, "empty"),
+        ({"fixed_rankings": "false"}, "true or false"),
+        ({"parser": None}, "unknown parser"),
+        ({"sigma": 10}, "--learner fit"),
+        ({"criterion": 90}, "criterion must be"),
+        ({"runs": True}, "runs must be"),
         ({"runs": 0}, "runs must be"),
         ({"runs": 9_000_000}, "limit"),
         ({"noise": range(200), "chews": range(1, 200)}, "limit"),
@@ -204,7 +228,8 @@ def test_bad_languages_are_refused_before_any_run(files, run, tmp_path, no_runs)
 def test_the_folder_may_hold_the_grammar_and_the_results(files):
     folder = files[1]
     grammar = files[0].rename(folder / "grammar.txt")
-    (folder / ".DS_Store").write_bytes(b"\0")
+    for name in ".DS_Store", "desktop.ini", "Thumbs.db":
+        (folder / name).write_bytes(b"\0")
     for _ in range(2):
         assert len(otk.experiment(grammar, folder, output=folder / "runs.csv", **QUICK)) == 9
 
@@ -237,12 +262,12 @@ def test_a_typology_as_the_languages():
 
 
 def test_rows_are_not_kept_in_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "perform", lambda _, n, __: [(n[0], bytes(5000) + b"\n")])
-    languages = [("a", distributions.nocoda())]
-    design = Design.checked(grammars.nocoda(), languages, grid({}), runs=4000, seed=1)
-    store.versions()
+    design = design_of(grammars.nocoda(), distributions.nocoda(), {"runs": 1000, "seed": 1})
+    otk.experiment(grammars.nocoda(), distributions.nocoda(), **QUICK)  # load what runs need
+    monkeypatch.setattr(trials, "perform", lambda _, n, *__: [(n[0], bytes(20_000) + b"\n")])
+    monkeypatch.setattr("otk.experiments.running.LONG", 1e9)
     tracemalloc.start()
-    carry_out(design, tmp_path / "runs.csv", jobs=2)
+    carry_out(design, tmp_path / "runs.csv", Computing(jobs=2))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < (tmp_path / "runs.csv").stat().st_size / 20

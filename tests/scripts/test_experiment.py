@@ -24,11 +24,11 @@ def column(name, file="runs.csv"):
 
 
 def test_lists(cli):
-    lists = ["--update", "jou,Weighted all up, high down (2012)", "--initial", "1, 2; [A,B]=3"]
+    lists = ["--update", "jou,Weighted all up, high down (2012)", "--initial", "1, 2; A=3"]
     lists += ["--noise", "default", "--noise", "1e0", "--fixed-rankings", "yes,FALSE"]
     assert cli("experiment", *FILES, *lists, *QUICK, "--json").json["rows"] == 32
     assert column("update") == ["jou", "magri"]
-    assert column("initial") == ["1.0", "2; [A,B]=3"]
+    assert column("initial") == ["1.0", "2; A=3"]
     assert column("noise") == ["2.0", "1.0"]
     assert column("fixed_rankings") == ["true", "false"]
 
@@ -74,7 +74,8 @@ def test_a_folder_of_pricketts_files(cli, shared, tmp_path):
     praats = shared / "tesar-smolensky"
     options = ("--iterations", 3000, "--seed", "1,2", "--output")
     cli("experiment", praats / "grammar.txt", praats / "languages/ts001.txt", *options, "a.csv")
-    assert cli("experiment", praats / "grammar.txt", "tsog", *options, "b.csv").status == 0
+    command = ("experiment", praats / "grammar.txt", "tsog", *options, "b.csv")
+    assert cli(*command, "--words-only").status == 0
     assert column("value_Parse", "a.csv") == column("value_Parse", "b.csv")
     assert cli("experiment", "tsog/ts1.csv", "tsog", *options, "c.csv").status == 0
     assert column("language", "c.csv") == ["ts1"]

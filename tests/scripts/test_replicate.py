@@ -6,7 +6,7 @@ import pytest
 
 import otk
 from otk import distributions, grammars
-from otk.experiments.papers import STUDIES, Paper
+from otk.experiments.papers import STUDIES
 
 
 @pytest.fixture(autouse=True)
@@ -19,9 +19,10 @@ def test_published_figures_are_the_papers(shared):
     text = (shared.parent / "papers/jarosz-2013.txt").read_text(encoding="utf-8")
     printed = re.findall(r"^(\w+)/(OT|HG)-GLA\t(.*)", text, re.MULTILINE)
     rows = {(p.lower(), f.lower(), len(row.split("\t"))): row.split("\t") for p, f, row in printed}
-    published = STUDIES[Paper.JAROSZ].published
+    published = STUDIES["jarosz-2013"].cells
     assert len(published) == 30
-    for s, (mean, sd) in published.items():
+    for _, settings, mean, sd in published:
+        s = otk.Settings(**settings)
         by_noise = s.noise != 2
         row = rows[s.parser, s.framework, 3 if by_noise else 4]
         place = [2, 4, 8].index(s.noise) if by_noise else [0.05, 0.1, 0.25, 0.5].index(s.plasticity)
@@ -40,7 +41,7 @@ def test_jarosz_cells_are_those_of_the_rows(cli):
     assert [c["mean"] for c in cells] == pytest.approx([means[*map(c.get, keys)] for c in cells])
     again = cli(*command)
     assert "already has 90" in again.err and "3 languages instead of 124" in again.out
-    assert "56.13 (1.62)" in again.out
+    assert re.search(r"RIP/OT .* 56\.13 +1\.62", again.out)
 
 
 def test_says_when_the_languages_are_generated(cli):
@@ -78,3 +79,14 @@ def test_jou_with_word_lists_and_her_successes(cli, tmp_path):
 )
 def test_bad_usage(cli, arguments):
     assert cli("replicate", *arguments).status == 2
+
+
+def test_jarosz_2015_says_that_its_figures_are_second_hand(cli):
+    otk.write(distributions.generate(grammars.metrical(), 1, seed=1)["random001"], "mine/a.txt")
+    command = ("jarosz-2015", "--languages", "mine", "--runs", 1, "--iterations", 5, "--seed", 1)
+    shown = cli("replicate", *command).out
+    assert all(text in shown for text in ("95.73", "95.65", "second-hand", "unknown"))
+    same = {"runs": 1, "iterations": 5, "seed": 1, "output": "jarosz-2015.csv"}
+    document = otk.replicate("jarosz-2015", "mine", **same).to_dict()
+    assert document == cli("replicate", *command, "--json").json
+    assert [cell["learner"] for cell in document["cells"]] == ["edl", "edl-online"]

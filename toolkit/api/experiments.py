@@ -1,6 +1,167 @@
-"""Grids of runs, their reports, and the papers' designs."""
+"""Grids of runs, their reports, the papers' designs, and languages to try them on."""
 
-from otk.experiments.running import experiment
-from otk.experiments.summary import Report, report
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-__all__ = ["Report", "experiment", "report"]
+import pandas
+
+from otk import distributions, grammars
+from otk.api.designs import Grammars, design_of
+from otk.api.languages import Languages, noting_once
+from otk.api.loading import GrammarLike, load
+from otk.errors import OtkError
+from otk.experiments import rows
+from otk.experiments.design import Design
+from otk.experiments.papers import Study, study_named
+from otk.experiments.replication import Replication, read_successes
+from otk.experiments.report import Report, summarise
+from otk.experiments.running import Computing, carry_out
+from otk.experiments.summary import Contrast, Summary
+from otk.files import AnyPath, check_outputs
+from otk.learning.learners.protocol import Progress
+from otk.learning.settings import Settings
+from otk.model.data import Data
+from otk.options import SWITCH, whole
+
+__all__ = [
+    "Contrast",
+    "Replication",
+    "Report",
+    "Summary",
+    "experiment",
+    "generate",
+    "replicate",
+    "report",
+]
+
+_CASES = {"Lang 55": distributions.lang55, "Lang 3": distributions.lang3}
+
+
+def experiment(
+    grammar: Grammars,
+    languages: Languages = None,
+    *,
+    output: AnyPath | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> pandas.DataFrame:
+    """Learn every language with every combination of the settings, and return a row for each run.
+
+    `languages` are files, folders, `Data` or data frames, a dict of these by name, or a
+    `Typology`. `grammar` may be a list or a dict too. The `options` are those of `otk experiment`:
+    each setting of `otk.learn`, as one value or a list; `runs` and `seed`; `test`, `hold_out`,
+    `criterion`, `history` and `by_word`; `jobs` or `scheduler`; and those for reading. With
+    `output`, rows are also saved there as they finish, and the same call carries on after an
+    interruption.
+    """
+    computing, options = Computing.split(options)
+    design = design_of(grammar, languages, options, output=output)
+    with conducted(design, output, computing, progress) as (_, path):
+        return rows.frame(path)
+
+
+def report(*runs: AnyPath | pandas.DataFrame, hardest: int = 10, all_pairs: bool = False) -> Report:
+    """Compare the learners of one or more experiments, given as CSV files or data frames.
+
+    The report lists the `hardest` languages. Of more than six learners it compares only those that
+    differ in one setting, unless it is asked for `all_pairs`.
+    """
+    if not runs:
+        raise OtkError("name the runs to report on.")
+    listed, every = whole(0, 10**9).check("hardest", hardest), SWITCH.check("all_pairs", all_pairs)
+    return Report(summarise(runs), listed, every)
+
+
+def replicate(
+    paper: str,
+    languages: Languages = None,
+    *,
+    successes: AnyPath | None = None,
+    runs: int | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    output: AnyPath | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Replication:
+    """Rerun the design of "jarosz-2013", "jarosz-2015" or "jou-2023" beside its figures.
+
+    Without the paper's `languages`, random ones stand in. `runs` and `iterations` change the size
+    of the design. `successes` is a file of Jou's counts for each language, to correlate with ours.
+    The `options` are `jobs` and `scheduler`, and `output` is as for `experiment`.
+    """
+    paper, study = study_named(paper)
+    computing, generated = Computing.of(options), languages is None
+    if successes and (generated or not study.cases):
+        raise OtkError("--successes goes with jou-2023 and her --languages.")
+    check_outputs([output], successes)
+    length = {} if iterations is None else {"iterations": iterations}
+    design = design_of(
+        grammars.metrical(study.trochaic),
+        _stand_ins(study) if generated else languages,
+        # The grammar is the paper's, whatever tableaux the files have.
+        {"runs": study.runs if runs is None else runs, "seed": seed, "words_only": True},
+        learners=[Settings(**{**cell.settings, **length}) for cell in study.cells],
+        output=output,
+    )
+    names: dict[frozenset[str], str] = {}
+    for case in design.cases:
+        if case.language.varies:
+            raise OtkError(f'"{case.name}" has free variation, so it is not one of the paper\'s.')
+        names.setdefault(frozenset(word.output for word in case.language.words), case.name)
+    # The paper's case studies are known by their words, whatever their files are called.
+    words = {case: frozenset(datum.output for datum in _CASES[case]()) for case in study.cases}
+    cases = {case: names[forms] for case, forms in words.items() if forms in names}
+    theirs = read_successes(successes, study, [c.name for c in design.cases]) if successes else None
+    with conducted(design, output, computing, progress) as (design, path):
+        saved = str(output) if output else None
+        return Replication(paper, study, design, report(path), saved, generated, cases, theirs)
+
+
+def generate(
+    grammar: GrammarLike,
+    count: int = 10,
+    *,
+    framework: str | None = None,
+    full: bool = False,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> dict[str, Data]:
+    """Return `count` different languages by name, each the winners of a random grammar.
+
+    They are overt forms, or the `full` candidates. The `options` are those for reading.
+    """
+    if options.keys() & {"initial", "ranking"}:
+        raise OtkError("generate draws the values at random; to hold a ranking, use fixed.")
+    loaded, _ = load(grammar, **options)
+    return distributions.generate(
+        loaded, count, framework=framework, full=full, seed=seed, progress=progress
+    )
+
+
+@contextmanager
+def conducted(
+    design: Design, output: AnyPath | None, computing: Computing, progress: Progress | None
+) -> Iterator[tuple[Design, AnyPath]]:
+    """Make the runs, and yield the design with its seed, and the file that has the rows."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = output or Path(scratch, "runs.csv")
+        with noting_once():
+            design = carry_out(design, path, computing, progress)
+        yield design, path
+
+
+def _stand_ins(study: Study) -> dict[str, Data]:
+    """Return the same random languages every time, and those that the paper prints."""
+    known = {case.lower().replace(" ", ""): _CASES[case]() for case in study.cases}
+    count = study.languages - len(known)
+    logging.getLogger("otk").info(
+        f"Without --languages, these are not the paper's languages: {count} are generated from "
+        f"random rankings, as by otk generate --count {count} --seed {study.year}."
+    )
+    return known | distributions.generate(grammars.metrical(study.trochaic), count, seed=study.year)

@@ -1,6 +1,10 @@
 """Gathering many languages from files, folders and data in memory."""
 
-from collections.abc import Iterable, Mapping
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -8,8 +12,8 @@ from typing import Any, TypeAlias
 from otk.analysis.typology.languages import Typology
 from otk.api.loading import DataLike
 from otk.errors import OtkError
-from otk.experiments.languages import natural
 from otk.files import AnyPath
+from otk.results import counted
 
 Languages: TypeAlias = "DataLike | Typology | Mapping[str, DataLike] | Iterable[DataLike]"
 
@@ -25,17 +29,51 @@ def gather(languages: Languages, ignore: Iterable[AnyPath] = ()) -> list[tuple[s
         languages = languages.overt_languages
     if isinstance(languages, Mapping):
         return [(str(name), source) for name, source in languages.items()]
-    single = isinstance(languages, str) or hasattr(languages, "columns")  # Data, or a data frame
-    given: Any = [languages] if single or not isinstance(languages, Iterable) else languages
     ignored = {Path(path).resolve() for path in ignore}
-    found = [each for item in given for each in _expand(item, ignored)]
+    found = [each for item in several(languages) for each in _expand(item, ignored)]
     return [(stem(each) or f"language{number}", each) for number, each in enumerate(found, 1)]
 
 
-def stem(source: Any) -> str:
-    """Return the name of the file behind a path or an object, without its extension."""
+def several(given: Any) -> list[Any]:
+    """Return one source, or several, as a list."""
+    single = isinstance(given, str) or hasattr(given, "columns")  # Data, or a data frame
+    return [given] if single or not isinstance(given, Iterable) else list(given)
+
+
+def file_of(source: Any) -> str:
+    """Return the file behind a path or an object, if there is one."""
     path = source if isinstance(source, str | PathLike) else getattr(source, "source", "")
-    return Path(path).stem if isinstance(path, str | PathLike) else ""
+    return str(path) if isinstance(path, str | PathLike) else ""
+
+
+def stem(source: Any) -> str:
+    return Path(file_of(source)).stem
+
+
+def natural(name: str) -> list[str]:
+    """Sort key that puts ts2 before ts10."""
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name]
+
+
+@contextmanager
+def noting_once() -> Iterator[list[str]]:
+    """Give each note once. Notes are alike if they differ in the file last added to the list."""
+    log, files, kinds = logging.getLogger("otk"), [""], dict[str, Counter[str]]()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        note = record.getMessage()
+        alike = kinds.setdefault(note.replace(files[-1], ""), Counter())
+        alike[note] += 1
+        return alike.total() == 1
+
+    log.addFilter(is_new)
+    try:
+        yield files
+    finally:
+        log.removeFilter(is_new)
+    for first, *others in kinds.values():
+        if others:
+            log.info(f"Likewise for {counted(len(others), 'more file')}: {first}")
 
 
 def _expand(item: Any, ignored: set[Path]) -> list[Any]:

@@ -2,36 +2,59 @@
 
 import hashlib
 import itertools
+import json
 import math
-import numbers
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from otk.errors import OtkError, nearest
-from otk.experiments.languages import natural
-from otk.experiments.seeds import SEEDS, first_seed, signature
+from otk.errors import OtkError
+from otk.experiments.seeds import SEEDS, digest, first_seed, signature
+from otk.learning.curves import SHARE, Test, held_out
 from otk.learning.settings import Settings
-from otk.model.data import Data
 from otk.model.grammar import Grammar
-from otk.model.language import Language, data_for, match
+from otk.model.language import Language
+from otk.options import SWITCH, Options, number, option, whole
 
 MAX_LEARNERS = 10_000
 MAX_RUNS = 10_000_000
-SETTINGS = tuple(field.name for field in fields(Settings) if field.name != "seed")
+SETTINGS = tuple(name for name in Settings.declared() if name != "seed")
+PANEL = "Measuring"
+
+
+@dataclass(frozen=True)
+class Measuring(Options):
+    """What to measure of each run. None of it changes a run, but for the words held out."""
+
+    hold_out: float | None = option(
+        None, "In each run, test on this share of the inputs and learn from the rest.", SHARE, PANEL
+    )
+    criterion: float = option(
+        0.9,
+        "Count the data needed to reach and keep this accuracy; 0 for none.",
+        number(0, 1),
+        PANEL,
+    )
+    history: int | None = option(
+        None, "Record each run's accuracy at this many moments.", whole(2, 1000), PANEL
+    )
+    by_word: bool = option(False, "Record each word's accuracy over time too.", SWITCH, PANEL)
 
 
 def grid(values: Mapping[str, Any]) -> list[Settings]:
     """Return every combination of the settings, each of which is one value or a list."""
     lists = {name: listed(name, value) for name, value in values.items()}
-    if unknown := [name for name in lists if name not in SETTINGS]:
-        similar = nearest(unknown[0], SETTINGS)
-        raise OtkError(f'there is no setting "{unknown[0]}"; the nearest are {similar}.')
+    Settings.of({name: None for name in lists if name not in SETTINGS})  # refuses them
     if math.prod(map(len, lists.values())) > MAX_LEARNERS:
         raise OtkError(f"the settings have more than the limit of {MAX_LEARNERS:,} combinations.")
     names = [name for name in SETTINGS if name in lists]
     combinations = itertools.product(*(lists[name] for name in names))
-    return [Settings(**dict(zip(names, each, strict=True))) for each in combinations]
+    learners = [Settings(**dict(zip(names, each, strict=True))) for each in combinations]
+    for name in names:
+        if all(name in each.unused for each in learners):  # treated as in a single run
+            Settings.for_one_run({"learner": learners[0].learner, name: lists[name][-1]})
+    return learners
 
 
 def listed(name: str, value: Any) -> list[Any]:
@@ -43,114 +66,160 @@ def listed(name: str, value: Any) -> list[Any]:
     return values
 
 
-class Trial(NamedTuple):
-    """One run, counted from 1. Its `seed` takes the place of the one in `settings`."""
+class Case(NamedTuple):
+    """A language under one grammar, which has a name only if the experiment has several."""
 
     name: str
+    grammar: Grammar
     language: Language
+    test: Test | None = None
+    grammar_name: str = ""
+
+
+class Trial(NamedTuple):
+    """One run, counted from 1. Its `seed` takes the place of the one in `settings`.
+
+    `by_language` names the settings whose default is not the same for all the languages.
+    """
+
+    case: Case
     settings: Settings
+    by_language: str
     run: int
     seed: int
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The trials of an experiment, numbered from 0: by language, then learner, then run.
+    """The trials of an experiment, numbered from 0: by case, then learner, then run.
 
-    `settings[language][learner]` are resolved. One of `seeds` is the experiment's seed, from which
-    each run's own is derived; several are the runs' own; none means that one is yet to be chosen.
+    `learners` are as they were given, and `settings[case][learner]` are resolved. One of `seeds`
+    is the experiment's seed, from which each run's own is derived; several are the runs' own;
+    none means that one is yet to be chosen. `sources` are the files that were read.
     """
 
-    grammar: Grammar
-    names: tuple[str, ...]
-    languages: tuple[Language, ...]
-    settings: tuple[tuple[Settings, ...], ...]
+    cases: tuple[Case, ...]
     runs: int
     seeds: tuple[int, ...]
+    measuring: Measuring
     sources: tuple[str, ...]
+    learners: tuple[Settings, ...] = ()
+    settings: tuple[tuple[Settings, ...], ...] = field(default=(), repr=False)
 
     @classmethod
     def checked(
         cls,
-        grammar: Grammar,
-        languages: Iterable[tuple[str, Data]],
+        cases: Sequence[Case],
         learners: Sequence[Settings],
         runs: int | None = None,
         seed: int | Iterable[int] | None = None,
+        measuring: Measuring = Measuring(),
+        sources: Iterable[str] = (),
     ) -> Self:
-        """Match every language and resolve every learner, so that no run can be refused later."""
+        """Resolve every learner for every language, so that no run can be refused later."""
         runs, seeds = _runs_and_seeds(runs, seed)
-        learners = [replace(learner, seed=0) for learner in learners]
-        matched: dict[str, tuple[Language, tuple[Settings, ...]]] = {}
-        sources = [grammar.source]
-        kept: dict[Any, Any] = {}  # a typology's languages share most words and all settings
-
-        def shared(items: Iterable[Any]) -> tuple[Any, ...]:
-            return tuple(kept.setdefault(item, item) for item in items)
-
-        for name, data in languages:
-            if name in matched:
-                cause = f'two languages are called "{name}"; give each once, under its own name.'
-                raise OtkError(cause, data.source)
-            if (len(matched) + 1) * len(learners) * runs > MAX_RUNS:
-                raise OtkError(f"the experiment has more than the limit of {MAX_RUNS:,} runs.")
-            data = data_for(grammar, data)
+        if len(cases) * len(set(learners)) * runs > MAX_RUNS:
+            raise OtkError(f"the experiment has more than the limit of {MAX_RUNS:,} runs.")
+        if measuring.by_word and not measuring.history:
+            measuring = replace(measuring, history=20)
+        for case in cases if measuring.hold_out else ():
+            if case.test:
+                raise OtkError("--test and --hold-out both name the test words; give only one.")
             try:
-                language = match(grammar, data)
+                held_out(case.grammar, case.language, measuring.hold_out or 0, 0)
             except OtkError as error:
-                raise OtkError(error.cause, error.file or name, error.line) from None
+                raise OtkError(error.cause, case.name) from None
+        _digests(learners)
+        return cls(tuple(cases), runs, seeds, measuring, tuple(sources), tuple(learners)).resolved()
+
+    def resolved(self, **defaults: Any) -> Self:
+        """Fill in the learners' settings. `defaults` take the place of today's."""
+        learners = [
+            replace(each, seed=0, **{k: v for k, v in defaults.items() if vars(each)[k] is None})
+            for each in self.learners
+        ]
+        kept: dict[Settings, Settings] = {}  # thousands of languages share a few settings
+        table: list[list[Settings]] = []
+        for case in self.cases:
             try:
-                resolved = shared(learner.resolved(grammar, language) for learner in learners)
-            except OtkError as error:  # if an earlier language passed, this one is to blame
-                raise OtkError(error.cause, (data.source or name) if matched else None) from None
-            matched[name] = Language(shared(language.words), shared(language.tokens)), resolved
-            sources.append(data.source)
-        if not matched:
-            raise OtkError("there are no languages; name at least one file or folder.")
-        names = tuple(sorted(matched, key=natural))
-        found, settings = zip(*(matched[name] for name in names), strict=True)
-        return cls(grammar, names, found, _distinct(settings), runs, seeds, tuple(sources))
+                row = [learner.resolved(case.grammar, case.language) for learner in learners]
+            except OtkError as error:  # if an earlier case passed, this one is to blame
+                place = f"{case.grammar_name} {case.name}".strip() if table else None
+                raise OtkError(error.cause, error.file or place, error.line) from None
+            table.append([kept.setdefault(each, each) for each in row])
+        # A learner may repeat another, as when a list names both a default and its value.
+        distinct: dict[tuple[Settings, ...], Settings] = {}
+        for learner, column in zip(self.learners, zip(*table, strict=True), strict=True):
+            distinct.setdefault(column, learner)
+        settings = tuple(zip(*distinct, strict=True))
+        return replace(self, learners=tuple(distinct.values()), settings=settings)
 
     def __len__(self) -> int:
-        return len(self.names) * len(self.settings[0]) * self.runs
+        return len(self.cases) * len(self.learners) * self.runs
 
     def __getitem__(self, number: int) -> Trial:
         cell, run = divmod(number, self.runs)
-        language, learner = divmod(cell, len(self.settings[0]))
-        name, settings = self.names[language], self.settings[language][learner]
-        if len(self.seeds) > 1:
-            seed = self.seeds[run]
-        else:
-            seed = (
-                first_seed(self.seeds[0], name, signature(settings, settings, self.grammar)) + run
-            ) % SEEDS
-        return Trial(name, self.languages[language], settings, run + 1, seed)
+        case, learner = divmod(cell, len(self.learners))
+        seed = self.seeds[run] if len(self.seeds) > 1 else (self._first_seeds[cell] + run) % SEEDS
+        settings, by_language = self.settings[case][learner], self.by_language[learner]
+        return Trial(self.cases[case], settings, by_language, run + 1, seed)
+
+    @cached_property
+    def constraints(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for case in self.cases for name in case.grammar.names))
+
+    @cached_property
+    def by_language(self) -> tuple[str, ...]:
+        """For each learner, the settings that differ among the languages of one grammar."""
+        grammars = [case.grammar_name for case in self.cases]
+        return tuple(
+            " ".join(
+                name
+                for name in SETTINGS
+                if len({(g, vars(each)[name]) for g, each in kinds}) > len(set(grammars))
+            )
+            for column in zip(*self.settings, strict=True)
+            for kinds in [set(zip(grammars, column, strict=True))]
+        )
 
     def identity(self) -> dict[str, Any]:
-        """Return, ready for JSON, all that decides the rows. File names and layout do not."""
-        grammar = self.grammar
-        marks = hashlib.sha256(grammar.marks.tobytes()).hexdigest()
-        constraints = [(c.name, c.ranking, c.plasticity) for c in grammar.constraints]
-        shape = (grammar.starts.tolist(), grammar.candidates, grammar.fixed_rankings)
-        languages = (
-            _digest([(word.output, word.parses) for word in language.words], language.tokens)
-            for language in self.languages
-        )
-        learners = dict.fromkeys(itertools.chain.from_iterable(self.settings))
-        return {
-            "grammar": _digest(constraints, marks, shape),
-            "languages": dict(zip(self.names, languages, strict=True)),
-            "settings": [{name: getattr(each, name) for name in SETTINGS} for each in learners],
-            "runs": self.runs,
-            "seed": list(self.seeds),
+        """Return, as JSON has it, all that decides the rows. File names and layout do not.
+
+        What is absent or at its default is left out, so that older records still compare equal.
+        """
+        tested = [case.test for case in self.cases if case.test]
+        grammars = {id(each.grammar): each.grammar for each in (*self.cases, *tested)}
+        digests = {key: _grammar_digest(grammar) for key, grammar in grammars.items()}
+        used = [digests[id(case.grammar)] for case in self.cases]
+        languages = {
+            f"{case.grammar_name} {case.name}".strip(): _language_digest(case.language)
+            for case in self.cases
         }
+        tests = [(digests[id(each.grammar)], _language_digest(each.language)) for each in tested]
+        usual = vars(Measuring())
+        identity = {
+            "grammar": digest(used) if len(set(used)) > 1 else used[0],
+            "languages": languages,
+            "tests": tests and digest(tests),
+            "settings": list({str(each): each for each in self._signatures}.values()),
+            "functions": _digests(self.learners),
+            "measures": {name: v for name, v in vars(self.measuring).items() if v != usual[name]},
+            "runs": self.runs,
+            "seed": self.seeds,
+        }
+        return dict(json.loads(json.dumps({k: v for k, v in identity.items() if v}, default=str)))
 
+    @property
+    def _signatures(self) -> Iterable[dict[str, Any]]:
+        for case, row in zip(self.cases, self.settings, strict=True):
+            for learner, settings in zip(self.learners, row, strict=True):
+                yield signature(learner, settings, case.grammar)
 
-def whole(name: str, value: object, most: int) -> int:
-    """Return `value` if it is a whole number from 1 to `most`."""
-    if not isinstance(value, numbers.Integral) or not 1 <= int(value) <= most:
-        raise OtkError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
-    return int(value)
+    @cached_property
+    def _first_seeds(self) -> list[int]:
+        names = (case.name for case in self.cases for _ in self.learners)
+        cells = zip(names, self._signatures, strict=True)
+        return [first_seed(self.seeds[0], name, learner) % SEEDS for name, learner in cells]
 
 
 def _runs_and_seeds(runs: int | None, seed: Any) -> tuple[int, tuple[int, ...]]:
@@ -160,13 +229,26 @@ def _runs_and_seeds(runs: int | None, seed: Any) -> tuple[int, tuple[int, ...]]:
         if runs not in (None, len(seeds)):
             raise OtkError(f"{len(seeds)} seeds make {len(seeds)} runs; leave out --runs.")
         return len(seeds), seeds
-    return whole("runs", 10 if runs is None else runs, MAX_RUNS), seeds
+    return whole(1, MAX_RUNS).check("runs", 10 if runs is None else runs), seeds
 
 
-def _distinct(settings: Sequence[tuple[Settings, ...]]) -> tuple[tuple[Settings, ...], ...]:
-    """Drop learners that repeat another, as when a list names both a default and its value."""
-    return tuple(zip(*dict.fromkeys(zip(*settings, strict=True)), strict=True))
+def _digests(learners: Iterable[Settings]) -> dict[str, str]:
+    """Return the hash of the source of each of the user's own functions."""
+    found: dict[str, str] = {}
+    for value in (value for learner in learners for value in vars(learner).values()):
+        if (own := getattr(value, "digest", None)) and found.setdefault(str(value), own) != own:
+            raise OtkError(f'two different functions are called "{value}"; rename one.')
+    return found
 
 
-def _digest(*content: object) -> str:
-    return hashlib.sha256(ascii(content).encode()).hexdigest()
+def _grammar_digest(grammar: Grammar) -> str:
+    constraints = [(c.name, c.ranking, c.plasticity) for c in grammar.constraints]
+    shape = (grammar.starts.tolist(), grammar.candidates, grammar.fixed_rankings)
+    extras = {name: v for name in ("a_priori", "pairs", "lexicon") if (v := getattr(grammar, name))}
+    marks = hashlib.sha256(grammar.marks.tobytes()).hexdigest()
+    return digest(constraints, marks, shape, *extras.items())
+
+
+def _language_digest(language: Language) -> str:
+    words = [(word.output, word.parses, *word.morphemes) for word in language.words]
+    return digest(words, language.tokens)

@@ -1,114 +1,118 @@
-"""Reading experiments' rows back, keeping only the numbers that a report needs."""
+"""Reading an experiment's rows back, and telling its learners apart."""
 
+import json
 import logging
 import math
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
 from os import PathLike
-from typing import TYPE_CHECKING
 
-import numpy as np
+import pandas
 
 from otk.errors import OtkError
-from otk.experiments.columns import columns, lines_of
+from otk.experiments import record as records
+from otk.experiments.columns import Reader, read_columns
 from otk.experiments.design import SETTINGS
-from otk.experiments.rows import COUNTS
-from otk.experiments.store import read_record
 from otk.files import AnyPath
-from otk.model.grammar import Floats
 
-if TYPE_CHECKING:
-    import pandas
+COUNTS = ("errors", "changes", "first_correct", "last_error")
+SHARES = ("accuracy", "test_accuracy", "overlap")
 
-COLUMNS = ("language", "run", "success", *COUNTS)
+_KEYS = ["grammar", *SETTINGS]
 _MISSING = {"": math.nan, "na": math.nan}
-_VERDICTS = {"true": 1.0, "false": 0.0, "1": 1.0, "0": 0.0, **_MISSING}
+_TRUTHS = {"true": 1.0, "false": 0.0, "1": 1.0, "0": 0.0, **_MISSING}
 
-Key = tuple[tuple[str, str], ...]  # a learner's settings as written, and last its file
-
-
-@dataclass
-class Outcomes:
-    """Each learner's runs as rows of `COLUMNS`: NaN if undefined, and languages by number."""
-
-    languages: dict[str, int] = field(default_factory=dict)
-    learners: dict[Key, Floats] = field(default_factory=dict)
-
-    def read(self, source: "AnyPath | pandas.DataFrame", place: int) -> None:
-        """Add the runs of a file, or of a data frame, which is known by its `place`."""
-        if not isinstance(source, str | PathLike):
-            self._add(source.to_csv(index=False).split("\n"), f"frame {place}")
-            return
-        count = self._add(lines_of(source), str(source))
-        if (record := read_record(source)) and count < record["rows"]:
-            logging.getLogger("otk").info(
-                f"{source} is unfinished: it has {count:,} of {record['rows']:,} runs."
-            )
-
-    def _add(self, lines: Iterable[str], name: str) -> int:
-        found: dict[tuple[str, ...], array[float]] = defaultdict(lambda: array("d"))
-        for line, cells in columns(lines, name, COLUMNS[:3], (*COUNTS, *SETTINGS)):
-            language, run, success, *counts = cells[: len(COLUMNS)]
-            if run.lower() in _MISSING or success.lower() not in _VERDICTS:
-                raise OtkError("run must be a number, and success true or false.", name, line)
-            row = found[_settings(*cells[len(COLUMNS) :])]
-            row.append(self.languages.setdefault(language, len(self.languages)))
-            row.extend([_count(run, name, line), _VERDICTS[success.lower()]])
-            row.extend([_count(cell, name, line) for cell in counts])
-        if not found:
-            raise OtkError("holds no runs yet.", name)
-        learners = {
-            tuple(zip(SETTINGS, key, strict=True)): np.frombuffer(row).reshape(-1, len(COLUMNS))
-            for key, row in found.items()
-        }
-        for key, runs in _join_passes(learners).items():
-            if _doubled(runs):
-                raise OtkError("has the same run of one language and learner twice.", name)
-            self.learners[(*key, ("file", name))] = runs
-        return sum(map(len, learners.values()))
+_log = logging.getLogger("otk")
 
 
-@lru_cache(maxsize=1024)
-def _settings(*cells: str) -> tuple[str, ...]:
-    """Spell settings one way, however R or a spreadsheet saved them."""
+def learners_in(
+    source: AnyPath | pandas.DataFrame, place: int
+) -> Iterator[tuple[dict[str, str], pandas.DataFrame]]:
+    """Yield each learner's settings as written, with its file last, and its runs."""
+    is_file = isinstance(source, str | PathLike)
+    name = str(source) if is_file else f"frame {place}"
+    runs = read_columns(source, name, _READERS, needed=("language", "run", "success"))
+    if is_file and (record := records.read(name)):
+        if len(runs) < record["rows"]:
+            _log.info(f"{name} is unfinished: it has {len(runs):,} of {record['rows']:,} runs.")
+        if mixture := records.mixture(record):
+            _log.info(f"{name}: {mixture}")
+    for names, rows in runs.groupby("by_language").groups.items():
+        runs.loc[rows, [name for name in str(names).split() if name in SETTINGS]] = ""
+    _join_passes(runs)
+    if (doubled := runs.duplicated([*_KEYS, "language", "run"])).any():
+        cause = "has the same run of one language and learner twice."
+        raise OtkError(cause, name, int(doubled.idxmax()))
+    for key, own in runs.groupby(_KEYS, sort=False):
+        if own["accuracy"].isna().any():  # a mean of some languages would pass for that of all
+            own = own.assign(**dict.fromkeys((*SHARES, "criterion", "solvable"), math.nan))
+        yield dict(zip(_KEYS, map(str, key), strict=True)) | {"file": name}, own.drop(columns=_KEYS)
 
-    def plain(cell: str) -> str:
-        with suppress(ValueError):
-            return f"{float(cell.replace(',', '.')):.15g}"
-        if "=" in cell:  # initial values by name
-            return cell
-        return "" if cell.lower() in _MISSING else cell.lower()
 
-    return tuple(map(plain, cells))
+def _join_passes(runs: pandas.DataFrame) -> None:
+    """One pass in file order is one learner, though the first release's rows do not say so."""
+    others = [name for name in _KEYS if name != "iterations"]
+    for _, own in runs[runs["order"] == "file"].groupby(others):
+        if own["iterations"].nunique() > 1 and not own.duplicated(["language", "run"]).any():
+            runs.loc[own.index, "iterations"] = ""
 
 
-def _count(cell: str, name: str, line: int) -> float:
+def _setting(cell: str) -> str:
+    """Spell a setting one way, however R or a spreadsheet saved it."""
+    with suppress(ValueError):
+        return f"{float(cell.replace(',', '.')):.15g}"
+    if cell.lower() in _MISSING:
+        return ""
+    return cell.lower() if re.fullmatch("[A-Za-z-]+", cell) else cell
+
+
+def _truth(cell: str) -> float:
+    if cell.lower() not in _TRUTHS:
+        raise ValueError(f'"{cell}" is neither true nor false; restore the cell.')
+    return _TRUTHS[cell.lower()]
+
+
+def _run(cell: str) -> float:
+    if cell.lower() in _MISSING:
+        raise ValueError("run must be a number.")
+    return _count(cell)
+
+
+def _count(cell: str) -> float:
     if cell.lower() in _MISSING:
         return math.nan
     with suppress(ValueError):
         if (number := float(cell)) >= 0 and number.is_integer():
             return number
-    raise OtkError(f'"{cell}" is not a count; restore the cell.', name, line)
+    raise ValueError(f'"{cell}" is not a count; restore the cell.')
 
 
-def _doubled(runs: Floats) -> bool:
-    return len(np.unique(runs[:, :2], axis=0)) < len(runs)
+def _share(cell: str) -> float:
+    if cell.lower() in _MISSING:
+        return math.nan
+    with suppress(ValueError):
+        if 0 <= (number := float(cell.replace(",", "."))) < 1 + 1e-9:
+            return number
+    raise ValueError(f'"{cell}" is not a share from 0 to 1; restore the cell.')
 
 
-def _join_passes(learners: dict[Key, Floats]) -> dict[Key, Floats]:
-    """One pass in file order is one learner, though its iterations depend on the language."""
-    groups: dict[Key, list[Key]] = defaultdict(list)
-    for key in learners:
-        passes = ("order", "file") in key
-        groups[tuple(item for item in key if not passes or item[0] != "iterations")].append(key)
-    joined: dict[Key, Floats] = {}
-    for common, keys in groups.items():
-        if len(keys) > 1 and not _doubled(runs := np.concatenate([learners[key] for key in keys])):
-            joined[common] = runs
-        else:
-            joined |= {key: learners[key] for key in keys}
-    return joined
+def _history(cell: str) -> str:
+    if cell.lower() in _MISSING:
+        return ""
+    with suppress(ValueError):
+        match json.loads(cell):
+            case {"data": list(data), "accuracy": list(shares)} if len(data) == len(shares):
+                return cell
+    raise ValueError("this history is damaged; use the file as otk experiment wrote it.")
+
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(("language", "grammar", "by_language"), str),
+    **dict.fromkeys(SETTINGS, _setting),
+    **dict.fromkeys(("success", "solvable"), _truth),
+    **dict.fromkeys((*COUNTS, "data_to_criterion"), _count),
+    **dict.fromkeys((*SHARES, "criterion"), _share),
+    "run": _run,
+    "history": _history,
+}

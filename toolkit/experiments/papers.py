@@ -1,32 +1,37 @@
-"""Two published experiments: their designs, their figures, and ours set beside them."""
+"""Published experiments: their designs and their figures. Another paper is one more `Study`."""
 
-import statistics
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from otk.choices import Choice
-from otk.errors import OtkError, nearest
-from otk.experiments.columns import columns, lines_of
-from otk.experiments.summary import Report, Summary, compare
-from otk.files import AnyPath
-from otk.learning.settings import Settings
 
 
-class Paper(Choice):
-    JAROSZ = "jarosz-2013"
-    JOU = "jou-2023"
+class Cell(NamedTuple):
+    """A learner, and the percentage of languages that it learned, with the SD across runs."""
+
+    label: str
+    settings: Mapping[str, Any]
+    mean: float
+    sd: float | None = None
 
 
 @dataclass(frozen=True)
 class Study:
-    """A design on the metrical grammar, with each learner's published mean and SD in percent."""
+    """A design on the metrical grammar. `caveat` says what is unsure about its figures.
+
+    Some papers also print `cases`, which are single languages with each learner's successes, and
+    `medians`, which compare two learners' grammar changes.
+    """
 
     year: int
     trochaic: bool
     languages: int
     runs: int
-    published: Mapping[Settings, tuple[float, float | None]]
+    cells: tuple[Cell, ...]
+    caveat: str | None = None
+    cases: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    medians: Mapping[str, Any] = field(default_factory=dict)
 
 
 # Jarosz (2013), tables 15 and 17. The columns are these pairs of plasticity and noise.
@@ -48,108 +53,60 @@ _MEANS_AND_SDS = {
         (0.56, 1.02, 1.96, 2.57, 0.74, 1.26),
     ),
 }
-_JAROSZ = {
-    Settings(
-        framework=framework,
-        parser=parser,
-        plasticity=plasticity,
-        noise=noise,
-        initial=10,
-        iterations=1_000_000,
-    ): (mean, sd)
+_JAROSZ_2013 = tuple(
+    Cell(
+        f"{parser}/{framework}".upper(),
+        {"framework": framework, "parser": parser, "plasticity": plasticity, "noise": noise}
+        | {"initial": 10, "iterations": 1_000_000},
+        mean,
+        sd,
+    )
     for (framework, parser), (means, sds) in _MEANS_AND_SDS.items()
     for (plasticity, noise), mean, sd in zip(_COLUMNS, means, sds, strict=False)
-}
+)
+
+# Jarosz (2015), as quoted by Prickett & Pater (2019).
+_JAROSZ_2015 = (
+    Cell("EDL, batch", {"learner": "edl"}, 95.73),
+    Cell("EDL, online", {"learner": "edl-online"}, 95.65),
+)
 
 # Jou (2023), tables 1 to 3. Her standard deviations are across languages, not runs.
-_JOU = {
-    Settings(
-        framework="ot",
-        parser=parser,
-        update="jou",
-        plasticity=1,
-        noise=2,
-        initial=100,
-        iterations=62_000,
-        order="shuffled",
-    ): (mean, None)
+_JOU_2023 = tuple(
+    Cell(
+        f"{parser}/OT".upper(),
+        {"framework": "ot", "parser": parser, "update": "jou", "plasticity": 1, "noise": 2}
+        | {"initial": 100, "iterations": 62_000, "order": "shuffled"},
+        mean,
+    )
     for parser, mean in (("rip", 76.77), ("erc", 78.83))
-}
-_JOU_CASES = {"Lang 55": (9, 26), "Lang 3": (1, 17)}  # successes of RIP and ERC, of 30
-_JOU_MEDIANS = {"fewer_changes": (19, 41), "margins": (11.66, 1039.09), "equal_changes": 3}
+)
 
 STUDIES = {
-    Paper.JAROSZ: Study(2013, trochaic=False, languages=124, runs=10, published=_JAROSZ),
-    Paper.JOU: Study(2023, trochaic=True, languages=66, runs=30, published=_JOU),
+    "jarosz-2013": Study(2013, trochaic=False, languages=124, runs=10, cells=_JAROSZ_2013),
+    "jarosz-2015": Study(
+        2015,
+        trochaic=False,
+        languages=124,
+        runs=3,
+        cells=_JAROSZ_2015,
+        caveat="The published figures are second-hand, as quoted by Prickett & Pater (2019), and "
+        "their settings and number of runs are unknown. Ours are for otk's defaults.",
+    ),
+    "jou-2023": Study(
+        2023,
+        trochaic=True,
+        languages=66,
+        runs=30,
+        cells=_JOU_2023,
+        cases={"Lang 55": (9, 26), "Lang 3": (1, 17)},
+        medians={"fewer_changes": (19, 41), "margins": (11.66, 1039.09), "equal_changes": 3},
+    ),
 }
 
 
-def cells(study: Study, report: Report) -> list[dict[str, Any]]:
-    """Set each learner's success beside the published one. They come in the study's order."""
-    return [
-        {
-            **{name: getattr(s, name) for name in ("framework", "parser", "plasticity", "noise")},
-            "mean": ours.mean,
-            "sd": ours.sd,
-            "published_mean": mean,
-            "published_sd": sd,
-            "difference": None if ours.mean is None else ours.mean - mean,
-        }
-        for (s, (mean, sd)), ours in zip(study.published.items(), report.learners, strict=True)
-    ]
-
-
-def jou_details(
-    report: Report, cases: Mapping[str, str], successes: Mapping[str, tuple[int, int]] | None
-) -> dict[str, Any]:
-    """Return her case studies, her comparison of medians, and the correlation with `successes`.
-
-    `cases` gives the names that Lang 55 and Lang 3 have here. Pairs are (RIP, ERC).
-    """
-    rip, erc = report.learners
-    ours = compare(rip, erc)
-    return {
-        "cases": [
-            {
-                "case": case,
-                "language": name,
-                "successes": (rip.successes[name][0], erc.successes[name][0]),
-                "runs": rip.successes[name][1],
-                "published_successes": _JOU_CASES[case],
-                "published_runs": STUDIES[Paper.JOU].runs,
-            }
-            for case, name in cases.items()
-        ],
-        "medians": {name: getattr(ours, name) for name in _JOU_MEDIANS},
-        "published_medians": _JOU_MEDIANS,
-        "correlations": successes
-        and [_correlation(rip, successes, 0), _correlation(erc, successes, 1)],
-    }
-
-
-def _correlation(
-    ours: Summary, published: Mapping[str, tuple[int, int]], column: int
-) -> float | None:
-    """Pearson's r across languages, which is undefined if either side is constant."""
-    try:
-        return statistics.correlation(
-            [won for won, _ in ours.successes.values()],
-            [published[name][column] for name in ours.successes],
-        )
-    except statistics.StatisticsError:
-        return None
-
-
-def read_successes(path: AnyPath, languages: Collection[str]) -> dict[str, tuple[int, int]]:
-    """Read her successes per language, which must cover `languages`."""
-    rows = columns(lines_of(path), path, ("language", "rip_of_30", "erc_of_30"))
-    successes = {}
-    for line, (name, *counts) in rows:
-        if name in successes or not all(n.isdecimal() and int(n) <= 30 for n in counts):
-            raise OtkError("a language needs one row, with two counts from 0 to 30.", path, line)
-        successes[name] = int(counts[0]), int(counts[1])
-    for name in languages:
-        if name not in successes:
-            cause = f'has no row for "{name}"; the nearest are {nearest(name, successes)}.'
-            raise OtkError(cause, path)
-    return successes
+def study_named(name: str) -> tuple[str, Study]:
+    """Return a paper's own name and its study, however the name is capitalised or punctuated."""
+    papers: Any = Choice("Paper", {each: each for each in STUDIES})  # type: ignore[arg-type]
+    paper = str(papers.named(name))
+    return paper, STUDIES[paper]

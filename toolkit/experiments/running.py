@@ -1,98 +1,56 @@
-"""Running an experiment."""
+"""Running an experiment: handing out its runs, and saving their rows."""
 
 import logging
-import tempfile
-from collections.abc import Iterable
+import time
+from collections import deque
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any
 
-import otk
-from otk.experiments import rows, workers
-from otk.experiments.design import Design, grid, whole
-from otk.experiments.languages import Languages, Progress, gather
-from otk.experiments.store import Store, opened, record_of
+from otk.experiments import workers
+from otk.experiments.design import Design
+from otk.experiments.store import Store, opened
+from otk.experiments.trials import Finished
 from otk.files import AnyPath
-from otk.model.grammar import Grammar
-from otk.model.language import data_for
+from otk.learning.learners.protocol import Progress
+from otk.options import Options, option, text, whole
 
-if TYPE_CHECKING:
-    import pandas
-
-MAX_JOBS = 1024
+BATCH = 500  # the most runs that a worker is given at a time
+SLICE = 0.5  # the seconds after which it hands back the rest
+LONG = 3.0  # the seconds of work that repay starting more processes
 
 _log = logging.getLogger("otk")
 
 
-def experiment(
-    grammar: Grammar | AnyPath,
-    languages: Languages | None = None,
-    *,
-    runs: int | None = None,
-    seed: int | Iterable[int] | None = None,
-    jobs: int | None = None,
-    output: AnyPath | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-    **settings: Any,
-) -> "pandas.DataFrame":
-    """Learn every language `runs` times (by default 10) with every combination of the settings.
+@dataclass(frozen=True)
+class Computing(Options):
+    """Where the runs are made. It never changes their rows."""
 
-    `languages` are files, folders, `Data`, a dict of `Data` by name, or a `Typology`. Each
-    setting of `otk.learn` takes one value or a list. Returns one row per run. With `output`, rows
-    are also saved there as they finish, and the same call carries on after an interruption. `jobs`
-    is the number of cores (by default all), and `scheduler` the address of a Dask cluster.
-    """
-    learners = grid(settings)
-    if not isinstance(grammar, Grammar):
-        grammar = otk.read(grammar, Grammar)
-    design = Design.checked(
-        grammar, languages_for(grammar, languages, output), learners, runs, seed
+    jobs: int | None = option(None, "The number of cores to use. By default all.", whole(1, 1024))
+    scheduler: str | None = option(
+        None, "Run on the Dask cluster at this address.", text("ADDRESS")
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        path = output or Path(scratch, "runs.csv")
-        carry_out(design, path, jobs=jobs, scheduler=scheduler, progress=progress)
-        return rows.frame(path)
-
-
-def languages_for(
-    grammar: Grammar,
-    languages: Languages | None,
-    output: AnyPath | None,
-    progress: Progress | None = None,
-) -> "Iterable[tuple[str, otk.Data]]":
-    """Gather the languages, or else the grammar's own data. A folder may hold our other files."""
-    ours = [output, record_of(output)] if output else []
-    if grammar.source and grammar.data is None:
-        ours.append(grammar.source)
-    return gather(data_for(grammar, None) if languages is None else languages, ours, progress)
 
 
 def carry_out(
-    design: Design,
-    output: AnyPath,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
+    design: Design, output: AnyPath, computing: Computing, progress: Progress | None = None
 ) -> Design:
     """Add to `output` the rows that it lacks, and return the design with its seed."""
-    if jobs is not None:
-        whole("jobs", jobs, MAX_JOBS)
     with opened(output, design) as store:
-        design = store.design
+        design, address = store.design, computing.scheduler
         if store.saved:
             _log.info(f"{output} already has {store.saved:,} of the {len(design):,} runs.")
         if store.saved < len(design):
             team = (
-                workers.cluster(design, scheduler) if scheduler else workers.threads(design, jobs)
+                workers.cluster(design, address)
+                if address
+                else workers.cores(design, computing.jobs)
             )
             try:
                 with team as available:
-                    _fill(store, available, progress)
+                    _fill(store, available, progress or (lambda done, total: None))
             except KeyboardInterrupt:
                 _log.info(
                     f"Stopped with {store.saved:,} of {len(design):,} runs saved in {output}. "
@@ -103,19 +61,27 @@ def carry_out(
     return design
 
 
-def _fill(store: Store, team: workers.Workers, progress: Progress | None) -> None:
-    missing = store.missing()
-    batches = iter(lambda: list(islice(missing, team.batch)), [])
-    finished: SimpleQueue[Future[workers.Finished]] = SimpleQueue()
-    waiting = 0
-    while store.saved < len(store.design):
-        for batch in islice(batches, team.queue - waiting):
-            team.submit(batch).add_done_callback(finished.put)
-            waiting += 1
-        if progress:
-            progress(store.saved, len(store.design))
+def _fill(store: Store, team: workers.Workers, progress: Progress) -> None:
+    total, missing, waiting = len(store.design), store.missing(), deque[int]()
+    began, before = time.monotonic(), store.saved
+    given: dict[Future[Finished], list[int]] = {}
+    finished = SimpleQueue[Future[Finished]]()
+    while left := total - store.saved:
+        elapsed = time.monotonic() - began
+        if elapsed > 0.1 * LONG and left * elapsed > LONG * (store.saved - before):
+            team.reinforce()
+        # Batches shrink towards the end, so that all workers finish together.
+        size = max(1, min(left // (4 * team.count), BATCH))
+        while len(given) < 2 * team.count:
+            waiting.extend(islice(missing, max(size - len(waiting), 0)))
+            if not (batch := [waiting.popleft() for _ in range(min(size, len(waiting)))]):
+                break
+            future = team.submit(batch, min(elapsed, SLICE))
+            given[future] = batch
+            future.add_done_callback(finished.put)
+        progress(store.saved, total)
         with suppress(Empty):  # on Windows, Ctrl-C cannot break into an endless wait
-            store.add(finished.get(timeout=0.5).result())
-            waiting -= 1
-    if progress:
-        progress(store.saved, len(store.design))
+            future = finished.get(timeout=0.2)
+            store.add(done := future.result())
+            waiting.extendleft(reversed(given.pop(future)[len(done) :]))
+    progress(total, total)

@@ -1,56 +1,43 @@
 """An experiment's rows on disk, kept so that it can stop at any moment and carry on."""
 
-import hashlib
-import json
+import logging
 import os
-import platform
 import secrets
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
-from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
-import otk
 from otk.errors import OtkError
+from otk.experiments import record as records
 from otk.experiments import rows
-from otk.experiments.design import SEEDS, Design
+from otk.experiments.design import Design
+from otk.experiments.seeds import SEEDS
 from otk.files import AnyPath, check_writable, replacing
 
 _ELSEWHERE = "choose another --output, or remove this file to start again."
-
-
-def record_of(path: AnyPath) -> Path:
-    """Return the file that says which experiment the rows in `path` belong to."""
-    return Path(f"{Path(path).resolve()}.json")
-
-
-@cache
-def versions() -> dict[str, str]:
-    """Return the versions of the code on which a row depends."""
-    return {"otk": otk.__version__} | {name: version(name) for name in ("numpy", "numba", "scipy")}
 
 
 class Store:
     """The CSV file of `design`. Rows are appended as they finish, and put in order at the end."""
 
     def __init__(self, path: AnyPath, design: Design) -> None:
-        self.path = Path(path)
-        self.saved = 0
-        self.offsets = array("q", [0]) * len(design)  # where each row starts; 0 if it is missing
-        record = self._record() if self.path.exists() and self.path.stat().st_size else None
-        seeds = design.seeds or (record["design"]["seed"][:1] if record else None)
-        self.design = replace(design, seeds=tuple(seeds or [secrets.randbelow(SEEDS)]))
-        if record:
+        self.path, self.design, self.saved = Path(path), design, 0
+        # Only a record of ours may be replaced.
+        record = records.required(path) if records.beside(path).exists() else None
+        size = self.path.stat().st_size if self.path.exists() else 0
+        if size and not record:
+            beside = records.beside(path).name
+            cause = f"exists, but without {beside} it is no experiment to carry on; {_ELSEWHERE}"
+            raise OtkError(cause, path)
+        if record and size:
             self._resume(record)
         else:
-            self._begin()
+            self._begin(design)
         self.size = self.path.stat().st_size
 
     def missing(self) -> Iterator[int]:
@@ -75,88 +62,82 @@ class Store:
                 source.seek(offset)
                 target.write(source.readline())
 
-    def _begin(self) -> None:
-        if record_of(self.path).exists():
-            self._record()  # only a record of ours may be replaced
-        files = (Path(source) for source in self.design.sources if source)
-        record = {
-            "format": 1,
-            "rows": len(self.design),
-            "versions": versions(),
-            "python": platform.python_version(),
-            "platform": platform.platform(),
-            "sha256": {
-                str(file): hashlib.sha256(file.read_bytes()).hexdigest()
-                for file in files
-                if file.is_file()
-            },
-            "design": self.design.identity(),
-        }
-        with replacing(record_of(self.path)) as new:
-            new.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    def _begin(self, design: Design) -> None:
+        self.design = replace(design, seeds=design.seeds or (secrets.randbelow(SEEDS),))
+        self.offsets = array("q", [0]) * len(design)  # where each row starts; 0 if it is missing
+        records.write(self.path, records.describe(self.design))
         with replacing(self.path) as new:
             new.write_bytes(rows.header(self.design))
 
-    def _record(self) -> dict[str, Any]:
-        record = read_record(self.path)
-        if record is None:
-            beside = record_of(self.path)
-            if not beside.exists():
-                cause = f"exists, but without {beside.name} it is no experiment to carry on; "
-                raise OtkError(cause + _ELSEWHERE, self.path)
-            raise OtkError("is not an experiment's record; choose another --output.", beside)
-        return record
-
-    def _resume(self, record: dict[str, Any]) -> None:
-        identity = self.design.identity()
-        if other := [key for key in identity if identity[key] != record["design"].get(key)]:
+    def _resume(self, record: records.Record) -> None:
+        asked, then = self.design, record["design"]
+        design = asked.resolved(**record["defaults"]) if record["defaults"] else asked
+        self.design = design = replace(design, seeds=design.seeds or tuple(then["seed"][:1]))
+        now = design.identity()
+        if other := [key for key in now | then if now.get(key) != then.get(key)]:
+            with self.path.open("rb") as file:
+                empty = file.readline().startswith(b"row,language,") and not file.read(1)
+            if empty:  # as when a user's function failed on the first run
+                self._begin(asked)
+                return
             cause = f"holds another experiment, which differs in its {' and '.join(other)}; "
             raise OtkError(cause + _ELSEWHERE, self.path)
-        end = self._scan()
-        if self.saved < len(self.design) and record["versions"] != versions():
-            then = ", ".join(f"{name} {number}" for name, number in record["versions"].items())
-            raise OtkError(f"was begun with other versions ({then}); {_ELSEWHERE}", self.path)
-        if end < self.path.stat().st_size:
-            with self.path.open("r+b") as file:
-                file.truncate(end)
+        self._scan()
+        if self.saved == len(design):
+            return
+        # The record goes first: if the rows then fail to be rewritten, they are still readable.
+        saved = (number + 1 for number, offset in enumerate(self.offsets) if offset)
+        records.write(self.path, records.carried_on(record, design, saved))
+        with replacing(self.path) as new, new.open("wb") as file:
+            file.write(rows.header(design))
+            for number, _, line in self._lines():
+                self.offsets[number] = file.tell()
+                file.write(line)
+        if design.settings != asked.settings:
+            logging.getLogger("otk").info(
+                f"{self.path} carries on under the defaults that it began with: "
+                f"{', '.join(f'{name} {value}' for name, value in record['defaults'].items())}."
+            )
 
-    def _scan(self) -> int:
-        """Note the rows that are there, and return where the last whole line ends."""
-        header = rows.header(self.design)
-        width = _width(header)
+    def _scan(self) -> None:
+        """Note the rows that are there."""
+        self.offsets = array("q", [0]) * len(self.design)
+        for number, offset, _ in self._lines():
+            self.offsets[number] = offset
+            self.saved += 1
+
+    def _lines(self) -> Iterator[tuple[int, int, bytes]]:
+        """Yield each whole row's number, where it starts, and its line in today's columns."""
+        design, seen = self.design, bytearray(len(self.design))
+        ours = rows.split(rows.header(design))
         with self.path.open("rb") as file:
-            if file.readline() != header:
+            offset = len(header := file.readline())
+            theirs = rows.split(header)
+            if not {*map(str.encode, records.FIRST_COLUMNS), ours[-1]} <= set(theirs) <= set(ours):
                 raise OtkError(f"has been edited or saved again; {_ELSEWHERE}", self.path, 1)
-            end = len(header)
             for place, line in enumerate(file, 2):
                 if not line.endswith(b"\n"):
                     break
-                number = self._number(line)
-                if number is None or self.offsets[number] or _width(line) != width:
+                cells = rows.split(line)
+                number = int(cells[0]) - 1 if cells[0].isdigit() and len(cells[0]) < 20 else -1
+                sound = 0 <= number < len(design) and not seen[number] and len(cells) == len(theirs)
+                opening = rows.opening(design, number, design[number]) if sound else b""
+                recast = line
+                if sound and theirs != ours:
+                    recast = _recast(dict(zip(theirs, cells, strict=True)), opening, ours)
+                if not (sound and recast.startswith(opening)):
                     cause = "this row is doubled, damaged or from another experiment; delete it."
                     raise OtkError(cause, self.path, place)
-                self.offsets[number] = end
-                self.saved += 1
-                end += len(line)
-        return end
-
-    def _number(self, line: bytes) -> int | None:
-        first = line[:20].partition(b",")[0]
-        if not first.isdigit() or not 0 <= (number := int(first) - 1) < len(self.design):
-            return None
-        return number if line.startswith(rows.opening(number, self.design[number])) else None
+                seen[number] = True
+                yield number, offset, recast
+                offset += len(line)
 
 
-def read_record(path: AnyPath) -> dict[str, Any] | None:
-    """Return the record that goes with these rows, if there is a sound one."""
-    try:
-        record = json.loads(record_of(path).read_bytes())
-    except (OSError, ValueError):
-        return None
-    match record:
-        case {"rows": int(), "versions": dict(), "design": {"seed": [int(), *_]}}:
-            return dict(record)
-    return None
+def _recast(old: dict[bytes, bytes], opening: bytes, columns: list[bytes]) -> bytes:
+    """Put an older release's row in today's columns, in which unused settings are empty."""
+    known = zip(columns, rows.split(opening), strict=False)
+    cells = old | {name: cell for name, cell in known if not cell or name not in old}
+    return b",".join(cells.get(name, b"") for name in columns) + b"\n"
 
 
 @contextmanager
@@ -174,8 +155,3 @@ def opened(path: AnyPath, design: Design) -> Iterator[Store]:
         yield Store(path, design)
     finally:
         lock.release()
-
-
-def _width(line: bytes) -> int:
-    """Count a line's cells. Every other piece between quotes is outside a quoted cell."""
-    return sum(piece.count(b",") for piece in line.split(b'"')[::2]) + 1

@@ -1,52 +1,26 @@
-"""What an experiment shows: the analyses of Jarosz (2013) and Jou (2023), for any learners."""
+"""One learner's figures, and two learners compared, as by Jarosz (2013) and Jou (2023)."""
 
+import json
 import math
-from dataclasses import asdict, dataclass, field
+import warnings
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas
 
 from otk.errors import OtkError
-from otk.experiments.outcomes import COLUMNS, Key, Outcomes
-from otk.files import AnyPath
-from otk.model.grammar import Floats
-from otk.results import Displayable
+from otk.experiments.outcomes import COUNTS, SHARES
 
-if TYPE_CHECKING:
-    import pandas
-
-_NAMED = ("learner", "framework", "parser", "update", "order")  # their values speak for themselves
+MEASURES = ("success", *SHARES)
 
 
-@dataclass(frozen=True, eq=False)
-class Summary:
-    """One learner's results. Success is in percent, and undefined figures are None.
+@dataclass(frozen=True)
+class Rates:
+    """A measure in percent. Run n of all the languages gives one of the `rates`."""
 
-    Run n of all languages gives one of the `rates`: the share of them that it learned. The medians
-    are over successful runs, but for `half_learned`, where a failed run counts as endless.
-    """
-
-    label: str
-    settings: dict[str, str]
-    names: tuple[str, ...] = field(repr=False)
-    table: Floats = field(repr=False)  # (runs, COLUMNS)
-
-    def _column(self, name: str, successful: bool = False) -> Floats:
-        """Return a column for the runs that have a verdict, or just for the successful ones."""
-        success = self.table[:, COLUMNS.index("success")]
-        return self.table[success >= (1 if successful else 0), COLUMNS.index(name)]
-
-    @property
-    def unscored(self) -> int:
-        """The number of runs on languages with free variation."""
-        return len(self.table) - len(self._column("success"))
-
-    @cached_property
-    def rates(self) -> tuple[float, ...]:
-        _, run = np.unique(self._column("run"), return_inverse=True)
-        return tuple((100 * np.bincount(run, self._column("success")) / np.bincount(run)).tolist())
+    rates: tuple[float, ...]
 
     @cached_property
     def mean(self) -> float | None:
@@ -62,77 +36,197 @@ class Summary:
     @property
     def interval(self) -> tuple[float, float] | None:
         """Student's 95% confidence interval for the mean, on these languages."""
-        from scipy.special import stdtrit
-
         if self.mean is None or self.sd is None:
             return None
+        from scipy.special import stdtrit  # scipy.stats would take longer than many experiments
+
         half = float(stdtrit(len(self.rates) - 1, 0.975)) * self.sd / math.sqrt(len(self.rates))
         return max(self.mean - half, 0.0), min(self.mean + half, 100.0)
 
-    def median(self, column: str) -> float | None:
-        """Return the successful runs' median errors, changes, first_correct or last_error."""
-        return _median(self._column(column, successful=True))
+    def figures(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("mean", "sd", "interval", "rates")}
+
+
+def rates_of(runs: pandas.DataFrame, measure: str) -> tuple[float, ...]:
+    totals = runs.groupby("run")[measure].agg(["sum", "count"])
+    return tuple((100 * totals["sum"] / totals["count"]).dropna().tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Summary(Rates):
+    """One learner's results. Its own `rates` are of success, and undefined figures are None."""
+
+    label: str
+    settings: dict[str, str]
+    runs: pandas.DataFrame = field(repr=False)
 
     @cached_property
-    def _learned_at(self) -> Floats:
-        return np.sort(np.where(self._column("success"), self._column("first_correct"), np.inf))
+    def measures(self) -> dict[str, Rates]:
+        """Success and the accuracies, as far as the rows have them."""
+        found = {name: Rates(rates_of(self.runs, name)) for name in MEASURES}
+        return {name: each for name, each in found.items() if each.rates}
+
+    @property
+    def unscored(self) -> int:
+        """The number of runs on languages with free variation."""
+        return len(self.runs) - len(self._scored)
+
+    def median(self, column: str) -> float | None:
+        """Return the successful runs' median errors, changes, first_correct or last_error."""
+        return finite(self._successful[column].dropna().median())
 
     @property
     def half_learned(self) -> float | None:
         """The data by which half of all runs had first been right, and went on to succeed."""
-        return _median(self._learned_at)
+        return finite(self._learned_at.dropna().median())
+
+    @property
+    def criterion(self) -> float | None:
+        """The accuracy that the runs were held against."""
+        if self.runs["criterion"].nunique() > 1:
+            raise OtkError(f"the runs of {self.label} have several criteria; report them apart.")
+        return finite(self.runs["criterion"].max())
+
+    @property
+    def data_to_criterion(self) -> float | None:
+        """The data by which half of all runs had reached the criterion for good."""
+        return finite(self._reached_at.median())
+
+    @property
+    def reached(self) -> float | None:
+        """The percentage of runs that reached the criterion and kept it."""
+        return finite(100 * (self._reached_at < math.inf).mean())
+
+    @cached_property
+    def by_language(self) -> pandas.DataFrame:
+        """A row for each language. `solvable` is 0 if no grammar of this kind generates it."""
+        return self.runs.groupby("language", sort=False).agg(
+            successes=("success", "sum"),
+            runs=("success", "count"),
+            **{name: (name, "mean") for name in SHARES},
+            solvable=("solvable", "max"),
+        )
+
+    @property
+    def successes(self) -> dict[str, tuple[int, int]]:
+        """Each language's number of successful runs, and of all runs."""
+        counts = self.by_language[["successes", "runs"]].itertuples()
+        return {name: (int(won), int(tried)) for name, won, tried in counts if tried}
+
+    @property
+    def unsolvable(self) -> list[str]:
+        """The languages that no grammar of this learner's kind generates."""
+        return list(self.by_language.index[self.by_language["solvable"] == 0])
+
+    @property
+    def ceiling(self) -> float | None:
+        """The percentage of languages that are not known to be unsolvable."""
+        scored = self.by_language["solvable"][self.by_language["runs"] > 0]
+        return 100 * float((scored != 0).mean()) if scored.notna().any() else None
+
+    @cached_property
+    def changes(self) -> "pandas.Series[float]":
+        """Each language's median number of grammar changes in its successful runs."""
+        return self._successful.groupby("language")["changes"].median()
 
     @property
     def curve(self) -> tuple[list[int], list[float]]:
-        """Data seen, and the percent of runs that had been right by then and went on to succeed."""
-        at = self._learned_at
-        if self.settings.get("learner") == "fit":  # it has all the data at once: a level line
-            at = np.sort(np.where(np.isnan(at), 0, at))
-        elif np.isnan(at).any():
-            raise OtkError("success against data seen needs the column first_correct.")
-        ends = np.concatenate([[10], at[np.isfinite(at)], self._column("last_error")])
-        given = self.settings.get("iterations", "")
-        end = max(np.nanmax(ends), int(given) if given.isdecimal() else 0)
-        seen = np.unique(np.geomspace(1, end, 200).round().astype(int))
-        return seen.tolist(), (100 * at.searchsorted(seen, side="right") / len(at)).tolist()
+        """Data seen, and the percent of runs that had been right by then and went on to succeed.
+
+        A learner that does not count them, since it has all the data at once, gets a level line.
+        """
+        return self._cumulative(self._learned_at.fillna(0))
+
+    @property
+    def criterion_curve(self) -> tuple[list[int], list[float]]:
+        """Data seen, and the percent of runs that had reached the criterion for good by then."""
+        return self._cumulative(self._reached_at)
 
     @cached_property
-    def successes(self) -> dict[str, tuple[int, int]]:
-        """Each language's number of successful runs, and of all runs."""
-        language = self._column("language").astype(int)
-        won, tried = np.bincount(language, self._column("success")), np.bincount(language)
-        return {self.names[i]: (int(won[i]), int(tried[i])) for i in np.flatnonzero(tried)}
+    def history(self) -> pandas.DataFrame:
+        """The runs' mean accuracy and test accuracy, indexed by the data seen."""
+        names = ("accuracy", "test_accuracy")
+        moments = sorted({moment for _, run in self._histories for moment in run["data"]})
+        # A run that has stopped keeps its last accuracy.
+        series = {
+            name: [np.interp(moments, r["data"], r[name]) for _, r in self._histories if name in r]
+            for name in names
+        }
+        means = {name: np.mean(runs, axis=0) for name, runs in series.items() if runs}
+        return pandas.DataFrame(means, index=moments, columns=list(names), dtype=float)
 
     @cached_property
-    def changes(self) -> Floats:
-        """Each language's median number of grammar changes in successful runs, or NaN."""
-        language, changes = (self._column(c, successful=True) for c in ("language", "changes"))
-        changes = changes[np.lexsort((changes, language))]
-        found, counts = np.unique(language.astype(int), return_counts=True)
-        starts = counts.cumsum() - counts
-        medians = np.full(len(self.names), np.nan)
-        medians[found] = (changes[starts + (counts - 1) // 2] + changes[starts + counts // 2]) / 2
-        return medians
+    def word_history(self) -> pandas.DataFrame:
+        """Each word's mean accuracy: a row for each language, input and word, a column a moment."""
+        moments, curves = self.history.index, dict[tuple[str, ...], list[Any]]()
+        for language, run in self._histories:
+            for input, word, curve in run.get("words", ()):
+                own = curves.setdefault((language, input, word), [])
+                own.append(np.interp(moments, run["data"], curve))
+        means = [np.mean(each, axis=0) for each in curves.values()]
+        return pandas.DataFrame(means, index=list(curves), columns=moments)
 
     def to_dict(self) -> dict[str, Any]:
+        own = "criterion data_to_criterion reached ceiling unsolvable half_learned"
+        measures = {name: self.measures.get(name) for name in SHARES}
         return {
             "label": self.label,
-            "languages": len(np.unique(self.table[:, 0])),
-            "runs": len(np.unique(self.table[:, 1])),
+            "languages": len(self.by_language),
+            "runs": self.runs["run"].nunique(),
             "unscored": self.unscored,
-            "mean": self.mean,
-            "sd": self.sd,
-            "interval": self.interval,
-            **{f"median_{column}": self.median(column) for column in COLUMNS[3:]},
-            "half_learned": self.half_learned,
-            "rates": self.rates,
+            **self.figures(),
+            **{
+                f"{name}{suffix}": each and getattr(each, figure)
+                for name, each in measures.items()
+                for suffix, figure in (("", "mean"), ("_sd", "sd"))
+            },
+            **{f"median_{column}": self.median(column) for column in COUNTS},
+            **{name: getattr(self, name) for name in own.split()},
             "settings": self.settings,
         }
 
+    @cached_property
+    def _scored(self) -> pandas.DataFrame:
+        return self.runs[self.runs["success"].notna()]
+
+    @cached_property
+    def _successful(self) -> pandas.DataFrame:
+        return self.runs[self.runs["success"] == 1]
+
+    @property
+    def _learned_at(self) -> "pandas.Series[float]":
+        return self._scored["first_correct"].where(self._scored["success"] == 1, math.inf)
+
+    @cached_property
+    def _reached_at(self) -> "pandas.Series[float]":
+        return self.runs["data_to_criterion"][self.runs["criterion"].notna()].fillna(math.inf)
+
+    @cached_property
+    def _histories(self) -> list[tuple[str, dict[str, Any]]]:
+        cells = zip(self.runs["language"], self.runs["history"], strict=True)
+        return [(language, json.loads(cell)) for language, cell in cells if cell]
+
+    def _cumulative(self, at: "pandas.Series[float]") -> tuple[list[int], list[float]]:
+        given = self.settings.get("iterations", "")
+        ends = [10, *at[at < math.inf], *self.runs["last_error"].dropna()]
+        end = max(*ends, int(given) if given.isdecimal() else 0)
+        seen = np.unique(np.geomspace(1, end, 200).round().astype(int))
+        return seen.tolist(), (100 * np.sort(at).searchsorted(seen, "right") / len(at)).tolist()
+
 
 @dataclass(frozen=True)
-class Comparison:
-    """Two learners, by Welch's two-sided test on their rates and by Jou's comparison of medians.
+class Welch:
+    """The first learner's lead in points, and Welch's two-sided test of it, if the runs vary."""
+
+    difference: float | None = None
+    t: float | None = None
+    df: float | None = None
+    p: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast(Welch):
+    """Two learners compared on success, on the other `measures`, and by Jou's medians.
 
     `fewer_changes` counts the languages on which the first, and the second, has the lower median
     of grammar changes; `margins` are the mean differences in those two groups.
@@ -140,125 +234,38 @@ class Comparison:
 
     first: str
     second: str
-    difference: float
-    t: float | None
-    df: float | None
-    p: float | None
     fewer_changes: tuple[int, int]
     margins: tuple[float | None, float | None]
     equal_changes: int
+    measures: dict[str, Welch]
 
 
-def compare(first: Summary, second: Summary) -> Comparison:
-    from scipy.special import stdtr
-
-    difference = (first.mean or 0.0) - (second.mean or 0.0)
-    t = df = p = None
-    if first.sd is not None and second.sd is not None and first.sd + second.sd:
-        m, n = len(first.rates), len(second.rates)
-        a, b = first.sd**2 / m, second.sd**2 / n
-        t = difference / math.sqrt(a + b)
-        df = (a + b) ** 2 / (a**2 / (m - 1) + b**2 / (n - 1))
-        p = float(2 * stdtr(df, -abs(t)))
+def compare(first: Summary, second: Summary) -> Contrast:
+    shared = [name for name in first.measures if name in second.measures]
+    tests = {name: _welch(first.measures[name], second.measures[name]) for name in shared}
     gaps = second.changes - first.changes
     ahead, behind = gaps[gaps > 0], -gaps[gaps < 0]
-    lead, lag = (float(group.mean()) if len(group) else None for group in (ahead, behind))
-    medians = (len(ahead), len(behind)), (lead, lag), int((gaps == 0).sum())
-    return Comparison(first.label, second.label, difference, t, df, p, *medians)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Report(Displayable):
-    """The `learners` of one or more experiments: each is one combination of settings."""
-
-    learners: tuple[Summary, ...]
-
-    @property
-    def scored(self) -> tuple[Summary, ...]:
-        """The learners that have a success rate, which free variation leaves undefined."""
-        return tuple(learner for learner in self.learners if learner.rates)
-
-    def comparisons(self, every: bool = False) -> list[Comparison]:
-        """Compare `every` pair, or of more than six learners those that differ in one setting."""
-        return [
-            compare(first, second)
-            for first, second in combinations(self.scored, 2)
-            if every or len(self.scored) <= 6 or len(_differing([first, second])) <= 1
-        ]
-
-    def hardest(self, count: int = 10) -> list[tuple[str, int, int]]:
-        """Return the languages that failed most, each with its successes and runs."""
-        totals: dict[str, tuple[int, int]] = {}
-        for learner in self.scored:
-            for name, (won, tried) in learner.successes.items():
-                before = totals.get(name, (0, 0))
-                totals[name] = before[0] + won, before[1] + tried
-        failed = [(name, won, tried) for name, (won, tried) in totals.items() if won < tried]
-        return sorted(failed, key=lambda language: language[1] / language[2])[:count]
-
-    def to_dict(self, hardest: int = 10, every: bool = False) -> dict[str, Any]:
-        return {
-            "learners": [learner.to_dict() for learner in self.learners],
-            "comparisons": [asdict(comparison) for comparison in self.comparisons(every)],
-            "hardest": [
-                {"language": name, "successes": won, "runs": tried}
-                for name, won, tried in self.hardest(hardest)
-            ],
-        }
-
-    def to_frame(self) -> "pandas.DataFrame":
-        """Return one row per learner."""
-        import pandas
-
-        rows = [learner.to_dict() for learner in self.learners]
-        return pandas.DataFrame(rows).drop(columns=["rates", "settings"])
-
-    def __repr__(self) -> str:
-        languages = len(self.learners[0].names)
-        return f"<Report: {len(self.learners)} learners, {languages} languages>"
-
-
-def report(*runs: "AnyPath | pandas.DataFrame") -> Report:
-    """Analyse the rows of one or more experiments, given as CSV files or data frames."""
-    if not runs:
-        raise OtkError("name the runs to report on.")
-    outcomes = Outcomes()
-    for place, source in enumerate(runs, 1):
-        outcomes.read(source, place)
-    names, labels = tuple(outcomes.languages), _labels(list(outcomes.learners))
-    return Report(
-        tuple(
-            Summary(label, {k: v for k, v in key if v and k != "file"}, names, table)
-            for label, (key, table) in zip(labels, outcomes.learners.items(), strict=True)
-        )
+    return Contrast(
+        **vars(tests.pop("success", Welch())),
+        first=first.label,
+        second=second.label,
+        fewer_changes=(len(ahead), len(behind)),
+        margins=(finite(ahead.mean()), finite(behind.mean())),
+        equal_changes=int((gaps == 0).sum()),
+        measures=tests,
     )
 
 
-def _labels(keys: list[Key]) -> list[str]:
-    """Name each learner by the settings that tell it from the rest, and its file if need be."""
-    learners = [dict(key) for key in keys]
-    gradual = learners[0]["learner"] in ("gla", "")
-    shown = _varying([{**each, "file": ""} for each in learners])
-    shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
-    if len({tuple(each.get(name) for name in shown) for each in learners}) < len(learners):
-        shown.append("file")
-    return [
-        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each.get(n))
-        or "default"
-        for each in learners
-    ]
+def _welch(first: Rates, second: Rates) -> Welch:
+    difference = (first.mean or 0.0) - (second.mean or 0.0)
+    if first.sd is None or second.sd is None or not first.sd + second.sd:
+        return Welch(difference)
+    from scipy.stats import ttest_ind
+
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one may be constant
+        test = ttest_ind(first.rates, second.rates, equal_var=False)
+    return Welch(difference, float(test.statistic), float(test.df), float(test.pvalue))
 
 
-def _differing(learners: list[Summary]) -> list[str]:
-    return _varying([learner.settings for learner in learners])
-
-
-def _varying(settings: list[dict[str, str]]) -> list[str]:
-    names = dict.fromkeys(name for each in settings for name in each)
-    return [name for name in names if len({each.get(name) for each in settings}) > 1]
-
-
-def _median(values: Floats) -> float | None:
-    known = values[~np.isnan(values)]
-    middle = float(np.median(known)) if len(known) else math.inf
-    return middle if middle < math.inf else None
+def finite(number: Any) -> float | None:
+    return float(number) if math.isfinite(number) else None

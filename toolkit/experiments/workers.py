@@ -1,72 +1,115 @@
-"""Who does the runs: this machine's threads, or a Dask cluster.
-
-Threads suffice here, because the compiled loop releases the interpreter's lock.
-"""
+"""Who does the runs: this machine's cores, or a Dask cluster."""
 
 import logging
 import os
 import pickle
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from otk.errors import OtkError
-from otk.experiments import rows
+from otk.experiments import trials
 from otk.experiments.design import Design
-from otk.experiments.languages import Progress
-from otk.experiments.store import versions
-from otk.learning.learners import run
-from otk.learning.settings import Learner
+from otk.experiments.record import versions
+from otk.experiments.trials import Finished
 
 PATIENCE = 10  # seconds to wait for a scheduler
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
-Finished = list[tuple[int, bytes]]  # each trial's number and its row
+_log = logging.getLogger("otk")
 
 
 class Workers(NamedTuple):
-    """`submit` takes `batch` trials by number; up to `queue` batches may be under way."""
+    """`submit` takes trials by number, and seconds to spend on them; `count` work at once.
 
-    submit: Callable[[Sequence[int]], Future[Finished]]
-    batch: int
-    queue: int
+    `reinforce` is called when the work turns out to be long.
+    """
 
-
-def perform(design: Design, numbers: Sequence[int], progress: Progress | None = None) -> Finished:
-    finished = []
-    for number in numbers:
-        trial = design[number]
-        settings = replace(trial.settings, seed=trial.seed)
-        try:
-            result = run(design.grammar, trial.language, settings, progress=progress)
-        except OtkError as error:
-            raise OtkError(f'on "{trial.name}" with seed {trial.seed}, {error.cause}') from None
-        finished.append((number, rows.opening(number, trial) + rows.outcome(result)))
-    return finished
+    submit: Callable[[Sequence[int], float], Future[Finished]]
+    count: int
+    reinforce: Callable[[], None] = lambda: None
 
 
 @contextmanager
-def threads(design: Design, jobs: int | None) -> Iterator[Workers]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    jobs = jobs or cores or 1
-    stopped = threading.Event()
+def cores(design: Design, jobs: int | None) -> Iterator[Workers]:
+    """Work in threads, which start at once but can run only the compiled loop side by side.
+
+    A process takes a second to start. When one is ready, a thread hands its work to it.
+    """
+    import loky
+
+    jobs = jobs or loky.cpu_count()
+    trials.warm_up(design)  # in this thread, where Ctrl-C is heard
+    packed = pickle.dumps(design, protocol=5) if jobs > 1 else b""
+    stopped, idle = threading.Event(), SimpleQueue[Any]()
 
     def check(done: int, total: int) -> None:
         if stopped.is_set():
             raise CancelledError
 
-    # Compile in this thread, where Ctrl-C is heard.
-    for settings in [each for each in design.settings[0] if each.learner != Learner.FIT][:1]:
-        run(design.grammar, design.languages[0], replace(settings, iterations=1, stages=1))
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        yield Workers(lambda numbers: pool.submit(perform, design, numbers, check), 1, 4 * jobs)
-    finally:
-        stopped.set()
-        pool.shutdown(cancel_futures=True)
+    def work(numbers: Sequence[int], seconds: float) -> Finished:
+        try:
+            process = idle.get_nowait()
+        except Empty:
+            return trials.perform(design, numbers, seconds, check)
+        try:
+            return list(process.submit(_perform, numbers, seconds).result())
+        except BrokenExecutor:
+            cause = "a worker died, perhaps for lack of memory; carry on with fewer --jobs."
+            raise OtkError(cause) from None
+        finally:
+            idle.put(process)
+
+    def ready(process: Any, future: Future[None]) -> None:
+        if not future.cancelled() and not future.exception():
+            idle.put(process)
+
+    @cache
+    def reinforce() -> None:
+        # Unlike multiprocessing, loky never runs the user's script again in a new process.
+        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+        try:
+            for _ in range(jobs - 1):
+                process = loky.ProcessPoolExecutor(1, env=_ONE_THREAD, **deaf)
+                stack.callback(process.shutdown, kill_workers=True)
+                process.submit(_adopt, packed, os.getpid()).add_done_callback(
+                    partial(ready, process)
+                )
+        except (OSError, NotImplementedError, AssertionError) as error:
+            _log.info(f"Cannot start worker processes ({error}), so short runs will share a core.")
+
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(jobs)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        try:
+            yield Workers(partial(pool.submit, work), jobs, reinforce)
+        finally:
+            stopped.set()
+
+
+_adopted: list[Design] = []  # in a worker process
+
+
+def _adopt(packed: bytes, parent: int) -> None:
+    import psutil
+
+    def follow(parent: Any) -> None:
+        """End with the parent, even if it is killed."""
+        parent.wait()
+        os._exit(1)
+
+    threading.Thread(target=follow, args=[psutil.Process(parent)], daemon=True).start()
+    _adopted.append(pickle.loads(packed))
+    trials.warm_up(_adopted[0])
+
+
+def _perform(numbers: Sequence[int], seconds: float) -> Finished:
+    return trials.perform(_adopted[0], numbers, seconds)
 
 
 @contextmanager
@@ -83,15 +126,12 @@ def cluster(design: Design, address: str) -> Iterator[Workers]:
         raise OtkError(f"no Dask scheduler answers at {address}: {error}") from None
     with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs tracebacks as it fails
         if not client.nthreads():
-            logging.getLogger("otk").info("The cluster has no workers yet; waiting for them.")
+            _log.info("The cluster has no workers yet; waiting for them.")
         # A task rather than scattered data, so that it is rebuilt if its worker dies.
-        remote = client.submit(pickle.loads, pickle.dumps(design), pure=False)
-        submit = client.get_executor(pure=False).submit
-        longest = max(each.iterations or 1 for each in design.settings[0])
-        # About a second's work hides Dask's cost per task, unless that would leave workers idle.
-        batch = max(1, min(50_000_000 // longest, 50, len(design) // 256))
+        remote = client.submit(pickle.loads, pickle.dumps(design, protocol=5), pure=False)
+        submit = partial(client.get_executor(pure=False).submit, _remotely, versions(), remote)
         try:
-            yield Workers(partial(submit, _remotely, versions(), remote), batch, queue=1024)
+            yield Workers(submit, max(256, sum(client.nthreads().values())))  # more may join
         except (CancelledError, KilledWorker, ImportError, ClosedClientError) as error:
             raise OtkError(
                 f"the cluster failed ({error!r}); check that it is up and "
@@ -99,7 +139,9 @@ def cluster(design: Design, address: str) -> Iterator[Workers]:
             ) from None
 
 
-def _remotely(wanted: dict[str, str], design: Design, numbers: Sequence[int]) -> Finished:
+def _remotely(
+    wanted: dict[str, str], design: Design, numbers: Sequence[int], seconds: float
+) -> Finished:
     if versions() != wanted:
         raise OtkError(f"a worker has {versions()}, but this machine {wanted}; install the same.")
-    return perform(design, numbers)
+    return trials.perform(design, numbers, seconds)

@@ -1,47 +1,107 @@
 """The plots of an experiment."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 from matplotlib.figure import Figure
 
-from otk.experiments.summary import Report
+from otk.errors import OtkError
+from otk.experiments.report import TITLES, Report
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Look, drawing
 from otk.formats.render.plots.lines import LABEL_INCHES, labelled_lines, log_data
 
-_SUCCESS = "Languages learned (%)"
+MOST_WORDS = 20
+
+Line = tuple[str, str, Any, Any]  # a name, what follows it in the label, and the points
 
 
 def success(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -> Figure:
-    """Draw each learner's mean success, its confidence interval, and a dot for every run."""
-    learners = report.scored
-    with drawing(path, look, 6, 1.1 + 0.3 * len(learners)) as canvas:
-        axes = canvas.axes
+    """Draw each learner's mean success and accuracy, with confidence intervals and every run."""
+    learners = [learner for learner in report.learners if learner.measures]
+    names = [name for name in TITLES if any(name in learner.measures for learner in learners)]
+    if not names:
+        raise OtkError("these runs have no success or accuracy to plot.")
+    step = 0.8 / len(names)
+    with drawing(path, look, 6, 1.1 + (0.1 + 0.2 * len(names)) * len(learners)) as canvas:
+        axes, keys = canvas.axes, dict[str, Any]()
         for place, learner in enumerate(learners):
-            axes.barh(place, learner.mean or 0, 0.7, color="#bcd9ec")
-            axes.plot(
-                learner.rates,
-                [place - 0.2] * len(learner.rates),
-                ".",
-                color=COLOURS[0],
-                alpha=0.5,
-                clip_on=False,
-            )
-            if learner.interval:
-                axes.plot(learner.interval, [place + 0.1] * 2, "|-", color="black")
-            axes.text(102, place, f"{learner.mean:.1f}", va="center")
+            for name, own in learner.measures.items():
+                y, colour = (
+                    place - 0.4 + step * (names.index(name) + 0.5),
+                    COLOURS[names.index(name)],
+                )
+                keys[TITLES[name]] = axes.barh(
+                    y, own.mean or 0, 0.9 * step, color=colour, alpha=0.3
+                )
+                dots = own.rates, [y - step / 4] * len(own.rates)
+                axes.plot(*dots, ".", color=colour, alpha=0.6, markersize=4, clip_on=False)
+                if own.interval:
+                    axes.plot(own.interval, [y + step / 8] * 2, "|-", color="black", clip_on=False)
+                axes.text(102, y, f"{own.mean:.1f}", va="center")
+            if learner.unsolvable:
+                ceiling = [learner.ceiling] * 2, [place - 0.45, place - 0.35 + step]
+                (keys["Ceiling"],) = axes.plot(*ceiling, ":", color="black")
         axes.set_yticks(range(len(learners)), [canvas.label(learner.label) for learner in learners])
         axes.set(xlim=(0, 100), ylim=(len(learners) - 0.5, -0.5))
-        axes.set_xlabel(f"{_SUCCESS}\nBars: means. Dots: runs. Lines: 95% confidence intervals.")
+        axes.set_xlabel("Percent. Bars: means. Dots: runs. Lines: 95% confidence intervals.")
+        where = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
+        axes.legend(keys.values(), keys, ncols=len(keys), **where)
     return canvas.figure
 
 
-def curves(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -> Figure:
-    """Draw each learner's success against the data it has seen."""
-    lines = [(learner.label, *learner.curve) for learner in report.scored]
+def curves(
+    report: Report, path: AnyPath | None = None, *, by_word: bool = False, **look: Unpack[Look]
+) -> Figure:
+    """Draw the learners' accuracy against the data seen, or `by_word` that of the slowest words.
+
+    Runs without a history are drawn by how many had reached the criterion.
+    """
+    measure, lines = ("Accuracy (%)", _words(report)) if by_word else _learners(report)
     with drawing(path, look, 7.5, max(4, LABEL_INCHES * len(lines) + 1)) as canvas:
         axes = canvas.axes
-        axes.set(xlabel="Data seen", ylabel=_SUCCESS, ylim=(-1, 101))
-        labelled_lines(axes, [(canvas.label(name), x, y) for name, x, y in lines])
-        log_data(axes, 1, max(data[-1] for _, data, _ in lines))
+        axes.set(xlabel="Data seen", ylabel=measure, ylim=(-1, 101))
+        labelled_lines(axes, [(canvas.label(name) + more, x, y) for name, more, x, y in lines])
+        log_data(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines))
     return canvas.figure
+
+
+def _learners(report: Report) -> tuple[str, list[Line]]:
+    """Return the most telling measure that the runs have, and its lines."""
+    kinds = {"accuracy": "", "test_accuracy": " (test)"}
+    timed = [each for each in report.learners if each.criterion]
+    if (ends := [each.history.index for each in report.learners if len(each.history)]) and all(
+        len(each.history) for each in timed
+    ):
+        lines: list[Line] = []
+        span = [0, max(moments[-1] for moments in ends)]
+        for each in report.learners:
+            for name in (name for name in kinds if name in each.measures):
+                level = span, [each.measures[name].mean] * 2  # if it has all the data at once
+                own = each.history.index.tolist(), 100 * each.history[name]
+                lines.append((each.label, kinds[name], *(own if len(each.history) else level)))
+        return "Accuracy (%)", lines
+    if len(criteria := {each.criterion or 0 for each in timed}) == 1:
+        title = f"Runs that have reached {100 * criteria.pop():g}% accuracy for good (%)"
+        return title, [(each.label, "", *each.criterion_curve) for each in timed]
+    if not report.scored:
+        raise OtkError("these runs have no curves; repeat the experiment with --history 20.")
+    return "Languages learned (%)", [(each.label, "", *each.curve) for each in report.scored]
+
+
+def _words(report: Report) -> list[Line]:
+    lines: list[Line] = [
+        (
+            word,
+            f" ({', '.join(context)})" if context else "",
+            each.word_history.columns.tolist(),
+            [100 * share for share in curve],
+        )
+        for each in report.learners
+        for (language, _, word), *curve in each.word_history.itertuples()
+        for context in [
+            [language] * (len(each.by_language) > 1) + [each.label] * (len(report.learners) > 1)
+        ]
+    ]
+    if not lines:
+        raise OtkError("these runs have no curves by word; repeat the experiment with --by-word.")
+    return sorted(lines, key=lambda line: sum(line[3]) / len(line[3]))[:MOST_WORDS]

@@ -1,0 +1,139 @@
+"""From what a user gives to the design of an experiment."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from otk.api.languages import Languages, file_of, gather, natural, noting_once, several, stem
+from otk.api.learning import test_words
+from otk.api.loading import GrammarLike, Reading, Values
+from otk.errors import OtkError, nearest
+from otk.experiments import record
+from otk.experiments.design import Case, Design, Measuring, grid, listed
+from otk.files import AnyPath
+from otk.learning.learners import default_for
+from otk.learning.learners.protocol import Progress
+from otk.learning.settings import Settings
+from otk.model.grammar import Grammar
+from otk.model.language import Language, data_for, match
+
+Grammars: TypeAlias = "GrammarLike | Mapping[str, GrammarLike] | Iterable[GrammarLike]"
+
+
+def design_of(
+    grammar: Grammars,
+    languages: Languages,
+    options: Mapping[str, Any],
+    *,
+    learners: Sequence[Settings] = (),
+    output: AnyPath | None = None,
+    progress: Progress | None = None,
+) -> Design:
+    """Open and check all that `otk.experiment` is given. `learners` take the place of a grid."""
+    optional = Measuring.declared().keys() | Reading.declared().keys()
+    rest = {name: v for name, v in options.items() if v is not None or name not in optional}
+    runs, seed, test = (rest.pop(name, None) for name in ("runs", "seed", "test"))
+    reading, rest = Reading.split(rest)
+    measuring, rest = Measuring.split(rest)
+    grammars = _grammars(grammar, reading)
+    first = next(iter(grammars.values()))
+    rest = {"learner": default_for(first), **rest}
+    learners = learners or grid(_with_values(rest, first, reading))
+    # A folder of languages may hold the experiment's other files.
+    tables = [each.source for each in grammars.values() if each.source and each.data is None]
+    others = [file_of(each) for each in (test, reading.apriori, reading.lexicon)]
+    ours = [*tables, *filter(None, others), *([output, record.beside(output)] if output else ())]
+    found = gather(data_for(first, None) if languages is None else languages, ours)
+    sources = _by_name(found, "languages")
+    if not sources:
+        raise OtkError("there are no languages; name at least one file or folder.")
+    tests = _tests(test, sources)
+    lexical = all(each.algorithm.lexical for each in learners)
+    cases = _cases(grammars, sources, tests, reading, lexical, progress)
+    reading.check_met()
+    files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
+    return Design.checked(cases, learners, runs, seed, measuring, filter(None, files))
+
+
+def _grammars(given: Grammars, reading: Reading) -> dict[str, Grammar]:
+    """Open the grammars, which need names only if there are several."""
+    if not isinstance(given, Mapping):
+        named = [(stem(each) or f"grammar{n}", each) for n, each in enumerate(several(given), 1)]
+        given = _by_name(named, "grammars")
+    if not given:
+        raise OtkError("the list of grammars is empty; give at least one.")
+    return {str(name) * (len(given) > 1): reading.grammar(each) for name, each in given.items()}
+
+
+def _by_name(named: Iterable[tuple[str, Any]], kind: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, source in named:
+        if name in found:
+            cause = f'two {kind} are called "{name}"; give each once, under its own name.'
+            raise OtkError(cause, file_of(source))
+        found[name] = source
+    return found
+
+
+def _with_values(lists: dict[str, Any], grammar: Grammar, reading: Reading) -> dict[str, Any]:
+    """Turn each `initial` and `ranking`, which may name a saved grammar, into a learner's rules."""
+    given = {name: v for name in Values.declared() if (v := lists.pop(name, None)) is not None}
+    starts = [
+        Values(**{name: each}).rules(grammar, reading)
+        for name, value in given.items()
+        for each in ([value] if hasattr(value, "keys") else listed(name, value))
+    ]
+    return lists | ({"initial": starts} if starts else {})
+
+
+def _tests(test: Any, languages: Mapping[str, Any]) -> dict[str, Any]:
+    """Give each language its test words: those of its name in a folder or a dict, or the same."""
+    if not (
+        isinstance(test, Mapping) or (isinstance(test, str | PathLike) and Path(test).is_dir())
+    ):
+        return {} if test is None else dict.fromkeys(languages, test)
+    tests = _by_name(gather(test), "tests")
+    for name in languages:
+        if name not in tests:
+            cause = f'no test is called "{name}", like its language; the nearest are '
+            raise OtkError(f"{cause}{nearest(name, tests)}.", file_of(test))
+    if spare := [name for name in tests if name not in languages]:
+        logging.getLogger("otk").info(f"No language goes with the tests {', '.join(spare[:10])}.")
+    return {name: tests[name] for name in languages}
+
+
+def _cases(
+    grammars: Mapping[str, Grammar],
+    sources: Mapping[str, Any],
+    tests: Mapping[str, Any],
+    reading: Reading,
+    lexical: bool,
+    progress: Progress | None,
+) -> list[Case]:
+    cases, kept = [], dict[Any, Any]()
+
+    def shared(item: Any) -> Any:
+        """Keep one copy: a typology's languages have most words, and their grammar, in common."""
+        return kept.setdefault(item, item)
+
+    with noting_once() as files:
+        for number, name in enumerate(sorted(sources, key=natural), 1):
+            files.append(file_of(sources[name]))
+            content = reading.open(sources[name])
+            for label, opened in grammars.items():
+                try:
+                    grammar, data = reading.join(opened, content)
+                    language = match(grammar, data_for(grammar, data), lexical=lexical)
+                    grammar = shared(replace(grammar, data=None))
+                    test = test_words(grammar, tests[name], reading) if tests else None
+                except OtkError as error:
+                    cause = f"under the grammar {label}, {error.cause}" if label else error.cause
+                    raise OtkError(cause, error.file or files[-1] or name, error.line) from None
+                words, tokens = (tuple(map(shared, x)) for x in (language.words, language.tokens))
+                cases.append(Case(name, grammar, Language(words, tokens), shared(test), label))
+            if progress:
+                progress(number, len(sources))
+    return cases

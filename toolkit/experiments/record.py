@@ -1,0 +1,114 @@
+"""The JSON file beside an experiment's rows, which says what was run and what ran it.
+
+Nothing in it is ever run: it is only compared with the experiment that the user asks for.
+"""
+
+import hashlib
+import itertools
+import json
+import platform
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from otk.errors import OtkError
+from otk.experiments.design import Design
+from otk.experiments.seeds import FIRST
+from otk.files import AnyPath, replacing
+from otk.version import VERSION
+
+FORMAT = 2
+_MAKER = ("format", "versions", "python", "platform")
+_OUTCOMES = "success errors changes first_correct last_error words_wrong wrong_words"
+FIRST_COLUMNS = ("row", "language", *FIRST, "run", "seed", *_OUTCOMES.split())
+
+# What the first format left unsaid. An experiment carries on under the defaults that it began
+# with, so that no learner is one thing in some rows and another in the rest.
+_FIRST_FORMAT = {"format": 1, "defaults": {"plasticity": 0.1, "stages": 1, "starts": 1}}
+
+Record = dict[str, Any]
+
+
+def beside(path: AnyPath) -> Path:
+    """Return the record's file for the rows in `path`."""
+    return Path(f"{Path(path).resolve()}.json")
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Return the versions of the code on which a row depends."""
+    return {"otk": VERSION} | {name: version(name) for name in ("numpy", "numba", "scipy")}
+
+
+def describe(design: Design) -> Record:
+    files = [Path(source) for source in design.sources if Path(source).is_file()]
+    return {
+        "format": FORMAT,
+        "rows": len(design),
+        "versions": versions(),
+        "python": platform.python_version(),
+        "platform": platform.platform(),
+        "sha256": {str(file): hashlib.sha256(file.read_bytes()).hexdigest() for file in files},
+        "design": design.identity(),
+        "defaults": {},
+        "earlier": [],
+    }
+
+
+def read(path: AnyPath) -> Record | None:
+    """Return the record that goes with these rows, in today's form, if there is a sound one."""
+    try:
+        record = json.loads(beside(path).read_bytes())
+    except (OSError, ValueError):
+        return None
+    match record:
+        case {"format": int(number), "rows": int()} if number > FORMAT:
+            return dict(record)
+        case {"rows": int(), "versions": dict(), "design": {"seed": [int(), *_]}}:
+            return {**_FIRST_FORMAT, "earlier": [], **record}
+    return None
+
+
+def write(path: AnyPath, record: Record) -> None:
+    with replacing(beside(path)) as new:
+        new.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def required(path: AnyPath) -> Record:
+    """Return the record of an experiment that is to carry on."""
+    record = read(path)
+    if record is None:
+        raise OtkError("is not an experiment's record; choose another --output.", beside(path))
+    if record["format"] > FORMAT:
+        raise OtkError("was written by a newer otk; upgrade, or choose another --output.", path)
+    return record
+
+
+def carried_on(record: Record, design: Design, saved: Iterable[int]) -> Record:
+    """Return the record under which to add rows. Its `earlier` says what made the `saved` ones."""
+    new, left = describe(design), set(saved)
+    makers = list(record["earlier"])
+    if any(record[key] != new[key] for key in ("format", "versions")):
+        makers.append({key: record.get(key) for key in _MAKER} | {"rows": [[1, len(design)]]})
+    for maker in makers:
+        made = sorted(n for n in left if any(a <= n <= b for a, b in maker["rows"]))
+        left -= set(made)
+        spans = (list(g) for _, g in itertools.groupby(enumerate(made), lambda p: p[1] - p[0]))
+        if made:
+            new["earlier"].append(maker | {"rows": [[s[0][1], s[-1][1]] for s in spans]})
+    return new | {"defaults": record["defaults"]}
+
+
+def mixture(record: Record) -> str | None:
+    """Say that the rows were made by several versions, if they were."""
+    count = sum(b - a + 1 for maker in record.get("earlier", ()) for a, b in maker["rows"])
+    if not count:
+        return None
+    note = f"{count:,} of its runs were made by other versions, which its record lists."
+    if any(maker["format"] == 1 for maker in record["earlier"]):
+        note += (
+            " The first release measured no accuracy, and let tied constraints pool for success."
+        )
+    return note

@@ -1,0 +1,307 @@
+"""What one or more experiments show: their learners side by side."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from typing import Any
+
+import pandas
+
+from otk.experiments.outcomes import SHARES, learners_in
+from otk.experiments.summary import Contrast, Summary, Welch, compare, rates_of
+from otk.files import AnyPath
+from otk.learning.learners import LEARNERS
+from otk.learning.learners.protocol import Learner
+from otk.learning.settings import Settings
+from otk.results import Column, Part, Presentable, Table, counted
+
+TITLES = {
+    "success": "Learned",
+    "accuracy": "Accuracy",
+    "test_accuracy": "Test accuracy",
+    "overlap": "Overlap",
+}
+_NAMED = ("grammar", "learner", "framework", "parser", "update", "order")  # need no "name="
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Presentable):
+    """The `learners` of one or more experiments: each is one combination of settings.
+
+    It lists `listed` hard languages and, if `every`, compares all pairs of learners.
+    """
+
+    learners: tuple[Summary, ...]
+    listed: int = 10
+    every: bool = False
+
+    @property
+    def scored(self) -> tuple[Summary, ...]:
+        """The learners that have a success rate, which free variation leaves undefined."""
+        return tuple(learner for learner in self.learners if learner.rates)
+
+    def comparisons(self, every: bool = False) -> list[Contrast]:
+        """Compare `every` pair, or of more than six learners those that differ in one setting."""
+        measured = [learner for learner in self.learners if learner.measures]
+        every = every or self.every or len(measured) <= 6
+        return [
+            compare(first, second)
+            for first, second in combinations(measured, 2)
+            if every or len(_varying([first.settings, second.settings])) <= 1
+        ]
+
+    def hardest(self, count: int | None = None) -> list[tuple[str, int, int]]:
+        """Return the languages that failed most, each with its successes and runs."""
+        counts = pandas.concat(each.by_language[["successes", "runs"]] for each in self.learners)
+        totals = counts.groupby(level=0, sort=False).sum().itertuples()
+        failed = [(name, int(won), int(tried)) for name, won, tried in totals if won < tried]
+        failed.sort(key=lambda language: language[1] / language[2])
+        return failed[: self.listed if count is None else count]
+
+    def overview(self) -> Iterator[Part]:
+        """Yield the answer and the main table."""
+        yield self._answer()
+        sizes = {(len(each.by_language), each.runs["run"].nunique()) for each in self.learners}
+        title = "Percentages, as means over runs:"
+        if alike := len(sizes) == 1:
+            languages, runs = map(counted, sizes.pop(), ("language", "run"))
+            title = f"Percentages for {languages}, as means over {runs}:"
+        yield filled("learners", title, (_overview(each, not alike) for each in self.learners))
+        for where, names in self._unsolvable().items():
+            shown = ", ".join(names[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)
+            yield f"No grammar generates {shown} in {where}."
+        timed = dict.fromkeys(e.settings.get("learner", "") for e in self.learners if e.criterion)
+        for name in timed:
+            if name in LEARNERS and LEARNERS[name].unit != Learner.unit:
+                yield f"The learner {name} counts {LEARNERS[name].unit}, not {Learner.unit}."
+        if any(learner.unscored for learner in self.learners):
+            yield "Languages with free variation have no success" + (
+                ". Their overlap is 100 if the frequencies are matched."
+                if any("overlap" in learner.measures for learner in self.learners)
+                else ", and are left out."
+            )
+
+    def parts(self) -> Iterator[Part]:
+        yield from self.overview()
+        pairs = self.comparisons()
+        if rows := [_on_success(pair) for pair in pairs if pair.difference is not None]:
+            title = "Welch tests on success, two-sided and not corrected for multiple comparisons:"
+            yield filled("comparisons", title, rows)
+        if rows := [
+            _test(pair, pair.measures[name], name.replace("_", " "))
+            for name in reversed(SHARES)
+            for pair in pairs
+            if name in pair.measures
+        ]:
+            yield filled("accuracies", "Welch tests on final accuracy:", rows)
+        if hardest := self.hardest():
+            yield filled("hardest", "The hardest languages:", map(self._hard, hardest))
+        title = "Medians of the successful runs; in Half learned, failures count as endless:"
+        yield filled("effort", title, map(_effort, self.learners), detail=True)
+        yield from self._details()
+
+    def to_dict(self) -> dict[str, Any]:
+        document = {
+            "learners": [learner.to_dict() for learner in self.learners],
+            "comparisons": [asdict(comparison) for comparison in self.comparisons()],
+            "hardest": [
+                {"language": name, "successes": won, "runs": tried}
+                for name, won, tried in self.hardest()
+            ],
+        }
+        return as_json(document)
+
+    def to_frame(self, table: str | None = None) -> pandas.DataFrame:
+        """Return one row per learner, or the table that `--show` calls `table`."""
+        if table:
+            return super().to_frame(table)
+        rows = [learner.to_dict() for learner in self.learners]
+        return pandas.DataFrame(rows).drop(columns=["rates", "settings"])
+
+    def __repr__(self) -> str:
+        return f"<Report: {counted(len(self.learners), 'learner')}>"
+
+    def _answer(self) -> str:
+        claims = {
+            "success": "learned {:.1f}% of the languages",
+            "overlap": "matched {:.1f}% of the variable data",
+            "test_accuracy": "got {:.1f}% of the test words right",
+            "accuracy": "had a final accuracy of {:.1f}%",
+        }
+        lines = []
+        for name, claim in claims.items():
+            means = {
+                e.label: e.measures[name].mean or 0 for e in self.learners if name in e.measures
+            }
+            if means:
+                top = max(means.values())
+                best = [label for label, mean in means.items() if mean > top - 1e-9]
+                who = f"The learner {best[0]}" if len(best) == 1 else f"{len(best)} learners"
+                lead = ", which is the most" * (len(means) > len(best))
+                lines.append(f"{who} {claim.format(top)}{lead}.")
+        return "\n".join(lines) or "These runs have no success or accuracy to report."
+
+    def _unsolvable(self) -> dict[str, list[str]]:
+        """Return the languages that no grammar generates, by the kind of grammar."""
+        found: dict[str, dict[str, None]] = {}
+        for each in self.learners:
+            where = [each.settings.get("framework", "ot"), each.settings.get("grammar")]
+            if names := each.unsolvable:
+                found.setdefault(" with ".join(filter(None, where)), {}).update(
+                    dict.fromkeys(names)
+                )
+        kinds: dict[tuple[str, ...], list[str]] = {}
+        for kind, languages in found.items():
+            kinds.setdefault(tuple(languages), []).append(kind)
+        return {" or ".join(where): list(names) for names, where in kinds.items()}
+
+    def _hard(self, language: tuple[str, int, int]) -> dict[Column, object]:
+        name, won, tried = language
+        kinds = [where for where, names in self._unsolvable().items() if name in names]
+        return {
+            Column("Language"): name,
+            Column("Successes", ","): won,
+            Column("Runs", ","): tried,
+            Column("Learned", ".1f"): 100 * won / tried,
+            Column("No grammar in"): " or ".join(kinds) or None,
+        }
+
+    def _details(self) -> Iterator[Table]:
+        shares = [Column(TITLES[name], ".3f") for name in SHARES]
+        yield Table(
+            "languages",
+            "Each learner on each language:",
+            [
+                "Learner",
+                "Language",
+                Column("Successes", ",.0f"),
+                Column("Scored runs", ","),
+                *shares,
+                "Solvable",
+            ],
+            lambda: (
+                (each.label, *row, None if pandas.isna(solvable) else bool(solvable))
+                for each in self.learners
+                for *row, solvable in each.by_language.itertuples()
+            ),
+            detail=True,
+        )
+        histories = [each.runs["history"] for each in self.learners]
+        if any((cells != "").any() for cells in histories):
+            yield Table(
+                "history",
+                "Mean accuracy over time:",
+                ["Learner", Column("Data", ","), *shares[:2]],
+                lambda: ((e.label, *row) for e in self.learners for row in e.history.itertuples()),
+                detail=True,
+            )
+        if any(cells.str.contains('"words":').any() for cells in histories):
+            yield Table(
+                "by-word",
+                "Each word's mean accuracy over time:",
+                ["Learner", "Language", "Input", "Word", Column("Data", ","), shares[0]],
+                lambda: (
+                    (each.label, *word, *point)
+                    for each in self.learners
+                    for word, *curve in each.word_history.itertuples()
+                    for point in zip(each.word_history.columns, curve, strict=True)
+                ),
+                detail=True,
+            )
+
+
+def summarise(sources: Sequence[AnyPath | pandas.DataFrame]) -> tuple[Summary, ...]:
+    found = [each for n, source in enumerate(sources, 1) for each in learners_in(source, n)]
+    labels = _labels([settings for settings, _ in found])
+    return tuple(
+        Summary(rates_of(runs, "success"), label, _given(settings, but="file"), runs)
+        for label, (settings, runs) in zip(labels, found, strict=True)
+    )
+
+
+def as_json(document: dict[str, Any]) -> dict[str, Any]:
+    """Return a document as it reads back from JSON, with lists in place of tuples."""
+    return dict(json.loads(json.dumps(document)))
+
+
+def _given(settings: dict[str, str], but: str) -> dict[str, str]:
+    return {name: value for name, value in settings.items() if value and name != but}
+
+
+def _labels(learners: list[dict[str, str]]) -> list[str]:
+    """Name each learner by the settings that tell it from the rest, and its file if need be."""
+    gradual = learners[0]["learner"] in ("gla", "")
+    shown = _varying([{**each, "file": ""} for each in learners])
+    shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
+    if len({tuple(each[name] for name in shown) for each in learners}) < len(learners):
+        shown.append("file")
+    return [
+        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each[n])
+        or "default"
+        for each in learners
+    ]
+
+
+def _varying(learners: list[dict[str, str]]) -> list[str]:
+    """Return the settings in which they differ. One that a learner lacks is no difference."""
+    values: dict[str, set[str]] = {name: set() for each in learners for name in each}
+    for each in learners:
+        kind = each.get("learner")
+        unused = Settings(learner=kind).unused if kind in LEARNERS else ()
+        for name, found in values.items():
+            if each.get(name) or name not in unused:
+                found.add(each.get(name, ""))
+    return [name for name, found in values.items() if len(found) > 1]
+
+
+def filled(
+    name: str, title: str, records: Iterable[dict[Column, object]], detail: bool = False
+) -> Table:
+    """Return a table of these records, without the columns that would be empty."""
+    rows = list(records)
+    columns = dict.fromkeys(column for row in rows for column in row)
+    kept = [column for column in columns if any(row.get(column) is not None for row in rows)]
+    return Table(name, title, kept, [[row.get(column) for column in kept] for row in rows], detail)
+
+
+def _overview(learner: Summary, sized: bool) -> dict[Column, object]:
+    figures, interval = learner.to_dict(), learner.interval
+    row: dict[Column, object] = {
+        Column("Learner"): learner.label,
+        Column("Languages", ","): figures["languages"] if sized else None,
+        Column("Runs", ","): figures["runs"] if sized else None,
+        Column("Learned", ".2f"): learner.mean,
+        Column("SD", ".2f"): learner.sd,
+        Column("95% interval", "s"): interval and "{:.2f} to {:.2f}".format(*interval),
+        Column("Ceiling", ".2f"): learner.ceiling if learner.unsolvable else None,
+        **{Column(TITLES[name], ".2f"): figures[name] for name in SHARES},
+    }
+    if criterion := learner.criterion:
+        needed = "never" if learner.data_to_criterion is None else learner.data_to_criterion
+        row[Column(f"Data to {100 * criterion:g}%", ",.0f")] = needed
+    return row
+
+
+def _effort(learner: Summary) -> dict[Column, object]:
+    titles = "Errors", "Changes", "First correct", "Last error"
+    figures = {title: learner.median(Column(title).key) for title in titles}
+    figures |= {"Half learned": learner.half_learned, "Reached criterion (%)": learner.reached}
+    return {Column("Learner"): learner.label} | {Column(t, ",.7g"): v for t, v in figures.items()}
+
+
+def _on_success(pair: Contrast) -> dict[Column, object]:
+    fewer = "{} vs {}".format(*pair.fewer_changes) if any(pair.fewer_changes) else None
+    return _test(pair, pair) | {Column("Fewer changes", "s"): fewer}
+
+
+def _test(pair: Contrast, test: Welch, measure: str | None = None) -> dict[Column, object]:
+    return {
+        Column("Learner"): pair.first,
+        Column("Against"): pair.second,
+        Column("Measure"): measure,
+        Column("Lead", "+z.2f"): test.difference,
+        Column("t", "z.2f"): test.t,
+        Column("df", ".1f"): test.df,
+        Column("p", ".2g"): test.p,
+    }

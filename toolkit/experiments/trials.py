@@ -1,0 +1,121 @@
+"""Making an experiment's runs, and measuring each."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from otk.errors import OtkError
+from otk.experiments import rows
+from otk.experiments.design import Case, Design, Measuring, Trial
+from otk.learning.curves import DRAWS, held_out
+from otk.learning.learners import run
+from otk.learning.learners.protocol import Progress
+from otk.learning.result import Result
+from otk.model.framework import Framework
+from otk.model.grammar import Grammar
+from otk.model.language import Language
+
+SECONDS_TO_DECIDE = 2.0  # whether any grammar generates a language
+TRIALS = 1000  # of each word, where frequencies are to be matched
+
+Finished = list[tuple[int, bytes]]  # each trial's number and its row
+
+
+def perform(
+    design: Design, numbers: Sequence[int], seconds: float, progress: Progress | None = None
+) -> Finished:
+    """Make the first of these runs, and more of them until the `seconds` have passed."""
+    finished, end = [], time.monotonic() + seconds
+    for number in numbers:
+        trial = design[number]
+        try:
+            outcome = _outcome(trial, design.measuring, progress)
+        except OtkError as error:
+            cause = f'on "{trial.case.name}" with seed {trial.seed}, {error.cause}'
+            raise OtkError(cause, error.file, error.line) from None
+        finished.append((number, rows.line(design, number, trial, outcome)))
+        if time.monotonic() > end:
+            break
+    return finished
+
+
+def warm_up(design: Design) -> None:
+    """Have each kind of learner compiled, by letting it hear one datum."""
+    case = design.cases[0]
+    kinds = {(s.learner, s.framework, s.parser, s.update): s for s in design.settings[0]}
+    for settings in kinds.values():
+        if settings.algorithm.gradual:
+            _ = run(case.grammar, case.language, replace(settings, iterations=1)).accuracy
+
+
+def _outcome(trial: Trial, measuring: Measuring, progress: Progress | None) -> dict[str, Any]:
+    grammar, language, test = trial.case.grammar, trial.case.language, trial.case.test
+    if measuring.hold_out:
+        language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
+    criterion = (trial.settings.algorithm.gradual and measuring.criterion) or None
+    result = run(
+        grammar,
+        language,
+        replace(trial.settings, seed=trial.seed),
+        history=measuring.history or 0,
+        progress=progress,
+        test=test,
+        criterion=criterion,
+        draws=max(DRAWS, TRIALS * len(language.words) * language.varies),
+        decide=partial(_decide, trial.case),
+    )
+    outcome = {
+        **result.statistics,
+        "success": result.success,
+        "accuracy": result.accuracy,
+        "test_accuracy": result.test_accuracy,
+        "criterion": criterion,
+        "data_to_criterion": result.data_to_criterion,
+        "solvable": result.success or result.solvable,
+        "history": _history(result, measuring.by_word),
+        **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
+    }
+    if language.varies:  # no word is then right or wrong
+        return outcome | {"overlap": _overlap(result)}
+    wrong = [word.output for word in result.wrong_words]
+    return outcome | {"words_wrong": len(wrong), "wrong_words": "; ".join(wrong)}
+
+
+def _overlap(result: Result) -> float:
+    """Return the share of the data that the grammar's own frequencies account for."""
+    words, totals = result.language.words, defaultdict[object, float](float)
+    for word in words:
+        totals[word.source] += word.weight
+    pairs = zip(words, result.word_accuracies.tolist(), strict=True)
+    matched = sum(min(word.weight, chance * totals[word.source]) for word, chance in pairs)
+    return float(matched / sum(totals.values()))
+
+
+def _decide(case: Case, learned: Grammar, heard: Language, negative: bool | None) -> bool | None:
+    """Tell whether a grammar of this kind generates the words heard, as it does if it has all."""
+    kind = case.grammar, learned.framework, learned.fixed_rankings, negative
+    return None if learned.lexicon else _exists(case.language, *kind) or _exists(heard, *kind)
+
+
+@lru_cache(maxsize=64)
+def _exists(
+    language: Language, grammar: Grammar, framework: Framework, fixed: Any, negative: bool | None
+) -> bool | None:
+    from otk.analysis.search.deciding import exists
+
+    kind = replace(grammar, framework=framework, fixed_rankings=fixed)
+    return exists(kind, language, SECONDS_TO_DECIDE, negative)
+
+
+def _history(result: Result, by_word: bool) -> dict[str, Any] | None:
+    if (history := result.history) is None:
+        return None
+    series = {name: getattr(history, name) for name in ("data", "accuracy", "test_accuracy")}
+    found = {name: each.round(4).tolist() for name, each in series.items() if each is not None}
+    if by_word:
+        curves = zip(result.language.words, history.by_word.T.round(3).tolist(), strict=True)
+        found["words"] = [[word.input or "", word.output, curve] for word, curve in curves]
+    return found
