@@ -76,6 +76,7 @@ def state(
     rules["noise"], rules["floor"], rules["most_marks"] = noise, framework.floor, plan.most_marks
     rules["ranked"], rules["screened"], rules["chews"] = ranked, screened, 1
     rules["exponential"], rules["maxent"] = framework.is_exponential, framework.is_maxent
+    rules["uneven"] = words.table["keep"].min() < 1 - 1e-12
     tally["version"] = tally["epoch"] = 1
     tally["first_correct"] = kernel.NONE
     memos = np.zeros(
@@ -112,6 +113,7 @@ def state(
             halves=np.empty(plan.covers["room"].sum() * screened, kernel.HALF_SPACE),
             anchors=anchors,
             anchor_weights=np.empty((len(anchors), 0 if ranked else width)),
+            afloat=np.ones(width),
             tail=_TAIL.copy(),
             draft=np.empty(plan.room, kernel.HALF_SPACE),
             counts=np.empty(2 * (TOP_LEVEL + 1), np.int64),
@@ -131,12 +133,11 @@ def _copied(records: kernel.Records) -> kernel.Records:
 
 
 def _samples(width: int) -> list[kernel.Sample]:
-    floats, heights = np.zeros((8, width)), np.zeros((4, _padded(width)), np.int32)
-    places, rankings = np.zeros((8, width), np.uint32), np.zeros(4, kernel.RANKING)
-    return [
-        kernel.Sample(floats[i], heights[i], places[i], places[4 + i], rankings[i], floats[4 + i])
-        for i in range(4)
-    ]
+    padded, weights = np.full((4, _padded(width, kernel.FEW)), -math.inf), np.zeros((4, width))
+    heights, rankings = np.zeros((4, _padded(width)), np.int32), np.zeros(4, kernel.RANKING)
+    places, orders = np.zeros((2, 4, width), np.uint32)
+    fields = zip(padded, heights, places, orders, rankings, weights, strict=True)
+    return [kernel.Sample(row[0][:width], *row) for row in fields]
 
 
 @lru_cache(maxsize=16)  # a run and the surveys of its accuracy, on each of several threads
@@ -148,8 +149,8 @@ def _plan(source: _Same, language: _Same, framework: Framework) -> _Plan:
     return _Plan(tableaux, words, *_covers(tableaux, words, ranked), most_marks, room)
 
 
-def _padded(width: int) -> int:
-    return math.ceil(width / 8) * 8  # whole vectors; no candidate violates the spare columns
+def _padded(width: int, vector: int = 8) -> int:
+    return math.ceil(width / vector) * vector  # no candidate violates the spare columns
 
 
 def _starts(sizes: list[int] | Ints) -> Ints:
@@ -245,6 +246,7 @@ def _covers(tableaux: kernel.Tableaux, words: kernel.Words, ranked: bool) -> tup
     covers["start"], covers["room"], covers["chance"] = _starts(rooms)[:-1], rooms, math.inf
     anchors = np.zeros(len(sizes), kernel.ANCHOR)
     anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
+    anchors["witness"] = kernel.NONE
     # Covers serve to skip a lone word's data, and to prune a large tableau in Harmonic Grammar.
     useful = (sizes > 32) & (not ranked and not len(tableaux.forms))
     useful[words.table["tableau"][words.table["alone"]]] = True

@@ -42,7 +42,6 @@ _SHARED: Table = {
 _RANKED: Table = {
     parts.evaluate: ranking.evaluate,
     parts.interpret: ranking.interpret,
-    parts.best_of: ranking.best_of,
     parts.is_wrong: success.is_wrong_ranked,
     parts.build_covers: ranked_covers.build_covers,
     parts.chance_of: ranked_covers.chance_of,

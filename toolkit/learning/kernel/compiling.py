@@ -62,8 +62,9 @@ def entry(function: Function) -> Function:
 def stored(build: Callable[..., Any], function: Any, variant: str = "", **bound: Any) -> Any:
     """Build a function, with some of its globals `bound`, or fetch it from the disk."""
     copy = FunctionType(function.__code__, function.__globals__ | bound)
+    folder = Path(function.__code__.co_filename).parent
     # Numba's cache notices an edit to the function's own file only, so the name covers the rest.
-    copy.__qualname__ = "_".join([function.__name__, variant.replace("-", "_"), _source_hash()])
+    copy.__qualname__ = "_".join([function.__name__, variant.replace("-", "_"), _source_hash(folder)])
     with compiling(_announce):
         for _ in range(2):
             try:
@@ -75,10 +76,11 @@ def stored(build: Callable[..., Any], function: Any, variant: str = "", **bound:
 
 
 @cache
-def _source_hash() -> str:
+def _source_hash(folder: Path) -> str:
     kernel = Path(__file__).parent
     beside = ["parsers.py", "updates.py", "../model/evaluation.py"]
-    files = [*sorted(kernel.glob("*.py")), *(kernel.parent.resolve() / name for name in beside)]
+    files = [*sorted(kernel.glob("*.py")), *sorted(folder.glob("*.py"))]
+    files += [*(kernel.parent.resolve() / name for name in beside)]
     source = b"".join(path.read_bytes() for path in files) + repr(numba.config.BOUNDSCHECK).encode()
     return hashlib.sha256(source).hexdigest()[:12]
 

@@ -9,7 +9,7 @@ from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.outputs import copy, prepare
 from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
 from otk.learning.kernel.references import either, referenced
-from otk.learning.kernel.rng import uniform
+from otk.learning.kernel.rng import following, share, uniform
 from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
 from otk.learning.kernel.state import DIVERGED, NONE, Positions, State
 from otk.learning.kernel.updating import draw_step, restore_fixed_rankings
@@ -74,29 +74,45 @@ def advance(whole: State, sequence: Positions, data: int, errors: int) -> None:
 def _hear(state: State, sequence: Positions, stop: int) -> bool:
     """Hear words up to datum `stop`, and say whether one came that might cause an error."""
     tally, words, rng = state.tally, state.words.table, state.rng
-    heard, epoch = tally.data, tally.epoch
-    start, risky = heard, False
-    while heard < stop and not risky:
-        # One random number chooses the word, and what is left of it says if there may be an error.
-        left, room = uniform(rng), 1.0
+    start, risky = tally.data, False
+    while tally.data < stop and not risky:
         if len(sequence):
-            w = np.int64(sequence[heard % len(sequence)])
+            w, left, room = np.int64(sequence[tally.data % len(sequence)]), uniform(rng), 1.0
+            tally.data += 1
         else:
-            w = np.int64(left * len(words))
-            left, room = left * len(words) - w, words[w].keep
+            w, left, room = _draw_words(state, stop)
+        word = words[w]
+        if word.epoch != tally.epoch:
+            word.epoch = tally.epoch
+            word.risk = parts.chance_of(state, word.tableau, 0) if word.screened else math.inf
+        if word.risk >= WORTHWHILE or left < word.risk * room:
+            risky, tally.word = True, w
+    tally.effort += 8 * (tally.data - start)
+    return risky
+
+
+@inlined
+def _draw_words(state: State, stop: int) -> tuple[int, float, float]:
+    """Draw words until one needs a closer look. Most data get no further than this loop."""
+    tally, words, rng = state.tally, state.words.table, state.rng
+    heard, epoch, held = tally.data, tally.epoch, (rng[0], rng[1], rng[2], rng[3])
+    uneven = state.rules.uneven
+    while True:
+        # One random number chooses the word, and what is left of it says if there may be an error.
+        drawn, held = following(held)
+        left = share(drawn) * len(words)
+        w = np.int64(left)
+        left, room = left - w, words[np.uint64(w)].keep
+        if uneven:
             swap = left >= room
             w = either(swap, words[w].alias, w)
             left, room = left - swap * room, abs(swap - room)
         heard += 1
-        word = words[w]
-        if word.epoch != epoch:
-            word.epoch = epoch
-            word.risk = parts.chance_of(state, word.tableau, 0) if word.screened else math.inf
-        if word.risk >= WORTHWHILE or left < word.risk * room:
-            risky, tally.word = True, w
-    tally.effort += 8 * (heard - start)
-    tally.data = heard
-    return risky
+        word = words[np.uint64(w)]
+        if (heard >= stop) | (word.epoch != epoch) | (word.risk >= WORTHWHILE) | (left < word.risk * room):
+            rng[0], rng[1], rng[2], rng[3] = held
+            tally.data = heard
+            return w, left, room
 
 
 @inlined

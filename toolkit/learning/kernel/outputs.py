@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from otk.learning.kernel.compiling import compiled, inlined
+from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.rng import Generator, uniform
 from otk.learning.kernel.state import Floats, Matrix, Outputs, Records, Sample, State
 from otk.model.evaluation import MAX_EXPONENT
@@ -32,6 +32,15 @@ def prepare(rules: Records, sample: Sample) -> None:
         floor = rules.floor
         for k in range(len(values)):
             weights[k] = values[k] if values[k] > floor else floor
+
+
+@reordered
+def rough_penalty(marks: Matrix, candidate: int, weights: Floats) -> float:
+    """As `penalty`, but for rounding."""
+    row, total = marks[candidate], 0.0
+    for k in range(len(weights)):
+        total += weights[k] * row[k]
+    return total
 
 
 @inlined
@@ -72,7 +81,7 @@ def set_aside(state: State, count: int) -> None:
         state.aside.odds[i] = state.outputs.odds[i]
 
 
-@inlined
+@reordered
 def total_odds(outputs: Outputs, count: int, maxent: bool) -> float:
     """Outside MaxEnt the outputs are tied, and each counts as 1."""
     odds, total = outputs.odds, 0.0

@@ -7,7 +7,7 @@ run compiles one parser, one rule and one kind of grammar, and a new rule recomp
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from otk.learning.kernel.state import Rivals, Sample, State
+from otk.learning.kernel.state import Sample, State
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PARTS: list[Callable[..., Any]] = []
@@ -83,13 +83,8 @@ def interpret(state: State, w: int, sample: Sample) -> int:
 
 
 @part
-def best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
-    """In a ranking, the same among set c of these rivals."""
-
-
-@part
 def keep_best(state: State, count: int, sample: Sample) -> int:
-    """With weights, the same among outputs that have their penalties in place of odds."""
+    """With weights, the same among outputs that hold their penalties in place of odds."""
 
 
 @part

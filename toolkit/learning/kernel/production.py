@@ -4,7 +4,7 @@ import numpy as np
 
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled
-from otk.learning.kernel.outputs import is_parse, keep_parses, penalty, pick, prepare, total_odds
+from otk.learning.kernel.outputs import is_parse, keep_parses, pick, prepare, rough_penalty, total_odds
 from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
 from otk.learning.kernel.rng import fill_gaussians, uniform
 from otk.learning.kernel.state import NONE, Sample, State
@@ -63,8 +63,8 @@ def _loses_again(state: State, w: int, sample: Sample) -> bool:
     """Whether the wrong output clearly beats every parse, so that other candidates are moot."""
     word, marks, members = state.words.table[w], state.tableaux.marks, state.words.parses.members
     state.tally.effort += (word.stop - word.start + 8) * len(sample.values)
-    bar = penalty(marks, state.tally.produced, sample.weights)
+    bar = rough_penalty(marks, state.tally.produced, sample.weights)
     for parse in members[word.start : word.stop]:
-        if penalty(marks, np.int64(parse), sample.weights) <= bar + 1e-12 * abs(bar):
+        if rough_penalty(marks, np.int64(parse), sample.weights) <= bar + 1e-9 * (1 + abs(bar)):
             return False
     return True

@@ -12,7 +12,7 @@ from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import inlined, reordered
 from otk.learning.kernel.ranking import put_in_order, rank
 from otk.learning.kernel.rng import gaussian_above, uniform
-from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, level_of
+from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, level_of
 from otk.learning.kernel.state import NONE, Floats, Records, Sample, State
 
 
@@ -29,27 +29,30 @@ def build_covers(state: State, t: int) -> None:
     rivals = state.tableaux.contenders
     contenders = rivals.members[rivals.starts[t] : rivals.starts[t + 1]]
     marks, values, order, tail = state.tableaux.marks, still.values, still.order, screen.tail
+    draft, per_unit = screen.draft, STEPS / (noise * math.sqrt(2))
     for side in range(2):
         cover = screen.covers[2 * t + side]
         cover.size = 0
         blockers = 0
         for c in contenders:
             if wanted[c] != side:
-                screen.draft[blockers].blocker = c
+                draft[blockers].blocker = c
                 blockers += 1
         for c in contenders:
             if wanted[c] != side:
                 continue
             least, blocker, top = 1.0, NONE, NONE
             for i in range(blockers):
-                other = screen.draft[i].blocker
-                chance, highest = 0.0, NONE
+                other = draft[i].blocker
+                own, theirs = marks[c], marks[other]
+                chance, highest, height = 0.0, NONE, 0.0
                 for k in order:
-                    if marks[c, k] > marks[other, k] and highest == NONE:
-                        highest = k
-                    elif marks[c, k] < marks[other, k]:
-                        lead = 0.0 if highest == NONE else values[highest] - values[k]
-                        chance += tail[level_of(lead, noise * math.sqrt(2))]
+                    if own[k] > theirs[k] and highest == NONE:
+                        highest, height = k, values[k]
+                    elif own[k] < theirs[k]:
+                        if highest == NONE:
+                            break
+                        chance += tail[np.uint32(min((height - values[k]) * per_unit, TOP_LEVEL))]
                         if chance >= least:
                             break
                 if highest != NONE and chance < least:

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined
-from otk.learning.kernel.references import either, lowest_bit
+from otk.learning.kernel.references import count_above, either, lowest_bit
 from otk.learning.kernel.state import (
+    FEW,
     PLANES,
     Floats,
     Matrix,
@@ -27,14 +27,15 @@ _BOTTOM = np.int32(-(2**31))
 def evaluate(state: State, t: int, sample: Sample) -> int:
     starts = state.tableaux.starts
     state.tally.effort += (starts[t + 1] - starts[t] + 8) * len(sample.values)
-    return parts.best_of(state, state.tableaux.contenders, t, sample)
+    return _best_of(state, state.tableaux.contenders, t, sample)
 
 
 def interpret(state: State, w: int, sample: Sample) -> int:
-    return parts.best_of(state, state.words.parses, w, sample)
+    return _best_of(state, state.words.parses, w, sample)
 
 
-def best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
+@inlined
+def _best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
     tableaux, best = state.tableaux, state.outputs.candidates
     start, stop = rivals.starts[c], rivals.starts[c + 1]
     if not sample.ranking.known:
@@ -99,17 +100,17 @@ def _offer(marks: Matrix, values: Floats, best: Positions, count: int, candidate
 @compiled
 def rank(sample: Sample) -> None:
     """Place the constraints by counting those above each, which takes no unpredictable branch."""
-    values, places = sample.values, sample.places
+    values, padded, places = sample.values, sample.padded, sample.places
     count, key, total = len(values), 0, 0
     for k in range(count):
-        above = 0
-        for j in range(count):
-            above += values[j] > values[k]
+        above = count_above(padded, 0, values[k])
+        for start in range(FEW, count, FEW):
+            above += count_above(padded, start, values[k])
         places[k] = above
         key, total = key << 4 | above, total + above
     strict = count if 2 * total == count * (count - 1) else _part_ties(sample)
     sample.ranking.known, sample.ranking.strict = True, strict
-    sample.ranking.key = key if strict == count <= 16 else 0
+    sample.ranking.key = key if strict == count <= FEW else 0
 
 
 @compiled

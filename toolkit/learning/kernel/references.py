@@ -26,7 +26,7 @@ from numba.extending import (
 )
 
 from otk.learning.kernel.parts import PARTS
-from otk.learning.kernel.state import Ints
+from otk.learning.kernel.state import FEW, Ints
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
@@ -34,7 +34,7 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(No
 class Reference(types.Type):
     def __init__(self, target: type) -> None:
         self.target = target
-        super().__init__(f"Reference({target.__name__})")
+        super().__init__(f"Reference({target.__module__}.{target.__qualname__})")
 
 
 register_model(Reference)(models.OpaqueModel)
@@ -128,6 +128,23 @@ def either(typing_context: Any, condition: Any, yes: Any, no: Any) -> Any:
         return choice
 
     return types.int64(types.boolean, types.int64, types.int64), choose
+
+
+@intrinsic
+def count_above(typing_context: Any, values: Any, start: Any, bar: Any) -> Any:
+    """Count those of `values[start : start + FEW]` that exceed `bar`, in a few instructions."""
+
+    def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = cgutils.create_struct_proxy(values)(context, builder, value=arguments[0])
+        vector = ir.VectorType(ir.DoubleType(), FEW)
+        first = builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
+        bars = vector(ir.Undefined)
+        for lane in range(FEW):
+            bars = builder.insert_element(bars, arguments[2], ir.IntType(32)(lane))
+        above = builder.fcmp_ordered(">", builder.load(first, align=8), bars)
+        return builder.zext(builder.ctpop(builder.bitcast(above, ir.IntType(FEW))), ir.IntType(64))
+
+    return types.int64(values, types.int64, types.float64), count
 
 
 @intrinsic

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from otk.learning.kernel.compiling import compiled, inlined
 
 Generator = NDArray[np.uint64]
-_Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
+Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 
 _BASE = 3.6541528853610088  # where the tail of a ziggurat of 256 layers begins
 
@@ -37,7 +37,7 @@ _HEIGHTS = np.exp(-(_WIDTHS**2) / 2)
 
 
 @inlined
-def _following(words: _Words) -> tuple[np.int64, _Words]:
+def following(words: Words) -> tuple[np.int64, Words]:
     a, b, c, count = words
     result = a + b + count
     turned = (c << np.uint64(24)) | (c >> np.uint64(40))
@@ -47,14 +47,19 @@ def _following(words: _Words) -> tuple[np.int64, _Words]:
 
 @inlined
 def bits(rng: Generator) -> np.int64:
-    drawn, (rng[0], rng[1], rng[2], rng[3]) = _following((rng[0], rng[1], rng[2], rng[3]))
+    drawn, (rng[0], rng[1], rng[2], rng[3]) = following((rng[0], rng[1], rng[2], rng[3]))
     return drawn
 
 
 @inlined
 def uniform(rng: Generator) -> float:
     """Draw from [0, 1)."""
-    return float((bits(rng) >> 11) & (2**53 - 1)) * 2.0**-53
+    return share(bits(rng))
+
+
+@inlined
+def share(drawn: np.int64) -> float:
+    return float((drawn >> 11) & (2**53 - 1)) * 2.0**-53
 
 
 @compiled
@@ -62,7 +67,7 @@ def fill_gaussians(rng: Generator, out: NDArray[np.float64]) -> None:
     """Draw many at once, which keeps the generator in registers."""
     words = rng[0], rng[1], rng[2], rng[3]
     for i in range(len(out)):
-        drawn, words = _following(words)
+        drawn, words = following(words)
         out[i] = (drawn >> 11) * _SCALES[drawn & 255]
         if abs(out[i]) >= _WIDTHS[(drawn & 255) + 1]:
             rng[0], rng[1], rng[2], rng[3] = words
@@ -97,5 +102,6 @@ def gaussian_above(rng: Generator, least: float) -> float:
     rate = (least + math.sqrt(least * least + 4)) / 2
     while True:
         x = least - math.log(1 - uniform(rng)) / rate
-        if uniform(rng) < math.exp(-(x - rate) * (x - rate) / 2):
+        u, loss = uniform(rng), (x - rate) * (x - rate) / 2
+        if u < 1 - loss or u < math.exp(-loss):  # the first is usually enough
             return x

@@ -18,15 +18,16 @@ takes. A half-space's *level* is its distance from the values, in eighths of the
 import math
 
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import inlined
+from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.outputs import copy
-from otk.learning.kernel.state import State
+from otk.learning.kernel.state import Floats, State
 
 WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
 STEPS = 8  # levels per standard deviation
 TOP_LEVEL = 127
 REMOTE = 6 * STEPS  # half-spaces beyond this level are all given its chance, 1e-9
 SLACK = 5  # levels that a ranked cover gives away, so that it need not be summed after each update
+_UNREACHABLE = 9  # standard deviations: a chance of 1e-19, below what a random number resolves
 
 
 @inlined
@@ -49,7 +50,7 @@ def renew(state: State, t: int) -> None:
     parts.build_covers(state, t)
     covers[2 * t].epoch = covers[2 * t + 1].epoch = 0
     anchor.version, anchor.waste = state.tally.version, 0
-    longer = min(2 * anchor.patience, anchor.cost * (64 if state.rules.ranked else 3))
+    longer = min(2 * anchor.patience, anchor.cost * (64 if state.rules.ranked else 16 if state.rules.maxent else 3))
     anchor.patience = anchor.cost if parts.chance_of(state, t, 0) < WORTHWHILE / 4 else longer
 
 
@@ -58,11 +59,34 @@ def keep_epoch(state: State) -> None:
     """Begin a new epoch, unless every pair in a ranking is still within `SLACK` of its base."""
     rules, values, base = state.rules, state.constraints.values, state.constraints.base
     if rules.ranked and rules.screened:
-        rise = fall = values[0] - base[0]
-        for k in range(len(values)):
-            rise, fall = max(rise, values[k] - base[k]), min(fall, values[k] - base[k])
-        if (rise - fall) * STEPS < SLACK * rules.noise * math.sqrt(2):
+        if _spread(values, base) * STEPS < SLACK * rules.noise * math.sqrt(2):
             return
     state.tally.epoch += 1
     if rules.screened:
         copy(values if rules.ranked else state.still.weights, base)
+    if rules.screened and rules.floor > -math.inf:
+        _sound(state)
+
+
+@reordered
+def _spread(values: Floats, base: Floats) -> float:
+    rise = fall = values[0] - base[0]
+    for k in range(len(values)):
+        moved = values[k] - base[k]
+        rise, fall = moved if moved > rise else rise, moved if moved < fall else fall
+    return float(rise - fall)
+
+
+@compiled
+def _sound(state: State) -> None:
+    """Note which values lie far below the floor. If one comes back up, no cover holds."""
+    screen, values = state.screen, state.constraints.values
+    for k in range(len(values)):
+        depth = (state.rules.floor - values[k]) / state.rules.noise
+        if depth > _UNREACHABLE + 1:
+            screen.afloat[k] = 0.0
+        elif depth < _UNREACHABLE and not screen.afloat[k]:
+            screen.afloat[k] = 1.0
+            for t in range(len(screen.anchors)):
+                screen.anchors[t].version = 0
+                screen.covers[2 * t].chance = screen.covers[2 * t + 1].chance = math.inf

@@ -32,6 +32,7 @@ RULES = np.dtype(
         ("resamples", "?"),  # with the next two, facts of the parser and the rule
         ("may_decline", "?"),
         ("backtracks", "?"),
+        ("uneven", "?"),  # the words differ in frequency
         ("screened", "?"),  # keep covers, and use them to skip data and samples
         ("given", "?"),  # the noisy values of the next production are already in place
     ],
@@ -98,6 +99,7 @@ RANKING = np.dtype(
     ],
     align=True,
 )
+FEW = 16  # constraints, whose whole order fits in a key
 PLANES = 5  # are filtered in one go, which is enough for 32 different counts of marks
 MEMO = np.dtype([("key", "i8"), ("among", "u4"), ("winner", "u4")], align=True)
 
@@ -123,6 +125,7 @@ ANCHOR = np.dtype(
         ("waste", "i8"),  # effort since then that fresh covers might have saved
         ("patience", "i8"),  # the waste at which they are rebuilt
         ("cost", "i8"),  # the effort of rebuilding
+        ("witness", "i8"),  # MaxEnt: the likeliest wrong output when last judged
         ("stuck", "?"),  # EIP has come up empty here
     ],
     align=True,
@@ -162,6 +165,7 @@ class Sample(NamedTuple):
     """The constraints' values under one draw of noise, as a ranking or as `weights`."""
 
     values: Floats
+    padded: Floats  # the same memory, running on with -inf to a multiple of FEW
     heights: Annotated[NDArray[np.int32], "i4", 1]  # their leading bits, which sort as they do
     places: Positions  # of the constraints, from the top
     order: Positions  # the inverse, worked out only when needed
@@ -183,6 +187,7 @@ class Screen(NamedTuple):
     halves: Annotated[Records, HALF_SPACE, 1]
     anchors: Annotated[Records, ANCHOR, 1]
     anchor_weights: Matrix  # (tableaux, constraints)
+    afloat: Floats  # per constraint: 0 if too far below the floor for noise to lift it, else 1
     tail: Floats  # by level, the chance of a half-space
     draft: Annotated[Records, HALF_SPACE, 1]  # room for building a cover
     counts: Ints  # and for sorting it

@@ -9,10 +9,10 @@ import numpy as np
 
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined
-from otk.learning.kernel.outputs import copy, is_parse, keep_parses, prepare, set_aside
-from otk.learning.kernel.ranking import is_in_order
+from otk.learning.kernel.outputs import copy, is_parse, keep_parses, penalty, prepare, set_aside
+from otk.learning.kernel.ranking import is_in_order, rank
 from otk.learning.kernel.screening import keep_epoch
-from otk.learning.kernel.state import NONE, Positions, Records, Sample, State
+from otk.learning.kernel.state import FEW, NONE, Positions, Records, Sample, State
 
 
 def settle(state: State) -> None:
@@ -74,10 +74,10 @@ def is_wrong_ranked(state: State, w: int, thorough: bool) -> bool:
     """Noise parts equal values, so with noise the word must be right in every order of them."""
     still, word, tableaux = state.still, state.words.table[w], state.tableaux
     ranking, width = still.ranking, len(still.values)
-    if state.rules.noise == 0 or not (ranking.known and ranking.strict < width):
-        wrong = _errs(state, w, still)
-        if state.rules.noise == 0 or (ranking.known and ranking.strict == width):
-            return wrong
+    if width <= FEW and not ranking.known:
+        rank(still)
+    if state.rules.noise == 0 or (ranking.known and ranking.strict == width):
+        return _errs(state, w, still)
     if ranking.known and not thorough:
         for k in range(width):
             state.fresh.values[k] = width - still.places[k]
@@ -128,36 +128,46 @@ def _can_win(state: State, candidate: int, rivals: Positions) -> bool:
 
 def is_wrong_maxent(state: State, w: int, thorough: bool) -> bool:
     """Is another overt form at least as likely, for the input that makes the word likeliest?"""
-    word, tableaux, out, totals = (
-        state.words.table[w],
-        state.tableaux,
-        state.outputs,
-        state.aside.odds,
-    )
-    parses, forms = state.words.parses.members[word.start : word.stop], tableaux.forms
-    t, likeliest, wrong = NONE, -1.0, True
-    for first in parses:
-        if tableaux.homes[first] == t:
-            continue
-        t = tableaux.homes[first]
-        start, stop = tableaux.starts[t], tableaux.starts[t + 1]
-        for i in range(stop - start):
-            totals[i] = 0.0
+    word, homes, anchors = state.words.table[w], state.tableaux.homes, state.screen.anchors
+    parses = state.words.parses.members[word.start : word.stop]
+    if word.alone and anchors[word.tableau].witness != NONE:  # it usually settles the matter
+        marks, weights, odds = state.tableaux.marks, state.still.weights, 0.0
+        bar = penalty(marks, anchors[word.tableau].witness, weights)
         for parse in parses:
-            if start <= parse < stop:
-                totals[forms[parse]] = -1.0
-        full = False  # a word that has only some of its form's parses competes with candidates
-        for c in range(start, stop):
-            full = full or (totals[forms[c]] < 0 and not is_parse(state, w, c))
-        own = rival = total = 0.0
-        for i in range(parts.evaluate(state, t, state.still)):
-            c, odds = np.int64(out.candidates[i]), out.odds[i]
-            total += odds
-            if is_parse(state, w, c):
-                own += odds
-            else:
-                totals[forms[c]] += odds
-                rival = max(rival, odds if full else totals[forms[c]])
-        if own / total > likeliest:
-            likeliest, wrong = own / total, rival >= own * (1 - 1e-9)
+            odds += math.exp(bar - penalty(marks, np.int64(parse), weights))
+        if odds <= 1:
+            return True
+    t, likeliest, wrong = NONE, -1.0, True
+    for parse in parses:
+        if homes[parse] != t:
+            t = homes[parse]
+            own, rival = _shares(state, w, t, parses)
+            if own > likeliest:
+                likeliest, wrong = own, rival >= own * (1 - 1e-9)
     return wrong
+
+
+@compiled
+def _shares(state: State, w: int, t: int, parses: Positions) -> tuple[float, float]:
+    """Return the chances of the word and of its likeliest rival, in tableau t."""
+    out, forms, totals = state.outputs, state.tableaux.forms, state.aside.odds
+    start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
+    for i in range(stop - start):
+        totals[i] = 0.0
+    own = candidate = form = total = 0.0
+    for i in range(parts.evaluate(state, t, state.still)):
+        c, odds = np.int64(out.candidates[i]), out.odds[i]
+        total += odds
+        if is_parse(state, w, c):
+            own += odds
+            continue
+        totals[forms[c]] += odds
+        form = max(form, totals[forms[c]])
+        if odds > candidate:
+            candidate, state.screen.anchors[t].witness = odds, c
+    if candidate < own <= form * (1 + 1e-8):  # a word that is a full form competes with full forms
+        for parse in parses:
+            for c in range(start, stop if start <= parse < stop else start):
+                if forms[c] == forms[parse] and not is_parse(state, w, c):
+                    return own / total, candidate / total
+    return own / total, form / total

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.outputs import copy, is_parse, prepare, set_aside, total_odds
 from otk.learning.kernel.parts import WITHIN
 from otk.learning.kernel.production import OVERHEAD
 from otk.learning.kernel.references import referenced
 from otk.learning.kernel.rng import uniform
-from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
+from otk.learning.kernel.screening import WORTHWHILE
 from otk.learning.kernel.state import NONE, Matrix, State
 
 
@@ -28,9 +28,10 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
             while left > 0:
                 risk = math.inf
                 if words[w].screened:
-                    if left * OVERHEAD > state.screen.anchors[t].cost // 4:
-                        renew_if_due(state, w, t)
                     risk = parts.chance_of(state, t, 0)
+                    if risk > WORTHWHILE / 4 and _is_worth_covering(state, t, left):
+                        parts.renew(state, t)
+                        risk = parts.chance_of(state, t, 0)
                 if risk < WORTHWHILE:  # a geometric number of productions fall outside the cover
                     u = uniform(state.rng)
                     left -= left if u >= risk * left else int(math.log1p(-u) / math.log1p(-risk))
@@ -41,6 +42,13 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
                     errors += _chance_of_error(state, w)
                 left -= 1
             wrong[row, w] += errors
+
+
+@inlined
+def _is_worth_covering(state: State, t: int, trials: int) -> bool:
+    anchor, starts = state.screen.anchors[t], state.tableaux.starts
+    each = OVERHEAD // 4 if state.rules.ranked else OVERHEAD + starts[t + 1] - starts[t]
+    return bool(anchor.version != state.tally.version and trials * each > anchor.cost)
 
 
 @compiled
@@ -59,7 +67,6 @@ def _chance_of_error(state: State, w: int) -> float:
             t = state.tableaux.homes[inputs.candidates[p]]
             if p + 1 < parses and state.tableaux.homes[inputs.candidates[p + 1]] == t:
                 continue
-        state.screen.anchors[t].waste += OVERHEAD
         count = parts.evaluate(state, t, state.noisy)
         share /= total_odds(out, count, maxent)
         for i in range(count):

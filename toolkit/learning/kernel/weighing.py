@@ -6,14 +6,13 @@ import numpy as np
 
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined, reordered
-from otk.learning.kernel.outputs import penalty
+from otk.learning.kernel.outputs import penalty, rough_penalty
 from otk.learning.kernel.screening import STEPS
 from otk.learning.kernel.state import Floats, Matrix, Sample, State
 from otk.model.evaluation import ROUNDING
 
-_FEW = 16  # candidates, below which vectorising does not pay
+_HANDFUL = 16  # candidates, below which vectorising does not pay
 _NEGLIGIBLE = 45.0  # exp(-45), even in 1000 samples, is below the resolution of a random number
-_DECAYS = np.exp(-np.arange(64 * _NEGLIGIBLE + 1) / 64)
 
 
 def evaluate(state: State, t: int, sample: Sample) -> int:
@@ -26,10 +25,10 @@ def evaluate(state: State, t: int, sample: Sample) -> int:
         # Only the candidates whose half-spaces reach these weights can win.
         reach, losers = drift(state, t, weights) * (STEPS / state.rules.noise), screen.covers[2 * t]
         third = min(losers.start + losers.size // 3, len(screen.halves) - 1)
-        near = count < _FEW or screen.halves[third].level > reach
+        near = count < _HANDFUL or screen.halves[third].level > reach
     if near:
         count = _weigh_near(state, t, reach, weights)
-    elif count >= _FEW:
+    elif count >= _HANDFUL:
         weigh_all(state, t, weights)
     else:
         for i in range(count):
@@ -71,7 +70,7 @@ def weigh_all(state: State, t: int, weights: Floats) -> None:
             totals[i] += wa * a[i]
 
 
-@reordered
+@compiled
 def _weigh_near(state: State, t: int, reach: float, weights: Floats) -> int:
     marks, candidates, totals = state.tableaux.marks, state.outputs.candidates, state.outputs.odds
     count = 0
@@ -79,10 +78,8 @@ def _weigh_near(state: State, t: int, reach: float, weights: Floats) -> int:
         for half in state.screen.halves[cover.start : cover.start + cover.size]:
             if half.level > reach:
                 break
-            row, total = marks[half.rival], 0.0
-            for k in range(len(weights)):
-                total += weights[k] * row[k]
-            candidates[count], totals[count] = half.rival, total
+            candidates[count] = half.rival
+            totals[count] = rough_penalty(marks, np.int64(half.rival), weights)
             count += 1
     return count
 
@@ -144,16 +141,17 @@ def keep_likely(state: State, count: int, sample: Sample) -> int:
         excess = odds[i] - least
         candidates[kept], odds[kept] = candidates[i], excess
         kept += excess <= _NEGLIGIBLE
-    for i in range(kept):
-        odds[i] = decay(odds[i])
+    _decay(odds[:kept])
     return max(kept, 1)  # sums that overflowed compare with nothing
 
 
-@inlined
-def decay(x: float) -> float:
-    """Return exp(-x), or a negligible more, by a table and a short series: a call costs more."""
-    x = min(x, _NEGLIGIBLE)
-    step = np.uint32(x * 64)
-    r = step / 64 - x
-    series = 1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720)))))
-    return float(_DECAYS[step] * (1 + r * series))
+@reordered
+def _decay(excesses: Floats) -> None:
+    """Turn each x into exp(-x), to 1e-12, by a series and squaring: unlike exp, this vectorises."""
+    for i in range(len(excesses)):
+        x = excesses[i] * (-1 / 512)
+        y = 1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040 + x * (1 / 40320))))
+        y = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * y)))
+        for _ in range(9):
+            y *= y
+        excesses[i] = y
