@@ -38,9 +38,7 @@ class Run:
         update: Update | None = None,
         moments: Sequence[int] = (),
         shortcuts: bool = True,
-        frozen: bool = False,
     ) -> None:
-        update = Update("frozen", _stay, Update.named("jou").facts) if frozen else update
         self.grammar, self.language, self.settings = grammar, language, settings
         self.iterations, seed = settings.iterations or 0, settings.seed or 0
         self._framework = Framework.named(settings.framework or grammar.framework)
@@ -74,7 +72,7 @@ class Run:
         self.rules["may_decline"] = self._parser.facts.may_decline
         if settings.chews > 1:
             state.words.table["screened"] = False
-        self.tally["watching"] = not (language.varies or frozen)
+        self.tally["watching"] = not language.varies
         self.use(update)
         self._advance = entry(loop.advance)
         self._blocks = presentation.blocks(language, settings.order, self.iterations, seed)
@@ -152,10 +150,6 @@ class Run:
         self._advance(self.state, sequence, data, errors)
         if self.tally["failure"]:
             raise guests.failure(self.state, self._parser, self._update)
-
-
-def _stay(error: object) -> None:
-    pass
 
 
 def _fixed_rankings(grammar: Grammar, settings: Settings) -> list[tuple[int, int, float]]:

@@ -64,7 +64,9 @@ def stored(build: Callable[..., Any], function: Any, variant: str = "", **bound:
     copy = FunctionType(function.__code__, function.__globals__ | bound)
     folder = Path(function.__code__.co_filename).parent
     # Numba's cache notices an edit to the function's own file only, so the name covers the rest.
-    copy.__qualname__ = "_".join([function.__name__, variant.replace("-", "_"), _source_hash(folder)])
+    copy.__qualname__ = "_".join(
+        [function.__name__, variant.replace("-", "_"), _source_hash(folder)]
+    )
     with compiling(_announce):
         for _ in range(2):
             try:

@@ -109,7 +109,12 @@ def _draw_words(state: State, stop: int) -> tuple[int, float, float]:
             left, room = left - swap * room, abs(swap - room)
         heard += 1
         word = words[np.uint64(w)]
-        if (heard >= stop) | (word.epoch != epoch) | (word.risk >= WORTHWHILE) | (left < word.risk * room):
+        if (
+            (heard >= stop)
+            | (word.epoch != epoch)
+            | (word.risk >= WORTHWHILE)
+            | (left < word.risk * room)
+        ):
             rng[0], rng[1], rng[2], rng[3] = held
             tally.data = heard
             return w, left, room

@@ -4,7 +4,14 @@ import numpy as np
 
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled
-from otk.learning.kernel.outputs import is_parse, keep_parses, pick, prepare, rough_penalty, total_odds
+from otk.learning.kernel.outputs import (
+    is_parse,
+    keep_parses,
+    pick,
+    prepare,
+    rough_penalty,
+    total_odds,
+)
 from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
 from otk.learning.kernel.rng import fill_gaussians, uniform
 from otk.learning.kernel.state import NONE, Sample, State

@@ -50,7 +50,10 @@ def renew(state: State, t: int) -> None:
     parts.build_covers(state, t)
     covers[2 * t].epoch = covers[2 * t + 1].epoch = 0
     anchor.version, anchor.waste = state.tally.version, 0
-    longer = min(2 * anchor.patience, anchor.cost * (64 if state.rules.ranked else 16 if state.rules.maxent else 3))
+    longer = min(
+        2 * anchor.patience,
+        anchor.cost * (64 if state.rules.ranked else 16 if state.rules.maxent else 3),
+    )
     anchor.patience = anchor.cost if parts.chance_of(state, t, 0) < WORTHWHILE / 4 else longer
 
 
