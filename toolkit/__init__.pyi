@@ -38,6 +38,7 @@ from .api.files import info as info
 from .api.files import read as read
 from .api.files import write as write
 from .api.fitting import Fit as Fit
+from .api.fitting import Model as Model
 from .api.fitting import ModelComparison as ModelComparison
 from .api.fitting import Prior as Prior
 from .api.fitting import compare as compare
