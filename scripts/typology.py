@@ -72,7 +72,8 @@ def typology(
             note(f"Saved the grammar in {output}.")
         present(losers, as_json, table, show)
         return
-    found = otk.typology(grammar, **asked | ({"t_order": True} if plot else {}), **reading)
+    implied = {"t_order": True} if plot or "overt" in asked else {}
+    found = otk.typology(grammar, **asked | implied, **reading)
     if plot:
         otk.plots.t_order(found, plot)
         note(f"Saved the t-order in {plot}.")

@@ -202,3 +202,9 @@ def test_the_volumes_of_paka(shared):
     expected = sorted(([row[c] for c in columns], int(row[1])) for row in rows)
     assert len(expected) == 24
     assert sorted((each.outputs, each.rankings) for each in found.languages) == expected
+
+
+def test_candidates_that_are_spelled_alike_are_one_pair_of_a_t_order():
+    marks = [[0, 1], [1, 0]]
+    grammar = otk.Grammar("AB", [otk.Tableau("x", "aa", marks), otk.Tableau("y", "bc", marks)])
+    assert otk.typology(grammar).t_order == (("y", "b", "x", "a"), ("y", "c", "x", "a"))

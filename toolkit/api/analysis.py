@@ -70,8 +70,9 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
     sources = gather(data, [loaded.source])
 
     def languages() -> Iterator[tuple[str, Grammar, Data | None]]:
+        bare = replace(loaded, data=None)  # so that it is said only once that they give way
         for done, (name, source) in enumerate(sources, 1):
-            yield name, *reading.join(loaded, source)
+            yield name, *reading.join(loaded if done == 1 else bare, source)
             if progress:
                 progress(done, len(sources))
         reading.check_met()

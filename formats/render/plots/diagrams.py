@@ -77,8 +77,9 @@ class Diagram:
                 (x, heights[n] + side * tallest[n]) for x, n in route for side in (down, -down)
             ]
             # A line that runs up starts to one side, clear of the arrows that end at its node.
-            aside = (down < 0) * copysign(self.widths[link.start] - _GAP, route[1][0] - route[0][0])
-            points[0] = route[0][0] + aside / 3, heights[route[0][1]] - down * halves[link.start]
+            (x, layer), text = route[0], self.widths[link.start] - _GAP
+            x += (down < 0) * copysign(text / 3, route[1][0] - x)
+            points[:2] = (x, heights[layer] - down * halves[link.start]), (x, points[1][1])
             points[-1] = route[-1][0], heights[route[-1][1]] + down * halves[link.end]
             corners.append(list(dict.fromkeys(points)))
         return [(x, heights[layer]) for x, layer in places], corners

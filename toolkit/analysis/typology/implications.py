@@ -54,12 +54,13 @@ class TOrder:
 
 
 def t_order(table: Ints, inputs: Sequence[str], outputs: Mapping[int, str]) -> TOrder:
-    """`table` is (languages, tableaux), of numbers that rise from one tableau to the next."""
-    winners = np.unique(table)
-    places, pairs, implied = winners.searchsorted(table).astype(np.int32), [], []
-    for input, column in zip(inputs, places.T, strict=True):
-        for place in np.unique(column):
-            languages = places[column == place]
-            pairs.append((input, outputs[int(winners[place])]))
-            implied.append(bits(languages[0, (languages == languages[0]).all(axis=0)].tolist()))
-    return TOrder(pairs, implied)
+    """`table` has the winners, as (languages, tableaux). Those with the same output are one."""
+    numbers, place = dict[tuple[int, str], int](), np.zeros(table.max() + 1, np.int32)
+    for t, column in enumerate(table.T):
+        for winner in np.unique(column).tolist():
+            place[winner] = numbers.setdefault((t, outputs[winner]), len(numbers))
+    places, implied = place[table], []
+    for (t, _), number in numbers.items():
+        languages = places[places[:, t] == number]
+        implied.append(bits(languages[0, (languages == languages[0]).all(axis=0)].tolist()))
+    return TOrder([(inputs[t], output) for t, output in numbers], implied)

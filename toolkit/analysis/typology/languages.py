@@ -116,10 +116,9 @@ class Typology(Presentable):
 
     @cached_property
     def order(self) -> implications.TOrder:
-        if not self.asked.overt:
-            return implications.t_order(self.table, self.inputs, self.labels)
-        forms = {n: TIE.join(d.output for d in self._heard[n]) for n in self._heard}
-        return implications.t_order(self._alike[self.table], self.inputs, forms)
+        heard = {n: TIE.join(datum.output for datum in data) for n, data in self._heard.items()}
+        outputs = heard if self.asked.overt else self.labels
+        return implications.t_order(self.table, self.inputs, outputs)
 
     @cached_property
     def ties(self) -> dict[int, tuple[int, ...]]:
@@ -135,8 +134,8 @@ class Typology(Presentable):
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        candidates = self.grammar.candidates
-        return {first: TIE.join(candidates[c] for c in tied) for first, tied in self.ties.items()}
+        forms = self.grammar.candidates
+        return {n: TIE.join(dict.fromkeys(forms[c] for c in self.ties[n])) for n in self.ties}
 
     @cached_property
     def languages(self) -> tuple[Member, ...]:
@@ -172,21 +171,13 @@ class Typology(Presentable):
         return heard
 
     @cached_property
-    def _alike(self) -> Ints:
-        """For each candidate in `table`, the first that sounds the same."""
-        alike, firsts = (
-            np.zeros(len(self.grammar.candidates), self.table.dtype),
-            dict[object, int](),
-        )
-        for first, data in self._heard.items():
-            alike[first] = firsts.setdefault((data[0].tableau, data), first)
-        return alike
-
-    @cached_property
     def _sounds(self) -> list[int]:
         """The number of each language's overt language."""
-        sounds = dict[bytes, int]()
-        return [sounds.setdefault(row.tobytes(), len(sounds)) for row in self._alike[self.table]]
+        forms, sounds = dict[tuple[Datum, ...], int](), dict[bytes, int]()
+        form = np.zeros(len(self.grammar.candidates), np.int32)
+        for first, data in self._heard.items():
+            form[first] = forms.setdefault(data, len(forms))
+        return [sounds.setdefault(row.tobytes(), len(sounds)) for row in form[self.table]]
 
     @cached_property
     def _overt(self) -> dict[str, Ints]:

@@ -44,7 +44,7 @@ def _summary(typology: "Typology") -> Iterator[str]:
     total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
     heard = len({each.overt for each in typology.languages})
     yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
-    if any(len(tied) > 1 for tied in typology.ties.values()):
+    if any(label != typology.grammar.candidates[n] for n, label in typology.labels.items()):
         yield "Candidates joined by ~ have the same marks, and so win together."
     if not typology.volumes:
         yield "Their rankings could not be counted in time; raise --seconds."
@@ -52,9 +52,9 @@ def _summary(typology: "Typology") -> Iterator[str]:
     allowed = " that obey the fixed ones" * bool(typology.grammar.fixed_rankings)
     rankings = f"{counted(sum(typology.volumes), 'total ranking')}{allowed}"
     if typology.framework == Framework.OT:
-        yield f"They divide the {rankings} among them."
+        yield f"They share the {rankings}."
     else:
-        yield f"Under OT, {sum(map(bool, typology.volumes)):,} of them divide the {rankings}."
+        yield f"Under OT, {sum(map(bool, typology.volumes)):,} of them share the {rankings}."
 
 
 def _volumes(typology: "Typology") -> Iterator[tuple[object, ...]]:
