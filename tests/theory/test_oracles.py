@@ -73,12 +73,16 @@ def test_praats_grammar_with_codas_in_all_its_rows(tmp_path):
 
 
 PRICKETTS = {
-    **dict(WSP="WSP", WSP_ft="WSP", Parse="Parse", FtBin="FootBin", Trochee="Trochaic"),  # noqa: C408
-    **dict.fromkeys(["Iambic", "Iamb"], "Iambic"),
-    **dict.fromkeys(["FootNonFin", "FootNonfin"], "FtNonfinal"),
-    **dict.fromkeys(["NonFinal", "Nonfin_ft"], "Nonfinal"),
-    **{"WordFootLeft": "WFL", "WordFootRight": "WFR", "MainLeft": "Main-L", "MainRight": "Main-R"},
-    **{"AllFeetLeft": "AFL", "AllFeetRight": "AFR"},
+    "FtBin": "FootBin",
+    "Trochee": "Trochaic",
+    "FootNonFin": "FtNonfinal",
+    "NonFinal": "Nonfinal",
+    "WordFootLeft": "WFL",
+    "WordFootRight": "WFR",
+    "MainLeft": "Main-L",
+    "MainRight": "Main-R",
+    "AllFeetLeft": "AFL",
+    "AllFeetRight": "AFR",
 }
 
 
@@ -94,7 +98,9 @@ def test_pricketts_marks(file, rows, shared):
     theirs = {line[3].strip("[]"): list(map(float, line[4:])) for line in lines if line[4:]}
     own = {"mainStressLeft": "X ... main", "mainStressRight": "main ... X"}
     own["Non-final Main"] = "main #"
-    constraints = {name: own.get(name) or {"library": PRICKETTS[name]} for name in header[4:]}
+    constraints = {
+        name: own.get(name) or {"library": PRICKETTS.get(name, name)} for name in header[4:]
+    }
     made = grammars.theory("metrical").replacing(constraints=constraints).grammar()
     ours = {candidate.split("/")[1]: marks for (_, candidate), marks in cells(made).items()}
     assert len(theirs) == rows and all(ours[form] == marks for form, marks in theirs.items())

@@ -7,8 +7,11 @@ import naive_theory as naive
 import pytest
 
 import otk
+from otk.theory.alignment import Aligner
+from otk.theory.gen import Gen
 from otk.theory.matching import Matcher
 from otk.theory.patterns import parse
+from otk.theory.units import Unit
 
 ALL = naive.SEGMENTAL | naive.METRICAL
 
@@ -94,6 +97,17 @@ def test_the_search_finds_just_the_candidates_that_none_bounds(seed):
         if not any(other != own and all(map(int.__le__, other, own)) for other in profiles)
     }
     assert {each for each in found if each[1][1] <= 2} == {c for c in capped if c[1] in free}
+
+
+def test_the_aligner_finds_the_twins_shortest_alignments():
+    rng, anything = random.Random(3), {s: set("ati") - {s} for s in "ati"}
+    for _ in range(40):
+        word, form = (tuple(rng.choices("ati", k=rng.randint(0, 3))) for _ in range(2))
+        rows = naive.edited(word, anything, "ati", "ati", max(len(form) - len(word), 0) + 1)
+        edits = {r: sum(a != b for a, b in r) for r in rows if tuple(b for _, b in r if b) == form}
+        found = Aligner(Gen()).shortest(word, tuple(Unit(s, s) for s in form))
+        expected = [row for row, count in edits.items() if count == min(edits.values())]
+        assert sorted(tuple(unit[:2] for unit in row) for row in found) == sorted(expected)
 
 
 def test_the_pattern_parser_accepts_or_explains_anything():

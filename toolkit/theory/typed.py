@@ -11,7 +11,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROW, ARROWS
-from otk.theory.alignment import alignments
+from otk.theory.alignment import Aligner
 from otk.theory.candidates import Batch
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
@@ -42,6 +42,7 @@ class Typed:
         self.pairs, self.inventory, self.gen, self.constraints = pairs, inventory, gen, constraints
         self.problems: dict[Pair, str] = {}
         self.lost: list[Pair] = []
+        self._aligner = Aligner(gen)
         self._word = cache(lambda input: input_word(input, inventory, f"{BOUNDARIES}.ˈˌ12∅"))
         matchers = [*gen.never, *(matcher for c in constraints for matcher in c.matchers)]
         names = {name for matcher in matchers for name in matcher.pattern.names}
@@ -104,7 +105,7 @@ class Typed:
                 return [row]
             word = self._word(input)
             if not spelled:
-                found = list(islice(alignments(word, row, self.gen), _MOST_ALIGNMENTS + 1))
+                found = list(islice(self._aligner.shortest(word, row), _MOST_ALIGNMENTS + 1))
                 if len(found) > _MOST_ALIGNMENTS:
                     self._ambiguous(pair, f"over {_MOST_ALIGNMENTS:,} ways", found[:2])
                 return found
