@@ -3,8 +3,9 @@
 import lazy_loader
 
 from otk.results import Displayable as _Displayable
+from otk.version import VERSION as _VERSION
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 # The public names are listed in __init__.pyi and load on first use, so that commands start fast.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

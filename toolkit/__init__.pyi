@@ -25,8 +25,10 @@ from .api.drawing import draw as draw
 from .api.drawing import plots as plots
 from .api.drawing import to_html as to_html
 from .api.drawing import write_table as write_table
+from .api.experiments import Contrast as Contrast
 from .api.experiments import Replication as Replication
 from .api.experiments import Report as Report
+from .api.experiments import Summary as Summary
 from .api.experiments import experiment as experiment
 from .api.experiments import generate as generate
 from .api.experiments import replicate as replicate

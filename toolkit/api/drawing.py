@@ -7,7 +7,7 @@ from otk.api.loading import DataLike, GrammarLike, load
 from otk.errors import OtkError
 from otk.formats.render import plots
 from otk.formats.render.documents import write_table
-from otk.formats.render.drawing import Drawing, Style, tableaux
+from otk.formats.render.drawing import Drawing, Style, contrasts, tableaux
 from otk.formats.render.notebook import to_html
 from otk.model.data import Data
 from otk.model.framework import Framework

@@ -1,7 +1,7 @@
 """Curves against the data seen, named at their ends."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,9 +19,16 @@ def log_data(axes: Axes, first: int, last: int) -> None:
     axes.xaxis.set_major_formatter("{x:,.0f}")
 
 
-def labelled_lines(axes: Axes, lines: Sequence[tuple[str, ArrayLike, ArrayLike]]) -> None:
-    """Draw lines with their names at the right, in the order of their ends: no legend to decode."""
-    styles = itertools.cycle(itertools.product(("-", "--", ":", "-."), COLOURS))
+def labelled_lines(
+    axes: Axes,
+    lines: Sequence[tuple[str, ArrayLike, ArrayLike]],
+    styles: Iterable[tuple[str, str]] | None = None,
+) -> None:
+    """Draw lines with their names at the right, in the order of their ends: no legend to decode.
+
+    `styles` has the dashes and the colour of each line.
+    """
+    styles = styles or itertools.cycle(itertools.product(("-", "--", ":", "-."), COLOURS))
     ends = []
     for (name, x, y), (dashes, colour) in zip(lines, styles, strict=False):
         axes.plot(x, y, dashes, color=colour, linewidth=1.2)
