@@ -123,13 +123,16 @@ class Evaluation(Presentable):
 
     @cached_property
     def interpretations(self) -> tuple[Interpretation, ...]:
-        grammar = self.grammar
+        judges = [grammar := self.grammar]
+        if self.simulated and grammar.framework == Framework.OT:
+            # Trying every order of equal values is slow, and one order is enough for most faults.
+            judges.insert(0, grammar.with_values(grammar.rankings.argsort().argsort()))
         return tuple(
             Interpretation(
                 word.output,
                 self._input(parses[0]),
                 tuple(grammar.candidates[parse] for parse in parses),
-                not evaluation.wrong_outputs(grammar, word, pooled=not self.simulated),
+                not any(evaluation.wrong_outputs(g, word, not self.simulated) for g in judges),
             )
             for word in (self.language.words if self.language else ())
             for parses in [evaluation.best_parses(grammar, word)]

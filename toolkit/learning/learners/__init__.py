@@ -62,7 +62,7 @@ def run(
     result = replace(
         result,
         history=None,
-        checkpoints=past.at(checked) if past and checked else None,
+        checkpoints=(past.at(checked) if shown else past) if past and checked else None,
         traced=bool(trace),
         test=test,
         criterion=criterion,
