@@ -72,7 +72,7 @@ def _body(columns: Columns) -> tableaux.Body:
         frequencies = np.array([float(form.startswith("☞")) for form in outputs])
         counts = ["1" if won else "" for won in frequencies]
         outputs = [form.removeprefix("☞").lstrip() for form in outputs]
-    every = [np.nan_to_num(column) for column in columns.numbers.values()]
+    every = [np.where(np.isnan(column), 0, column) for column in columns.numbers.values()]
     whole = [column for column in every if (column == np.floor(column)).all()]
     marks = np.column_stack(whole or every or [np.zeros(len(counts))])
     return tableaux.Body(

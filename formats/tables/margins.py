@@ -54,14 +54,15 @@ def split(
     ]
     margins = [margin for margin in margins if margin.holds_weights]  # the others are titles
     body = [
-        (row + [""] * (width - len(row)), line)
+        (row if len(row) == width else row + [""] * (width - len(row)), line)
         for row, line in zip(grid.rows[header.body :], grid.lines[header.body :], strict=True)
         if row not in above
     ]
     inputs = ["" if input is None else row[input].strip() for row, _ in body]
     forms = [row[output].strip() for row, _ in body]
+    labels = set(filter(ROW_LABEL.fullmatch, set(forms))) - set(hints.keep)
     listed = (n for n in reversed(range(len(body))) if forms[n] or body[n][0][hidden].strip())
-    final = next((n for n in listed if not ROW_LABEL.fullmatch(forms[n])), -1)  # candidate
+    final = next((n for n in listed if forms[n] not in labels), -1)  # the last candidate
     rows: list[list[str]] = []
     lines: list[int] = []
     current = heading = ""
@@ -69,7 +70,7 @@ def split(
         own, form = inputs[place], forms[place]
         previous, current = current, own or current
         ends = place >= final or inputs[place + 1] not in ("", current)
-        if form and ROW_LABEL.fullmatch(form) and form not in hints.keep and form != current:
+        if form in labels and form != current:
             apart = place > final or not rows or (ends and current == previous)
         elif form or row[hidden].strip():
             apart = False
@@ -90,7 +91,7 @@ def split(
             continue
         if own != margin.label or not (margin.holds_weights or ROW_LABEL.fullmatch(own)):
             heading = own or heading  # its input still heads the candidates below
-    hints.met.update(set(hints.keep) & {row[output].strip() for row in rows} if hints.keep else ())
+    hints.met.update(set(hints.keep).intersection(forms))
     return rows, lines, margins
 
 
