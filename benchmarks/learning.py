@@ -14,7 +14,7 @@ import praat_learner
 import typer
 
 import otk
-from otk.learning.settings import Update
+from otk.learning.updates import Update
 from otk.model.evaluation import probabilities, winners
 
 MILLION = 1_000_000
@@ -153,7 +153,7 @@ def rules(folder: Languages = None, every: int = 31, parser: str = "rip"):
     grammar, languages = otk.grammars.metrical(), metrical_languages(folder)[every // 2 :: every]
     header("Update", *otk.Framework)
     theirs = {f: praats(grammar, languages, 4000, framework=f, initial=10) for f in otk.Framework}
-    for update in Update:
+    for update in Update.built_in:
         options = {"update": update, "parser": parser, "initial": 10}
         row(update, *(theirs[f] / ours(grammar, languages, framework=f, **options) for f in theirs))
 

@@ -10,7 +10,6 @@ import parselmouth
 from parselmouth.praat import call
 
 import otk
-from otk.learning.settings import Update
 from otk.model.language import match
 
 warnings.simplefilter("ignore", parselmouth.PraatWarning)
@@ -28,12 +27,11 @@ def learn(grammar, data, **options):
     settings = otk.Settings(**{"parser": "rip", **options}).resolved(grammar, language)
     start = grammar.with_values(settings.initial_values(grammar), settings.framework)
     theirs = load(replace(start, data=None))
-    rule = Update.named(settings.update).praat
+    rule = settings.update.facts.praat
     arguments = [settings.noise, rule, settings.plasticity, settings.iterations, 1, 1, 0, True, 1]
     if any(len(word.parses) > 1 for word in language.words):
         heard = load(otk.Data(otk.Datum(None, w.output, w.weight) for w in language.words))
-        suffix = "" if settings.parser == "rip" else f" ({settings.parser})"
-        command = [f"Learn from partial outputs{suffix}", 1, *arguments, 0]
+        command = [settings.parser.facts.praat, 1, *arguments, 0]
     else:
         heard = load(otk.Data((w.input, w.output, w.weight) for w in language.words))
         command = ["Learn", *arguments]

@@ -1,17 +1,20 @@
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
 
 import otk
 from otk.crosscheck.case import Case
+from otk.crosscheck.checking import PRAAT_UPDATES
 from otk.crosscheck.praat import Praat
-from otk.crosscheck.validation import PRAAT_UPDATES
 from otk.model.language import match
 
 
 @pytest.fixture(scope="session")
 def praat():
+    if not find_spec("parselmouth"):
+        pytest.skip("Parselmouth is not installed")
     with Praat() as praat:
         yield praat
 

@@ -12,9 +12,8 @@ from otk.crosscheck.reading import check_reading
 from otk.crosscheck.runs import check_runs, least_p
 from otk.crosscheck.steps import check_steps
 from otk.crosscheck.winners import check_winners
-from otk.learning.kernel.arrays import Parser, Update
 from otk.learning.run import Run
-from otk.learning.settings import Update as Rule
+from otk.learning.updates import Update
 
 GRAMMAR = random_grammar(1423, centre=2, spread=1, forms=2)
 DATA = first_forms(GRAMMAR)
@@ -22,13 +21,14 @@ DATA = first_forms(GRAMMAR)
 
 @pytest.fixture
 def plant(monkeypatch):
-    """Let `fault` tamper with every run's compiled state."""
+    """Let `fault` tamper with every run's compiled state, or swap one parser for another."""
 
-    def plant(fault):
+    def plant(fault=lambda run: None, **parsers):
         build = Run.__init__
 
-        def faulty(run, *arguments, **options):
-            build(run, *arguments, **options)
+        def faulty(run, grammar, language, settings, **options):
+            parser = parsers.get(settings.parser, settings.parser)
+            build(run, grammar, language, replace(settings, parser=parser), **options)
             fault(run)
 
         monkeypatch.setattr(Run, "__init__", faulty)
@@ -41,6 +41,10 @@ def rule(name, value):
         run.rules[name] = value
 
     return fault
+
+
+def using(update):
+    return lambda run: run.use(update)
 
 
 def found(perform, *arguments):
@@ -97,42 +101,34 @@ def test_a_parse_that_was_overlooked(case):
     ("framework", "update", "fault"),
     [
         ("ot", "symmetric-all", rule("plasticity", 0.3751)),
-        ("ot", "symmetric-all", rule("update", Update.JOU)),
-        ("ot", "symmetric-all", rule("parser", Parser.RRIP)),
+        ("ot", "symmetric-all", using("jou")),
         ("hg", "symmetric-all", rule("leak", 1e-4)),
-        ("ot", "symmetric-one", rule("update", Update.SYMMETRIC_ALL)),
-        ("ot", "magri", rule("update", Update.HIGH_DOWN)),
-        ("maxent", "edcd", rule("update", Update.DEMOTION_ONLY)),
+        ("ot", "symmetric-one", using("symmetric-all")),
+        ("ot", "magri", using("high-down")),
+        ("maxent", "edcd", using("demotion-only")),
         # A deliberate difference in the same step must not cover for the fault.
-        ("hg", "highest-down", rule("update", Update.HIGHEST_DOWN_2012)),
-        ("ot", "edcd-vacation", rule("update", Update.EDCD)),
+        ("hg", "highest-down", using("highest-down-2012")),
+        ("ot", "edcd-vacation", using("edcd")),
     ],
 )
 def test_a_wrong_step(case, plant, framework, update, fault):
-    both = case(GRAMMAR, DATA, [framework], [Rule(update)])
+    both = case(GRAMMAR, DATA, [framework], [Update.named(update)])
     assert not found(check_steps, both)
     plant(fault)
     assert found(check_steps, both)
 
 
-def swap(parser, other):
-    def fault(run):
-        if run.rules["parser"] == parser:
-            run.rules["parser"] = other
-
-    return fault
+def test_a_wrong_parse_in_a_step(case, plant):
+    plant(rip="rrip")
+    assert found(check_steps, case(GRAMMAR, DATA, ["ot"], [Update.named("symmetric-all")]))
 
 
 @pytest.mark.parametrize(
     ("fault", "learner"),
-    [
-        (swap(Parser.RRIP, Parser.RIP), "rrip"),
-        (swap(Parser.EIP, Parser.RRIP), "eip"),
-        (rule("noise", 0.5), "rip"),
-    ],
+    [({"rrip": "rip"}, "rrip"), ({"eip": "rrip"}, "eip"), ({"fault": rule("noise", 0.5)}, "rip")],
 )
 def test_a_biased_run(case, plant, fault, learner):
-    plant(fault)
+    plant(**fault)
     settings = otk.Settings(framework="ot", plasticity=0.02, iterations=600)
     lines = found(check_runs, case(GRAMMAR, DATA), [settings], 40)
     assert any(line.startswith(f"ot, symmetric-all, {learner}:") for line in lines)

@@ -9,8 +9,8 @@ from significance import same_frequencies, same_samples
 
 import otk
 from otk.crosscheck import Check, steps
+from otk.crosscheck.checking import PRAAT_UPDATES
 from otk.crosscheck.runs import check_runs
-from otk.crosscheck.validation import PRAAT_UPDATES
 from otk.crosscheck.verdicts import Difference
 from otk.crosscheck.winners import check_winners
 
@@ -77,6 +77,8 @@ def test_runs_with_every_rule(case, update):
         ("hg", LIVELY, {"plasticity_noise": 1}, 3),
         ("ot", LIVELY, {"chews": 3}, 2),
         ("ot", PAIRS, {"chews": 3}, 3),
+        ("ot", LIVELY, {"chews": 10, "update": "symmetric-one", "plasticity": 0.05}, 2),
+        ("hg", LIVELY | {"hidden": True}, {"chews": 5, "plasticity": 0.05}, 2),
         ("maxent", PAIRS, {}, 4),
         ("ot", LIVELY | {"extras": True, "leak": 0.05}, {"plasticity_noise": 0.3}, 3),
         ("ot", LIVELY | {"extras": True}, {"fixed_rankings": False}, 3),

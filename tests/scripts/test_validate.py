@@ -1,5 +1,7 @@
 import json
+import sys
 from dataclasses import replace
+from importlib.util import find_spec
 
 import pytest
 
@@ -8,6 +10,7 @@ from otk.crosscheck import validation
 from otk.crosscheck.praat import PraatStopped
 from otk.learning.run import Run
 
+pytestmark = pytest.mark.skipif(not find_spec("parselmouth"), reason="Parselmouth is not installed")
 QUICK = ("--framework", "hg", "--update", "symmetric-all", "--runs", 20, "--iterations", 20)
 QUICK += ("--seed", 1)
 
@@ -35,8 +38,8 @@ def test_by_default_every_framework_and_rule_is_covered(cli, files):
 def test_a_fault_in_the_learner_gives_status_1(cli, files, monkeypatch):
     build = Run.__init__
 
-    def leaky(run, grammar, language, settings):
-        build(run, grammar, language, replace(settings, leak=0.1))
+    def leaky(run, grammar, language, settings, **options):
+        build(run, grammar, language, replace(settings, leak=0.1), **options)
 
     monkeypatch.setattr(Run, "__init__", leaky)
     result = cli("validate", *files, *QUICK, "--json")
@@ -111,7 +114,7 @@ def test_fractional_marks_cannot_be_validated():
         (("--update", "jou"), "Praat does not have jou"),
         (("--framework", "ot,stratal"), "unknown framework"),
         (("--runs", 3), "runs must be"),
-        (("--timeout", 0), "time-out"),
+        (("--timeout", 0), "timeout must be"),
         (("--noise", -1), "noise must be"),
     ],
 )
@@ -119,6 +122,33 @@ def test_bad_options(cli, files, options, message):
     result = cli("validate", *files, *options)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+@pytest.mark.parametrize("update", ["symmetric-all", "symmetric-one"])
+def test_chewing_agrees(cli, files, update):
+    options = ("--framework", "ot", "--chews", 10, "--iterations", 200, "--seed", 1)
+    runs = cli("validate", *files, *options, "--update", update, "--json").json["checks"][3]
+    assert (runs["verdict"], runs["agreed"] >= 2) == ("agree", True)  # RIP differs on purpose
+
+
+def test_options_that_alter_the_grammar_are_handed_over_in_a_copy(cli, files):
+    names = otk.read(files[0]).names
+    options = ("--fixed", f"{names[0]} >> {names[1]}", "--without", names[2])
+    document = cli("validate", *files, *QUICK, *options, "--json").json
+    assert document["passed"]
+    assert "3 constraints, 4 candidates (converted copy)" in document["checks"][0]["summary"]
+
+
+@pytest.mark.parametrize("broken", [False, True])
+def test_without_parselmouth_there_is_one_message(cli, files, monkeypatch, tmp_path, broken):
+    if broken:
+        (tmp_path / "parselmouth.py").write_text("raise ImportError('no such library')")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    else:
+        monkeypatch.setitem(sys.modules, "parselmouth", None)
+    result = cli("validate", *files)
+    assert (result.status, result.out) == (2, "")
+    assert "pip install praat-parselmouth" in result.err
 
 
 def test_swapped_files(cli, files):

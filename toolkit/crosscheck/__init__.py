@@ -1,6 +1,5 @@
 """The real Praat as the judge of otk, on the user's own files."""
 
-from otk.crosscheck.validation import validate
 from otk.crosscheck.verdicts import Check, Validation, Verdict
 
-__all__ = ["Check", "Validation", "Verdict", "validate"]
+__all__ = ["Check", "Validation", "Verdict"]

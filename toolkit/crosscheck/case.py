@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from otk.crosscheck.praat import Praat
-from otk.learning.settings import Update
+from otk.learning.updates import Update
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Tableau, overt_form

@@ -12,8 +12,13 @@ from typing import Any
 
 
 def serve() -> None:
-    import parselmouth
-    from parselmouth import praat
+    try:
+        import parselmouth
+        from parselmouth import praat
+    except ImportError:
+        input()
+        print(json.dumps([None, ""]), flush=True)  # in place of a version
+        return
 
     objects: dict[str, Any] = {}
 

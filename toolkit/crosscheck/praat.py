@@ -6,11 +6,13 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.model.grammar import Floats
 
@@ -72,7 +74,13 @@ class Praat:
             pass
 
     def version(self) -> str:
-        return str(self._ask("version"))
+        """Return Praat's version. Asked first, it refuses if there is no Praat to run."""
+        if not (find_spec("parselmouth") and (version := self._ask("version"))):
+            raise OtkError(
+                "otk validate runs the Praat inside Parselmouth, which cannot be imported here; "
+                "install it with: pip install praat-parselmouth. Nothing else in otk needs it."
+            )
+        return str(version)
 
     def load(self, name: str, path: AnyPath, classes: Iterable[str] = CLASSES) -> str:
         """Read the file's first object of one of these classes, and return its class."""

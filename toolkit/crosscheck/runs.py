@@ -17,7 +17,8 @@ from otk.crosscheck.praat import PraatRefused
 from otk.crosscheck.steps import EDCD, FRAGILE, HIGH_DOWN, HIGHEST_DOWN
 from otk.crosscheck.verdicts import Check, Difference
 from otk.learning.learners import run
-from otk.learning.settings import Parser, Settings, Update
+from otk.learning.parsers import Parser
+from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats
@@ -28,11 +29,7 @@ BUDGET = 12.0  # seconds of Praat's learning, shared among the learners
 LENGTHS = [1 << n for n in range(2, 13)]  # data in a run
 MATCHES = 1_000_000  # words times candidates: Praat matches them all anew for every run
 
-_COMMANDS = {
-    Parser.RIP: "Learn from partial outputs",
-    Parser.RRIP: "Learn from partial outputs (rrip)",
-    Parser.EIP: "Learn from partial outputs (eip)",
-}
+_COMMANDS = {name: each.facts.praat for name, each in Parser.built_in.items() if each.facts.praat}
 
 
 def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int) -> None:
@@ -42,7 +39,7 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
     parsers = list(_COMMANDS)
     case.hand_over("forms", Data(Datum(None, case.form(w), x.weight) for w, x in enumerate(words)))
     if all(len(word.parses) == 1 for word in words):
-        parsers.append(Parser.EIP_RRIP)  # with nothing to parse, this is Praat's plain "Learn"
+        parsers.append("eip-rrip")  # with nothing to parse, this is Praat's plain "Learn"
         tableaux, candidates = case.for_praat.tableaux, case.for_praat.candidates
         pairs = ((tableaux[w.tableaux[0]].input, candidates[w.parses[0]], w.weight) for w in words)
         case.hand_over("pairs", Data(pairs))
@@ -53,7 +50,7 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
         case.use(Framework.named(str(settings.framework)))
         try:
             length = settings.iterations or _affordable(case, settings, BUDGET / len(design) / runs)
-            length += -length % settings.stages  # Praat's stages are equally long
+            length += -length % (settings.stages or 1)  # Praat's stages are equally long
             settings = replace(settings, iterations=length).resolved(case.grammar, case.language)
             theirs = np.array([_praat_run(case, settings, length) for _ in range(runs)])
         except PraatRefused as refusal:
@@ -131,16 +128,16 @@ def _praat_run(case: Case, settings: Settings, length: int) -> Floats:
     case.praat.set_values(settings.initial_values(case.grammar))
     arguments = (
         settings.noise,
-        Update.named(settings.update).praat,
+        settings.update.facts.praat,
         settings.plasticity,
-        -(-length // settings.stages),
+        -(-length // (settings.stages or 1)),
         settings.decrement,
         settings.stages,
         settings.plasticity_noise,
         settings.fixed_rankings,
         settings.chews,
     )
-    if command := _COMMANDS.get(Parser.named(settings.parser)):
+    if command := _COMMANDS.get(settings.parser):
         case.praat.call("grammar forms", command, 1, *arguments, 0)
     else:
         case.praat.call("grammar pairs", "Learn", *arguments)
@@ -165,14 +162,20 @@ def _differences(case: Case, settings: Settings, lowest: float) -> Iterator[Diff
     applies = {
         Difference.RISES: update in HIGHEST_DOWN and weighted,
         Difference.LEAK: update in (*HIGHEST_DOWN, *HIGH_DOWN) and settings.leak,
-        Difference.PRODUCT: update == Update.WEIGHTED_ALL and weighted,
-        Difference.VACATION: update == Update.EDCD_VACATION,
+        Difference.PRODUCT: update == "weighted-all" and weighted,
+        Difference.VACATION: update == "edcd-vacation",
         Difference.TIE_ORDER: update in FRAGILE and not noise,
         Difference.REPAIR: update in (*EDCD, *HIGH_DOWN) and case.grammar.fixed_rankings,
-        Difference.TIED_PARSE: settings.parser == Parser.RIP and ambiguous and ties,
+        Difference.TIED_PARSE: settings.parser == "rip"
+        and ambiguous
+        and (ties or framework.is_maxent),
+        Difference.ROUNDING: weighted
+        and ties
+        and not framework.is_maxent
+        and (framework.floor > 0 or not noise),
         Difference.SAMPLED_PARSE: framework.is_maxent
-        and (hidden or (ambiguous and settings.parser != Parser.EIP)),
-        Difference.ERROR_ORDER: settings.parser == Parser.EIP and update in (*FRAGILE, *EDCD),
-        Difference.CHEWS: settings.chews > 1 and (settings.parser == Parser.RIP or update in EDCD),
+        and (hidden or (ambiguous and settings.parser != "eip")),
+        Difference.ERROR_ORDER: settings.parser == "eip" and update in (*FRAGILE, *EDCD),
+        Difference.CHEWS: settings.chews > 1 and (settings.parser == "rip" or update in EDCD),
     }
     return (difference for difference, so in applies.items() if so)

@@ -17,7 +17,8 @@ from otk.crosscheck.verdicts import Check, Difference
 from otk.crosscheck.winners import possible, rivals
 from otk.learning.result import Step
 from otk.learning.run import Run
-from otk.learning.settings import Parser, Settings, Update
+from otk.learning.settings import Settings
+from otk.learning.updates import Update
 from otk.model.evaluation import probabilities
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
@@ -28,10 +29,10 @@ PLASTICITY = 0.375
 RAREST = 1e-3  # a trial with a less likely outcome than this is passed over
 REPEATS = 30  # an outcome of chance p is missed in REPEATS / p tries with chance e^-30
 
-HIGHEST_DOWN = (Update.HIGHEST_DOWN, Update.HIGHEST_DOWN_2012)
-HIGH_DOWN = (Update.HIGH_DOWN, Update.MAGRI)
-EDCD = (Update.EDCD, Update.EDCD_VACATION)
-FRAGILE = (Update.DEMOTION_ONLY, *HIGHEST_DOWN, *HIGH_DOWN)  # the rules that can fail in Praat
+HIGHEST_DOWN = ("highest-down", "highest-down-2012")
+HIGH_DOWN = ("high-down", "magri")
+EDCD = ("edcd", "edcd-vacation")
+FRAGILE = ("demotion-only", *HIGHEST_DOWN, *HIGH_DOWN)  # the rules that can fail in Praat
 
 
 def check_steps(case: Case, check: Check) -> None:
@@ -39,7 +40,7 @@ def check_steps(case: Case, check: Check) -> None:
     for framework, update in case.each(list(product(case.frameworks, case.updates))):
         grammar = case.use(framework)
         settings = Settings(
-            parser=Parser.RIP,
+            parser="rip",
             update=update,
             plasticity=PLASTICITY,
             noise=2,
@@ -64,7 +65,7 @@ def _compare(
     before = case.random_values(grammar.framework, tied=noiseless)
     what = f'{grammar.framework}, {update}, on "{word.output}" from {before.tolist()}'
     case.praat.set_values(before)
-    arguments = (case.form(w), 0 if noiseless else 2, update.praat, PLASTICITY, 0, True, 1)
+    arguments = (case.form(w), 0 if noiseless else 2, update.facts.praat, PLASTICITY, 0, True, 1)
     try:
         case.praat.call("grammar", "Learn one from partial output", *arguments)
     except PraatRefused as refusal:
@@ -77,7 +78,7 @@ def _compare(
     chance, tied_parses = _rarest_outcome(grammar, word, noisy)
     if chance < RAREST:
         return False
-    if update == Update.SYMMETRIC_ONE:
+    if update == "symmetric-one":
         chance /= len(before)
     excuses = [Difference.TIED_PARSE] if tied_parses else []
     for _ in range(1 if chance > CERTAIN else int(REPEATS / chance)):
@@ -142,9 +143,9 @@ def _differences(
         yield Difference.RISES, downs & (noisy == noisy[downs].max(initial=-np.inf))
     if update in (*HIGHEST_DOWN, *HIGH_DOWN) and grammar.leak:
         yield Difference.LEAK, downs
-    if update == Update.WEIGHTED_ALL and weighted:
+    if update == "weighted-all" and weighted:
         yield Difference.PRODUCT, (loser > 0) & (parse > 0)
-    if update == Update.EDCD_VACATION and ups.any():
+    if update == "edcd-vacation" and ups.any():
         demoted = downs & (step.before >= step.before[np.where(ups, noisy, -np.inf).argmax()])
         yield Difference.VACATION, demoted & (demoted.sum() > 1)
     if update in FRAGILE and len(set(noisy[ups | downs])) < (ups | downs).sum():

@@ -1,14 +1,14 @@
 """What the checks found, and the differences from Praat that are meant."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from otk.results import Displayable
+from otk.results import Part, Presentable, Table
 
-if TYPE_CHECKING:
-    import pandas
+SHOWN = 3  # disagreements for each check
 
 
 class Difference(StrEnum):
@@ -28,7 +28,11 @@ class Difference(StrEnum):
     PRODUCT = "With weights, Praat's weighted-all multiplies the two candidates' counts."
     VACATION = "Praat's edcd-vacation does not spread the demoted constraints over the room made."
     REPAIR = "Praat leaves fixed rankings unrepaired after some errors; otk always repairs them."
-    TIED_PARSE = "Praat's RIP counts a correct output as an error if it ties with the parse chosen."
+    TIED_PARSE = (
+        "Praat's RIP updates whenever the output is not the best parse, even if it is another "
+        "parse that tied with it or that MaxEnt sampled; otk counts no parse as an error."
+    )
+    ROUNDING = "Weighted sums that are equal but for rounding tie in otk, and not in Praat."
     SAMPLED_PARSE = "Under MaxEnt, Praat takes the best parse; otk samples one."
     ERROR_ORDER = (
         "Under eip, Praat ranks constraints by the sample in which the parse won; otk by the one "
@@ -85,8 +89,9 @@ class Check:
 
 
 @dataclass(frozen=True, repr=False)
-class Validation(Displayable):
-    """The `checks` against the Praat of version `praat`, with `notes` on what it was given.
+class Validation(Presentable):
+    """What `otk.validate` found: the `checks` against the Praat of version `praat`, with `notes`
+    on what Praat was given.
 
     `false_alarm_rate` bounds the chance that two identical programs are said to disagree.
     """
@@ -126,12 +131,28 @@ class Validation(Displayable):
             "seed": self.seed,
         }
 
-    def to_frame(self) -> "pandas.DataFrame":
-        """Return the verdicts, one row per check."""
-        import pandas
-
+    def parts(self) -> Iterator[Part]:
+        outcomes = {Verdict.AGREE: "agree", Verdict.DISAGREE: "DISAGREE"}
+        outcome = outcomes.get(self.verdict, "could not be compared in full")
+        yield (
+            f"otk and Praat {self.praat} {outcome} (false-alarm rate at most "
+            f"{self.false_alarm_rate:.1%}, seed {self.seed})."
+        )
         rows = [(check.name, str(check.verdict), check.summary) for check in self.checks]
-        return pandas.DataFrame(rows, columns=["check", "verdict", "summary"])
+        yield Table("checks", "", ["Check", "Verdict", "Summary"], rows)
+        sections = {
+            **{
+                f"Disagreements in {c.name} ({len(c.disagreements):,})": c.disagreements[:SHOWN]
+                for c in self.checks
+            },
+            "Deliberate differences, not counted": self.differences,
+            "Notes": self.notes,
+        }
+        for title, lines in sections.items():
+            if lines:
+                yield "\n".join([f"{title}:", *(f"- {line}" for line in lines)])
+        if every := [(check.name, case) for check in self.checks for case in check.disagreements]:
+            yield Table("disagreements", "Every disagreement", ["Check", "Case"], every, True)
 
     def __repr__(self) -> str:
         return f"<Validation against Praat {self.praat}: {self.verdict}, seed={self.seed}>"

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from otk.crosscheck.case import CERTAIN, Case
-from otk.crosscheck.verdicts import Check
+from otk.crosscheck.verdicts import Check, Difference
 from otk.learning.run import Run
-from otk.learning.settings import Parser, Settings
-from otk.model.evaluation import optima, probabilities
+from otk.learning.settings import Settings
+from otk.model.evaluation import optima, penalties, probabilities
+from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 
 TRIALS = 30  # sets of values for each framework
@@ -28,14 +29,17 @@ appendInfoLine: winner, " ", count
 def check_winners(case: Case, check: Check) -> None:
     for framework in case.each(case.frameworks):
         grammar = case.use(framework)
-        settings = Settings(parser=Parser.RIP, initial=0, seed=case.random.integers(2**31).item())
+        settings = Settings(parser="rip", initial=0, seed=case.random.integers(2**31).item())
         run = Run(grammar, case.language, settings.resolved(grammar, case.language))
         for trial in range(TRIALS):
             values = case.random_values(framework, tied=trial % 3 == 0)
             if trial == 0 and framework == case.grammar.framework and not framework.is_exponential:
                 values = grammar.rankings
             case.praat.set_values(values)
-            for problem in (*_winners(case, grammar, values), *_parses(case, grammar, values, run)):
+            for problem in (
+                *_winners(case, check, grammar, values),
+                *_parses(case, grammar, values, run),
+            ):
                 check.count(problem and f"{framework} with values {values.tolist()}: {problem}")
     check.summary = (
         f"{check.agreed + len(check.disagreements):,} winners and parses under "
@@ -53,16 +57,25 @@ def rivals(grammar: Grammar, tableau: int) -> Ints:
     return np.arange(grammar.starts[tableau], grammar.starts[tableau + 1])
 
 
-def _winners(case: Case, grammar: Grammar, values: Floats) -> Iterable[str | None]:
+def _winners(case: Case, check: Check, grammar: Grammar, values: Floats) -> Iterable[str | None]:
     tableaux = case.random.permutation(len(grammar.tableaux))[:SAMPLE]
     answers = case.praat.run("grammar", "".join(_WINNER.format(t + 1) for t in tableaux))
     for t, (winner, count) in zip(tableaux, answers.astype(int).reshape(-1, 2), strict=True):
         ours = possible(grammar, rivals(grammar, t), values)
         what = f'the winner for "{grammar.tableaux[t].input}"'
-        if count != len(ours) and not grammar.framework.is_maxent:
+        if count < len(ours) and count == _tied_to_the_last_bit(grammar, ours, values):
+            check.differences[Difference.ROUNDING] += 1
+        elif count != len(ours) and not grammar.framework.is_maxent:
             yield f"{what} is one of {len(ours)} in otk, and of {count} in Praat"
         else:
             yield _outside(grammar, what, grammar.starts[t] + winner - 1, "Praat", ours)
+
+
+def _tied_to_the_last_bit(grammar: Grammar, best: list[int], values: Floats) -> int:
+    if grammar.framework == Framework.OT or grammar.framework.is_maxent:
+        return len(best)
+    sums = penalties(grammar.marks[best], values, grammar.framework)
+    return int((sums == sums.min()).sum())
 
 
 def _parses(case: Case, grammar: Grammar, values: Floats, run: Run) -> Iterable[str | None]:

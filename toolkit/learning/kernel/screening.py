@@ -61,9 +61,9 @@ def renew(state: State, t: int) -> None:
 def keep_epoch(state: State) -> None:
     """Begin a new epoch, unless every pair in a ranking is still within `SLACK` of its base."""
     rules, values, base = state.rules, state.constraints.values, state.constraints.base
-    if rules.ranked and rules.screened:
-        if _spread(values, base) * STEPS < SLACK * rules.noise * math.sqrt(2):
-            return
+    slack = SLACK * rules.noise * math.sqrt(2)
+    if rules.ranked and rules.screened and _spread(values, base) * STEPS < slack:
+        return
     state.tally.epoch += 1
     if rules.screened:
         copy(values if rules.ranked else state.still.weights, base)
