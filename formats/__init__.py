@@ -80,7 +80,3 @@ def encode(content: Grammar | Data, to: str = DEFAULT.name) -> bytes:
         encoded = format.write(content)
     losses.note(content, format.keeps)
     return encoded
-
-
-def format_for(path: AnyPath) -> str:
-    return choose(path).name

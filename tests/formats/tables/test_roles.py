@@ -217,7 +217,7 @@ def test_a_doubtful_column_is_settled_by_an_option(title, table):
 
 def test_a_title_that_no_table_has_is_refused(faults, cli):
     for option in ("--ignore", "--frequency", "--keep", "--sheet"):
-        for command in ("info", "tableau"):
+        for command in ("info", "tableau", "solve", "fit"):
             assert f'{option} names "Q"' in cli(command, faults / "train.csv", option, "Q").err
 
 
