@@ -81,9 +81,35 @@ def test_ctrl_c_stops_a_run_that_would_take_days(start, tmp_path):
     assert process.wait(timeout=60) == 130
 
 
+def test_worker_processes_give_the_same_rows_from_an_unguarded_script(files, tmp_path):
+    script = f"""
+import time, otk
+from otk.experiments import running, trials
+
+def halved(values, loser, parse, noisy, step):
+    for k in range(len(values)):
+        values[k] += (loser[k] - parse[k]) * step / 2
+
+print("begun")
+same = dict(update=halved, runs=5, iterations=300, seed=3)
+otk.experiment(*{tuple(map(str, files))}, output="threads.csv", jobs=1, **same)
+running.LONG, trials.perform = 0, lambda *_: time.sleep(0.05) or []  # idle here
+otk.experiment(*{tuple(map(str, files))}, output="processes.csv", jobs=2, **same)
+"""
+    (tmp_path / "script.py").write_text(script)
+    command = [sys.executable, "script.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert (done.stdout, done.stderr) == ("begun\n", "")
+    assert (tmp_path / "processes.csv").read_bytes() == (tmp_path / "threads.csv").read_bytes()
+
+
 def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(files, tmp_path):
     distributed = pytest.importorskip("distributed")
-    same = {"runs": RUNS, "iterations": 100_000, "seed": 3}
+
+    def own(parses, loser, values, noisy):  # which the workers cannot import
+        return 0
+
+    same = {"runs": 20, "iterations": 100_000, "seed": 3, "parser": ["rip", own]}
     otk.experiment(*files, output=tmp_path / "local.csv", **same)
     with (
         distributed.LocalCluster(

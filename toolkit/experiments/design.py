@@ -83,6 +83,7 @@ class Trial(NamedTuple):
     """
 
     case: Case
+    place: int  # of the case in the design
     settings: Settings
     by_language: str
     run: int
@@ -162,7 +163,7 @@ class Design:
         case, learner = divmod(cell, len(self.learners))
         seed = self.seeds[run] if len(self.seeds) > 1 else (self._first_seeds[cell] + run) % SEEDS
         settings, by_language = self.settings[case][learner], self.by_language[learner]
-        return Trial(self.cases[case], settings, by_language, run + 1, seed)
+        return Trial(self.cases[case], case, settings, by_language, run + 1, seed)
 
     @cached_property
     def constraints(self) -> tuple[str, ...]:

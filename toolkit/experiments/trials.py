@@ -4,12 +4,12 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from otk.errors import OtkError
 from otk.experiments import rows
-from otk.experiments.design import Case, Design, Measuring, Trial
+from otk.experiments.design import Design, Trial
 from otk.learning.curves import DRAWS, held_out
 from otk.learning.learners import run
 from otk.learning.learners.protocol import Progress
@@ -32,7 +32,7 @@ def perform(
     for number in numbers:
         trial = design[number]
         try:
-            outcome = _outcome(trial, design.measuring, progress)
+            outcome = _outcome(design, trial, progress)
         except OtkError as error:
             cause = f'on "{trial.case.name}" with seed {trial.seed}, {error.cause}'
             raise OtkError(cause, error.file, error.line) from None
@@ -51,7 +51,8 @@ def warm_up(design: Design) -> None:
             _ = run(case.grammar, case.language, replace(settings, iterations=1)).accuracy
 
 
-def _outcome(trial: Trial, measuring: Measuring, progress: Progress | None) -> dict[str, Any]:
+def _outcome(design: Design, trial: Trial, progress: Progress | None) -> dict[str, Any]:
+    measuring = design.measuring
     grammar, language, test = trial.case.grammar, trial.case.language, trial.case.test
     if measuring.hold_out:
         language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
@@ -65,7 +66,6 @@ def _outcome(trial: Trial, measuring: Measuring, progress: Progress | None) -> d
         test=test,
         criterion=criterion,
         draws=max(DRAWS, TRIALS * len(language.words) * language.varies),
-        decide=partial(_decide, trial.case),
     )
     outcome = {
         **result.statistics,
@@ -74,7 +74,7 @@ def _outcome(trial: Trial, measuring: Measuring, progress: Progress | None) -> d
         "test_accuracy": result.test_accuracy,
         "criterion": criterion,
         "data_to_criterion": result.data_to_criterion,
-        "solvable": result.success or result.solvable,
+        "solvable": _solvable(design, trial, result),
         "history": _history(result, measuring.by_word),
         **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
     }
@@ -94,18 +94,29 @@ def _overlap(result: Result) -> float:
     return float(matched / sum(totals.values()))
 
 
-def _decide(case: Case, learned: Grammar, heard: Language, negative: bool | None) -> bool | None:
-    """Tell whether a grammar of this kind generates the words heard, as it does if it has all."""
-    kind = case.grammar, learned.framework, learned.fixed_rankings, negative
-    return None if learned.lexicon else _exists(case.language, *kind) or _exists(heard, *kind)
+def _solvable(design: Design, trial: Trial, result: Result) -> bool | None:
+    """Tell whether some grammar of this kind generates the words heard, if that can be told."""
+    if result.success is not False or result.grammar.lexicon:
+        return result.success or None
+    settings = trial.settings.to_dict()
+    kind = result.grammar.framework, settings["fixed_rankings"], settings.get("negative")
+    whole = _whole_exists(design, trial.place, *kind)
+    if whole or result.language is trial.case.language:
+        return whole
+    return _exists(trial.case.grammar, result.language, *kind)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
+def _whole_exists(design: Design, place: int, *kind: Any) -> bool | None:
+    return _exists(design.cases[place].grammar, design.cases[place].language, *kind)
+
+
 def _exists(
-    language: Language, grammar: Grammar, framework: Framework, fixed: Any, negative: bool | None
+    grammar: Grammar, language: Language, framework: Framework, bound: bool, negative: bool | None
 ) -> bool | None:
     from otk.analysis.search.deciding import exists
 
+    fixed = grammar.fixed_rankings if bound else ()
     kind = replace(grammar, framework=framework, fixed_rankings=fixed)
     return exists(kind, language, SECONDS_TO_DECIDE, negative)
 
