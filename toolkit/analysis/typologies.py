@@ -1,5 +1,0 @@
-"""Moved."""
-
-from otk.analysis.typology.languages import Typology
-
-__all__ = ["Typology"]
