@@ -74,7 +74,12 @@ def _cpu_of_children():
 
 def _write(folder, grammar, data):
     if not grammar.lexicon:
-        otk.write(replace(grammar, data=data), folder / "grammar.txt", "suite", data_path=folder / "data.txt")
+        otk.write(
+            replace(grammar, data=data),
+            folder / "grammar.txt",
+            "suite",
+            data_path=folder / "data.txt",
+        )
         return
     otk.write(replace(grammar, data=None, lexicon=()), folder / "grammar.txt", "suite")
     numbers = {morpheme.name: str(k) for k, morpheme in enumerate(grammar.lexicon, 1)}
@@ -103,3 +108,23 @@ def _forms(report, grammar):
     listed = [dict(re.findall(r"\t(\S+) - ([0-9.E-]+)\n", block)) for block in blocks]
     both = zip(grammar.lexicon, listed, strict=False)
     return [float(own[form]) for morpheme, own in both for form in morpheme.forms]
+
+
+def agreement(jar, grammar, data, *, iterations, runs, ours=200, online=False):
+    """Return the Suite's probabilities as standard scores among otk's, as (runs, probabilities)."""
+    n, options = (
+        len(grammar.names),
+        {"learner": "edl-online" if online else "edl", "phonotactic": 0},
+    )
+    upper, found = np.triu_indices(n, 1), []
+    for seed in range(ours):
+        learned = otk.learn(grammar, data, iterations=iterations, seed=seed, **options).grammar
+        forms = [p for morpheme in learned.lexicon for p in morpheme.probabilities]
+        found.append([*np.array(learned.pairs)[upper], *forms])
+    theirs = [
+        [*run.pairs[-1][upper], *run.forms[-1]]
+        for _ in range(runs)
+        for run in [learn(jar, grammar, data, iterations=iterations, online=online, shown=True)]
+    ]
+    mean, spread = np.mean(found, axis=0), np.std(found, axis=0, ddof=1)
+    return ((theirs - mean) / np.maximum(spread, 1e-9))[:, spread > 0.02]  # it prints two decimals

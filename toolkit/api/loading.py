@@ -25,7 +25,9 @@ from otk.options import FILE, SWITCH, Kind, Options, choice, option, text, texts
 if TYPE_CHECKING:
     import pandas
 
-GrammarLike: TypeAlias = "Grammar | AnyPath | pandas.DataFrame"
+    from otk.theory.theory import Theory
+
+GrammarLike: TypeAlias = "Grammar | Theory | AnyPath | pandas.DataFrame"
 DataLike: TypeAlias = "Data | Grammar | AnyPath | pandas.DataFrame | None"
 
 _log = logging.getLogger("otk")
@@ -104,6 +106,10 @@ class Reading(Hints):
             return source
         if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
             return formats.recognise(source, hints=self).content  # type: ignore[arg-type]
+        from otk.theory.theory import Theory  # late, as it is slow to import
+
+        if isinstance(source, Theory):
+            return source.grammar(self.without)
         raise OtkError(
             f"cannot use a {type(source).__name__} here; give a file's name, a data frame, "
             "an otk.Grammar or otk.Data."

@@ -1,5 +1,6 @@
 """Constraints, tableaux and grammars."""
 
+import copy
 import graphlib
 import math
 import re
@@ -73,6 +74,7 @@ class Tableau(Displayable):
     input: str
     candidates: tuple[str, ...]
     marks: Floats
+    constraints = cast(tuple[str, ...], ())  # their names, once it is in a grammar
 
     def __init__(self, input: str, candidates: Iterable[str], marks: ArrayLike) -> None:
         candidates = tuple(candidates)
@@ -163,6 +165,10 @@ class Grammar(Displayable):
         )
         if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)
+        if any(tableau.constraints != self.names for tableau in self.tableaux):
+            vars(self)["tableaux"] = tuple(map(copy.copy, self.tableaux))
+            for tableau in self.tableaux:
+                vars(tableau)["constraints"] = self.names
 
     def _problem(self) -> str | None:
         if not self.constraints or not self.tableaux:

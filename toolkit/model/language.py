@@ -83,7 +83,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
                 inputs = sorted(set(underlying.inputs(grammar, morphemes)))
                 parses = tuple(index.parses_among(inputs, datum, data.substring))
             else:
-                parses = tuple(index.parses(datum, data.substring))
+                parses = tuple(index.parses(datum, data.substring, grammar.pruned))
         place = places.setdefault((morphemes, parses), len(words))
         if place == len(words):
             tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
@@ -197,12 +197,18 @@ class _Index:
         self.forms: dict[int | None, tuple[Forms, Forms]] = {}
         self.levels: dict[int | None, dict[str, Forms]] = {}
 
-    def parses(self, datum: Datum, substring: bool) -> list[Parse]:
+    def parses(self, datum: Datum, substring: bool, pruned: bool) -> list[Parse]:
         places, output = self._places(datum), _key(datum.output)
         found = [parses for t in places if (parses := self._search(t, output, substring))]
         if not found:
             where = "" if datum.input is None else f' of "{datum.input}"'
             forms = nearest(datum.output, self._forms(places[0])[1])
+            if pruned:
+                raise OtkError(
+                    f'"{datum.output}" is not among the candidates{where} that can win: either GEN '
+                    "does not make it, or another candidate bounds it. To see which, list it under "
+                    f"[attested] in the theory. The nearest are {forms}."
+                )
             raise OtkError(
                 f'"{datum.output}" matches no candidate{where}; the nearest are {forms}.'
             )

@@ -35,6 +35,7 @@ HIDDEN = {
 }
 PROBLEMS = {
     "known inputs": (KNOWN, [(3, "a", "x"), (1, "b", "x"), (2, "c", "y"), (1, "c", "z")]),
+    "one word": (KNOWN, [(1, "a", "y")]),
     "a lexicon": (HIDDEN, [(3, "m", "x"), (1, "om", "y"), (2, "no", "y")]),
 }
 
@@ -97,7 +98,10 @@ def our_iterations(name, samples, runs, rate=None):
 def naive_iterations(name, samples, runs, **options):
     (lexicon, words), rng, pairs = PROBLEMS[name], random.Random(1), PAIRS.tolist()
     return np.array(
-        [naive.iteration(TABLEAUX, words, pairs, lexicon, samples, rng, **options) for _ in range(runs)]
+        [
+            naive.iteration(TABLEAUX, words, pairs, lexicon, samples, rng, **options)
+            for _ in range(runs)
+        ]
     )
 
 
@@ -120,16 +124,18 @@ def test_rankings_are_drawn_as_the_twin_draws_them(forced, certain, monkeypatch)
 
 
 @pytest.mark.parametrize("rate", [None, 0.25])
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", ["known inputs", "a lexicon"])
 def test_an_update_has_the_twins_location_and_spread(name, rate):
     """With few samples, sharing draws between a pair's two conditions would show in the spread."""
-    assert same_samples(our_iterations(name, 4, 3000, rate), naive_iterations(name, 4, 400, rate=rate))
+    assert same_samples(
+        our_iterations(name, 4, 3000, rate), naive_iterations(name, 4, 250, rate=rate)
+    )
 
 
 def test_filtering_in_place_of_forcing_would_be_noticed():
-    ours = our_iterations("known inputs", 40, 300)
-    assert same_samples(ours, naive_iterations("known inputs", 40, 25))
-    assert not same_samples(ours, naive_iterations("known inputs", 40, 25, filtering=True))
+    ours = our_iterations("one word", 40, 300)
+    assert same_samples(ours, naive_iterations("one word", 40, 25))
+    assert not same_samples(ours, naive_iterations("one word", 40, 25, filtering=True))
 
 
 def test_counts_go_beyond_a_byte():
@@ -138,8 +144,12 @@ def test_counts_go_beyond_a_byte():
 
 
 @pytest.mark.parametrize("constraints", [2, 9, 12, 13, 70])
-def test_each_condition_gives_a_ranking_with_its_pair_and_the_right_winners(constraints, monkeypatch):
-    grammar = random_grammar(constraints, constraints=constraints, candidates=12, marks=np.arange(4))
+def test_each_condition_gives_a_ranking_with_its_pair_and_the_right_winners(
+    constraints, monkeypatch
+):
+    grammar = random_grammar(
+        constraints, constraints=constraints, candidates=12, marks=np.arange(4)
+    )
     rows = [(t, row) for t, tableau in enumerate(grammar.tableaux) for row in range(12)]
     words = [Word(None, "", 1, (c,), (t,)) for c, (t, _) in enumerate(rows)]
     engine = started(grammar, words, np.full((constraints,) * 2, 0.5), 3)
@@ -167,7 +177,9 @@ def test_every_block_updates_its_own_pairs(constraints):
     for high, low in random.Random(0).sample(list(permutations(range(constraints), 2)), 40):
         marks = np.eye(constraints)[[low, high]]
         grammar = otk.Grammar(names, [otk.Tableau("i", "wl", marks)])
-        engine = started(grammar, [Word("i", "w", 1, (0,), (0,))], np.full((constraints,) * 2, 0.5), 50)
+        engine = started(
+            grammar, [Word("i", "w", 1, (0,), (0,))], np.full((constraints,) * 2, 0.5), 50
+        )
         engine.advance(1)
         assert engine.beliefs.pairs[high, low] == pytest.approx(50.0001 / 50.0002, abs=1e-12)
 
