@@ -6,6 +6,7 @@ It takes from a grammar only its numbers and strings. Candidates are numbered th
 import math
 import random
 from collections import Counter
+from itertools import permutations, product
 
 MAXENT = ("maxent", "exponential-maxent")
 WEIGHT = {
@@ -50,6 +51,14 @@ def chances(rows, values, framework):
 def ranked(values):
     """The constraints from the top down; tied ones in the order of the file."""
     return sorted(range(len(values)), key=lambda k: -values[k])
+
+
+def orders(values):
+    """Every way of parting equal values, as a list of distinct values."""
+    tiers = [[k for k, v in enumerate(values) if v == value] for value in sorted(set(values))]
+    for choice in product(*map(permutations, tiers)):
+        upwards = [k for tier in choice for k in tier]
+        yield [upwards.index(k) for k in range(len(values))]
 
 
 def lw_distance(loser, parse, values):
@@ -169,10 +178,14 @@ class Learner:
         self.plasticity, self.noise, self.plasticity_noise = plasticity, noise, plasticity_noise
         self.random = random.Random(seed)
         self.seen = self.errors = self.last_error = 0
+        self.previous = None  # the last noisy values of the previous chew of an overt form
         self.chosen = Counter()  # of (loser, parse); the parse is None if none was found
 
     def noisy(self):
         return [value + self.random.gauss(0, self.noise) for value in self.values]
+
+    def resampled(self):
+        return self.previous or self.noisy()
 
     def best(self, candidates, values):
         odds = chances([self.marks[c] for c in candidates], values, self.framework)
@@ -188,21 +201,23 @@ class Learner:
             return self.random.choice([c for c in parses if far[c] == min(far.values())])
         if self.parser == "eip" or (self.parser == "eip-rrip" and len(parses) > 1):
             for _ in range(1000):
-                if (sample := self.best(rivals, self.noisy())) in parses:
+                values = self.noisy()
+                if (sample := self.best(rivals, values)) in parses:
+                    self.latest = values
                     return sample
             if self.parser == "eip":
                 return None
         if guess is not None:
             return guess
-        return self.best(parses, noisy if self.parser == "rip" else self.noisy())
+        return self.best(parses, noisy if self.parser == "rip" else self.resampled())
 
     def chew(self, parses):
-        """Process a datum once, and return whether it caused an error."""
-        noisy = self.noisy()
+        """Process a datum once, and return whether the rule changed anything."""
+        noisy = self.latest = self.noisy()
         guess = None
         if self.rivals[parses[0]] != self.rivals[parses[-1]]:  # a hidden input: parse to find it
             resampled = self.parser in ("rrip", "eip", "eip-rrip")
-            guess = self.best(parses, self.noisy() if resampled else noisy)
+            guess = self.best(parses, self.resampled() if resampled else noisy)
         rivals = self.rivals[parses[0] if guess is None else guess]
         loser = self.best(rivals, noisy)
         if loser in parses:
@@ -211,38 +226,42 @@ class Learner:
         self.last_error = self.seen
         parse = self.parse([c for c in parses if c in rivals], rivals, loser, noisy, guess)
         self.chosen[loser, parse] += 1
-        if parse is not None:
-            self.values = updated(
-                self.update,
-                self.values,
-                noisy,
-                self.marks[loser],
-                self.marks[parse],
-                self.step(),
-                framework=self.framework,
-                own=self.own,
-                leak=self.leak,
-                pick=self.random.randrange(len(noisy)),
-            )
-            self.values = repaired(self.values, self.fixed, self.step)
-        return True
+        if parse is None:
+            return False
+        before = self.values
+        after = updated(
+            self.update,
+            before,
+            noisy,
+            self.marks[loser],
+            self.marks[parse],
+            self.step(),
+            framework=self.framework,
+            own=self.own,
+            leak=self.leak,
+            pick=self.random.randrange(len(noisy)),
+        )
+        self.values = repaired(after, self.fixed, self.step)
+        return after != before
 
     def hear(self, datum, parses):
         self.seen += 1
-        before = self.values
+        before, self.previous = self.values, None
         partial = datum.input is None or len(parses) > 1
         for _ in range(self.chews):
             if not self.chew(parses) and partial:
                 return
+            self.previous = self.latest if partial else None
         if partial and self.chews > 1 and self.update == "edcd" and not self.knows(parses):
             self.values = before
 
     def knows(self, parses):
-        """Whether, without noise, every optimal candidate is one of these parses."""
+        """Whether every optimal candidate is one of these parses, however noise may part ties."""
 
         def best(candidates):
             rows = [self.marks[c] for c in candidates]
-            return [candidates[i] for i in optima(rows, self.values, self.framework)]
+            each = orders(self.values) if self.framework == "ot" and self.noise else [self.values]
+            return {candidates[i] for values in each for i in optima(rows, values, self.framework)}
 
         return all(c in parses for parse in best(parses) for c in best(self.rivals[parse]))
 

@@ -67,7 +67,7 @@ def own_forms(grammar):
     )
 
 
-def start(grammar, data, *, shortcuts=True, **options):
+def start(grammar, data, *, shortcuts=True, moments=(), **options):
     language = match(grammar, data)
     settings = otk.Settings(**{"seed": 1, **options}).resolved(grammar, language)
-    return Run(grammar, language, settings, shortcuts=shortcuts)
+    return Run(grammar, language, settings, shortcuts=shortcuts, moments=moments)

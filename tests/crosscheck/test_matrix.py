@@ -157,5 +157,7 @@ def test_hayes_finnish_predicted_frequencies(case, shared):
         theirs.append(output_counts(both, 2000, 2) / 2000)
         learned = otk.learn(grammar, seed=seed, **schedule).grammar
         ours.append(otk.evaluate(learned, trials=2000, seed=seed).probabilities)
-    assert same_samples(ours, theirs)
+    # otk shares a tie exactly, where Praat draws, so only untied shares vary alike.
+    untied = [len(np.unique(t.marks, axis=0)) == len(t.marks) for t in tableaux for _ in t.marks]
+    assert same_samples(np.array(ours)[:, untied], np.array(theirs)[:, untied])
     assert np.mean(ours, axis=0) == pytest.approx(np.mean(theirs, axis=0), abs=0.03)

@@ -10,7 +10,7 @@ from scipy.stats import norm
 from significance import binomial
 
 import otk
-from otk.learning.kernel.parsing import lw_distance
+from otk.learning.parsers import lw_distance
 
 STILL = 1e-12  # a plasticity at which the grammar stays as it is
 

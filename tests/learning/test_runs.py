@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cache
 
 import naive
+import numpy as np
 import pytest
 from random_grammars import first_forms, random_grammar, shared_forms, start
 from significance import binomial, same_frequencies, same_samples
 
 import otk
-from otk.learning.settings import Update
+from otk.learning.updates import Update
 
 SCHEDULE = ("iterations", "order", "stages", "decrement")
 
@@ -27,7 +28,7 @@ def untied(seed, framework, **options):
     return random_grammar(seed, framework, marks=marks, **options)
 
 
-@pytest.mark.parametrize("update", sorted(set(Update) - {Update.SYMMETRIC_ONE}))
+@pytest.mark.parametrize("update", sorted(set(Update.built_in) - {"symmetric-one"}))
 @pytest.mark.parametrize("framework", ["ot", "hg"])
 @pytest.mark.parametrize("chews", [1, 3])
 def test_runs_without_noise_are_the_twins(framework, update, chews):
@@ -82,6 +83,12 @@ LEARNERS = {
     "hidden rrip": ("hg", {"hidden": True}, {"parser": "rrip"}),
     "hidden eip-rrip": ("ot", {"hidden": True}, {}),
     "chews": ("ot", {}, {"parser": "rip", "chews": 3}),
+    "chews with rrip": ("ot", {}, {"parser": "rrip", "chews": 5}),
+    "chews that change nothing": (
+        "ot",
+        {},
+        {"parser": "eip", "update": "symmetric-one", "chews": 5},
+    ),
     "chews on pairs": ("ot", {"forms": 6}, {"chews": 3}),
     "schedule": ("ot", {"extras": True}, {"parser": "rip", "stages": 2, "plasticity_noise": 2}),
     "shuffled": ("ot", {}, {"parser": "rip", "order": "shuffled"}),
@@ -203,6 +210,41 @@ def test_fixed_rankings_hold_unless_switched_off(honoured):
     grammar = replace(otk.grammars.nocoda(), fixed_rankings=[(0, 1)])
     options = {"fixed_rankings": honoured, "iterations": 2000, "seed": 1}
     assert otk.learn(grammar, otk.distributions.nocoda(), **options).success != honoured
+
+
+def chain(framework):
+    """The data want C >> B >> A and, above those, D; a priori, A >> B >> C."""
+    marks = np.eye(4)
+    tableaux = [otk.Tableau(str(k), ["good", "bad"], marks[[k, k + 1]]) for k in range(3)]
+    grammar = otk.Grammar("ABCD", tableaux).with_values([10] * 4, framework)
+    return grammar.with_a_priori([(1, 2), (0, 1)]), otk.Data((str(k), "good") for k in range(3))
+
+
+@pytest.mark.parametrize("options", [{}, {"gap": 3.3}, {"update": "edcd"}, {"learner": "random"}])
+@pytest.mark.parametrize("framework", ["ot", "hg"])
+def test_a_gap_holds_from_the_start_and_after_every_update(framework, options):
+    gap = options.get("gap", 20)
+    trace = otk.learn(*chain(framework), iterations=600, trace=600, seed=1, **options).trace
+    values = np.array([trace[0].before, *(step.after for step in trace)])
+    assert values[0] == pytest.approx([10 + 2 * gap, 10 + gap, 10, 10])
+    assert len(trace) > 300
+    assert (values[:, :2] - values[:, 1:3] >= gap).all()
+
+
+def test_constraints_with_a_gap_can_rise_together():
+    tableau = otk.Tableau("in", ["good", "bad"], [[0, 0, 1], [0, 1, 0]])
+    constraints = ["High", "Low", otk.Constraint("Rooted", 130, plasticity=0)]
+    grammar = otk.Grammar(constraints, [tableau]).with_a_priori([(0, 1)])
+    result = otk.learn(grammar, otk.Data(["good"]), iterations=5000, seed=1)
+    assert result.success
+    assert result.values["High"] - result.values["Low"] == pytest.approx(20)
+
+
+def test_praats_own_fixed_rankings_get_a_gap_only_if_one_is_given():
+    grammar, data = chain("ot")
+    for gap, least, most in (None, 0, 0.11), (5, 5, 5.01):
+        result = otk.learn(replace(grammar, a_priori=()), data, gap=gap, iterations=3000, seed=1)
+        assert least <= result.values["B"] - result.values["C"] < most + 0.1
 
 
 def test_random_search_finds_one_ranking_in_six_at_each_error():

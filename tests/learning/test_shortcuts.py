@@ -19,12 +19,18 @@ import otk
 
 STILL = 1e-12  # a plasticity at which the grammar stays as it is
 BOTH = pytest.mark.parametrize("framework", ["ot", "hg"])
+ALL = pytest.mark.parametrize("framework", ["ot", "hg", "linear-ot", "positive-hg", "maxent"])
 PLANTED = pytest.mark.parametrize("planted", [False, True], ids=["true", "biased"])
 
 
 def begin(grammar, data, bias=1, **options):
     run = start(grammar, data, **{"plasticity": STILL, **options})
     run.screen.tail[:] *= bias
+    if grammar.framework == "maxent" and bias != 1:  # it has no table, so bias the word's risk
+        run.rules["plasticity"] = 0
+        run.advance(3000)
+        run.state.words.table["risk"] *= bias
+        run.tally["data"] = run.tally["errors"] = run.state.mistakes[:] = 0
     return run
 
 
@@ -32,12 +38,14 @@ def productions(grammar, t, count=400_000, noise=2):
     """Count the winners of a tableau under noise, in plain numpy."""
     rng = np.random.default_rng(t)
     values = rng.normal(grammar.rankings, noise, (count, len(grammar.names)))
+    values = np.maximum(values, grammar.framework.floor)
     if grammar.framework == "ot":  # with marks below 4, powers of 4 make weights a ranking
         values = 4.0 ** values.argsort(axis=1).argsort(axis=1)
     marks = grammar.tableaux[t].marks
     costs = values @ marks.T
-    if len(np.unique(marks, axis=0)) < len(marks):
-        costs += rng.random(costs.shape) * 1e-7
+    costs += rng.random(costs.shape) * 1e-7  # ties
+    if grammar.framework == "maxent":
+        costs = marks @ grammar.rankings - rng.gumbel(size=costs.shape)
     counts = np.bincount(costs.argmin(axis=1))
     return Counter({int(grammar.starts[t]) + c: int(n) for c, n in enumerate(counts) if n})
 
@@ -64,22 +72,29 @@ def test_an_error_rate_three_percent_too_low_is_noticed(framework):
     assert not binomial(run.errors, 2 * 10**6, norm.sf(1.99))
 
 
+def is_covered(grammar, data):
+    run = begin(grammar, data, parser="rip")
+    run.advance(1000)
+    return run.screen.covers["chance"][0] < 0.5
+
+
 @cache
 def settled(framework, seed):
     """Find a random tableau in which several rivals, with overlapping covers, are rare winners."""
+    spread = 2 if framework == "maxent" else 6
     for attempt in range(seed * 1000, seed * 1000 + 1000):
         grammar = random_grammar(
-            attempt, framework, tableaux=1, constraints=7, candidates=20, spread=6, centre=6
+            attempt, framework, tableaux=1, constraints=7, candidates=20, spread=spread, centre=6
         )
         data = own_forms(grammar)
         parses = naive.parses_of(grammar, None, data.rows[0].output)
         wrong = [n for c, n in productions(grammar, 0, 2000).items() if c not in parses]
-        if 30 < sum(wrong) < 120 and sum(n > 3 for n in wrong) >= 3:
+        if 30 < sum(wrong) < 120 and sum(n > 3 for n in wrong) >= 3 and is_covered(grammar, data):
             return grammar, data, parses, productions(grammar, 0)
     raise AssertionError("no such tableau")
 
 
-@BOTH
+@ALL
 @PLANTED
 @pytest.mark.parametrize("seed", range(3))
 def test_each_wrong_output_is_as_frequent_as_in_numpy(framework, seed, planted):
@@ -101,7 +116,7 @@ def errors_of(run, count):
     return steps
 
 
-@BOTH
+@ALL
 def test_the_noise_behind_an_error_and_its_rip_parse_are_as_in_the_plain_loop(framework):
     grammar, data, _, _ = settled(framework, 0)
     fast, plain = (
@@ -202,6 +217,13 @@ def test_learning_is_distributed_as_in_the_plain_loop(
     assert same_samples(ours, plain_runs(problem, framework, parser, runs, length)) != planted
 
 
+@pytest.mark.parametrize("parser", ["rip", "eip-rrip"])
+@pytest.mark.parametrize("framework", ["linear-ot", "positive-hg", "maxent"])
+def test_learning_with_a_floor_or_in_maxent_is_distributed_as_in_the_plain_loop(framework, parser):
+    ours = finals(*metrical(framework), 60, 12_000, parser=parser, plasticity=0.1)
+    assert same_samples(ours, plain_runs(metrical, framework, parser, 40, 12_000))
+
+
 @pytest.mark.parametrize("offset", [0, -0.25], ids=["midway", "a sliver"])
 def test_eip_drops_a_parse_only_if_it_lies_midway_between_two_rivals(offset):
     marks = [[2, 0], [0, 2], [1, 1 + offset]]
@@ -213,6 +235,39 @@ def test_eip_drops_a_parse_only_if_it_lies_midway_between_two_rivals(offset):
     found = sum(step.parse is not None for step in errors_of(run, 2000))
     assert (chance == 0) == (offset == 0) == (run.screen.covers["size"][1] == 0)
     assert binomial(found, 2000, 1 - (1 - chance) ** 1000)
+
+
+@pytest.mark.parametrize(
+    ("framework", "marks", "values"),
+    [
+        ("linear-ot", [[2, 0], [0, 2], [1, 1]], [4, 7]),  # midway: it ties if both sink
+        ("positive-hg", [[2, 0], [0, 2], [1, 1]], [5, 8]),
+        ("linear-ot", [[0, 0], [1, 1]], [3, 5]),  # bounded
+        ("linear-ot", [[0, 1, 0], [1, 0, 1]], [7, -1, -40]),  # one lies out of the noise's reach
+        ("positive-hg", [[0, 1, 2], [1, 0, 0]], [11, -40, 1.5]),
+    ],
+)
+def test_eip_under_a_floor_finds_a_rare_parse_as_often_as_the_plain_loop(framework, marks, values):
+    forms = [*"ab"[: len(marks) - 1], "heard"]
+    grammar = otk.Grammar("ABC"[: len(values)], [otk.Tableau("in", forms, marks)])
+    grammar = grammar.with_values(values, framework)
+    run = begin(grammar, otk.Data(["heard"]), parser="eip")
+    run.screen.anchors["stuck"] = True
+    found = sum(step.parse is not None for step in errors_of(run, 3000))
+    plain = begin(grammar, otk.Data(["heard"]), parser="eip", shortcuts=False, seed=2)
+    expected = sum(step.parse is not None for step in errors_of(plain, 3000))
+    assert run.screen.covers["chance"][1] < 0.5
+    assert same_frequencies(*(Counter(found=n, missed=3000 - n) for n in (found, expected)))
+
+
+def test_no_cover_outlasts_a_value_that_comes_back_within_reach_of_the_floor():
+    tableau = otk.Tableau("in", ["right", "wrong"], [[1, 0], [0, 1]])
+    grammar = otk.Grammar("AB", [tableau]).with_values([-40, 12], "linear-ot")
+    run = begin(grammar, otk.Data(["right"]))
+    run.advance(10_000)
+    run.reset([0, 11.5])
+    run.advance(10_000 + 4 * 10**6)
+    assert binomial(run.errors, 4 * 10**6, norm.sf(11.5 / (2 * 2**0.5)))
 
 
 @BOTH

@@ -5,10 +5,11 @@ from dataclasses import replace
 import naive
 import numpy as np
 import pytest
-from random_grammars import first_forms, random_grammar, shared_forms, start
+from random_grammars import first_forms, own_forms, random_grammar, shared_forms, start
 
 import otk
-from otk.learning.settings import Update
+from otk.learning.updates import Update
+from otk.model.evaluation import wrong_outputs
 
 SHAPES = {
     "small": {},
@@ -68,7 +69,7 @@ def test_every_tied_candidate_is_produced(framework):
     assert {run.step(0, values).produced for _ in range(1000)} == set(best)
 
 
-@pytest.mark.parametrize("update", Update)
+@pytest.mark.parametrize("update", Update.built_in)
 @pytest.mark.parametrize("framework", otk.Framework)
 def test_updates(framework, update):
     rng, errors = np.random.default_rng(1), 0
@@ -121,15 +122,45 @@ def test_erc_takes_a_parse_at_the_least_lw_distance(parser, shape):
     assert errors >= 10
 
 
+@pytest.mark.parametrize("noise", [0, 2])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("framework", otk.Framework)
-def test_the_words_reported_wrong(framework, shape):
+def test_the_words_reported_wrong_are_the_models(framework, shape, noise):
     rng = np.random.default_rng(1)
     grammar = random_grammar(5, framework, forms=2, **SHAPES[shape])
     data = (shared_forms if shape == "hidden inputs" else first_forms)(grammar)
-    run, twin = start(grammar, data), naive.Learner(grammar, data, seed=1)
-    for trial in range(6):
-        twin.values = draw(rng, grammar, trial).tolist()
-        run.reset(twin.values)
-        expected = [datum.output for datum, parses in twin.data if not twin.knows(parses)]
-        assert [word.output for word in run.wrong_words()] == expected
+    if noise and framework.is_maxent:  # full forms, which compete with other full forms
+        data = otk.Data((t.input, t.candidates[0]) for t in grammar.tableaux)
+    run = start(grammar, data, noise=noise)
+    for trial in range(8):
+        now = grammar.with_values(draw(rng, grammar, trial) / (10 if trial > 3 else 1))
+        run.reset(now.rankings)
+        expected = [word for word in run.language.words if wrong_outputs(now, word, not noise)]
+        assert list(run.wrong_words()) == expected
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("noise", [0, 2])
+def test_with_noise_a_ranking_is_correct_only_in_every_order_of_its_ties(noise, hidden):
+    rng, verdicts = np.random.default_rng(1), []
+    for seed in range(40):
+        grammar = random_grammar(seed, tableaux=2, candidates=8, forms=2, hidden=hidden)
+        grammar = grammar.with_values(rng.integers(2, size=5))
+        data = otk.Data(["[0.0]"]) if hidden else own_forms(grammar)
+        run, twin = (
+            start(grammar, data, noise=noise),
+            naive.Learner(grammar, data, seed=1, noise=noise),
+        )
+        run.advance(1)
+        verdicts.append(all(twin.knows(parses) for _, parses in twin.data))
+        assert (run.tally["first_correct"] == 0) == verdicts[-1]
+    assert 2 < sum(verdicts) < 40
+
+
+def test_sums_that_are_equal_but_for_rounding_tie():
+    tableau = otk.Tableau("in", "ab", [[1, 1, 0], [0, 0, 1]])
+    grammar = otk.Grammar("ABC", [tableau]).with_values([0.1, 0.2, 0.3], "hg")
+    run = start(grammar, otk.Data(["b"]), noise=0)
+    assert run.wrong_words()
+    run.advance(100)  # so it errs, and learns its way out
+    assert not run.wrong_words()

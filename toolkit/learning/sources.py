@@ -70,8 +70,10 @@ def frozen(
 
     code, used = function.__code__, {name: copy(value) for name, value in _used(function).items()}
     cells = tuple(CellType(used[name]) for name in code.co_freevars)
-    if str(function.__module__).startswith("otk."):  # numba imports any module that is named
-        used["__name__"] = function.__module__
+    # Numba imports the module that is named, and a user's file is none.
+    used["__name__"] = (
+        module if (module := str(function.__module__)).startswith("otk.") else "__main__"
+    )
     return convert(FunctionType(code, used, function.__name__, function.__defaults__, cells))
 
 

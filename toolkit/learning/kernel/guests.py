@@ -17,7 +17,7 @@ from otk.learning.registry import Parser, Routine
 
 _SAFELY: dict[str, Any] = {"_nrt": True, "boundscheck": True, "error_model": "python"}
 _EFFORT = 5_000  # for each call, so that Python gets its turn even if the function is slow
-_DECLINED = -(2**62)
+_DECLINED, _FORGOTTEN = -(2**62), -(2**61)  # a parser gives None sometimes, or always
 
 
 def choose_parse(state: State) -> int:
@@ -65,7 +65,9 @@ def plug(routine: Routine) -> Any:
             function.compile(given)
         except Exception as error:  # numba has no one class for what it cannot do
             raise _uncompilable(routine, error) from None
-        _check_result(routine, function.nopython_signatures[0].return_type)
+        result = function.nopython_signatures[0].return_type
+        _check_result(routine, result)
+        nothing = _FORGOTTEN if result == numba.types.none else _DECLINED
         # Numba's generators belong to the thread, so each call seeds them from the run's own.
         draws = "random_state" in function.inspect_llvm(given)
 
@@ -75,8 +77,7 @@ def plug(routine: Routine) -> Any:
             if draws:
                 _seed(state)
             try:
-                row = function(parses, lent[0], lent[1], lent[2])
-                tally.row = _DECLINED if row is None else row + 0
+                tally.row = _number(function(parses, lent[0], lent[1], lent[2]), nothing)
             except Exception:
                 tally.failure = PARSER_RAISED
 
@@ -93,6 +94,13 @@ def plug(routine: Routine) -> Any:
 
 
 @numba.njit
+def _number(row: int | None, nothing: int) -> int:
+    if row is None:
+        return nothing
+    return row + 0
+
+
+@numba.njit
 def _seed(state: State) -> None:
     np.random.seed(parts.random_below(state, 2**32))
     random.seed(parts.random_below(state, 2**32))
@@ -102,9 +110,8 @@ def _check_result(routine: Routine, kind: Any) -> None:
     if not isinstance(routine, Parser):
         if kind != numba.types.none:
             raise _fault(routine, "returns a value; change `values` in place, and return nothing.")
-    elif not isinstance(getattr(kind, "type", kind), numba.types.Integer):
-        found = "nothing" if kind == numba.types.none else kind
-        raise _fault(routine, f"returns {found}; return the whole number of a row of `parses`.")
+    elif not isinstance(getattr(kind, "type", kind), numba.types.Integer | numba.types.NoneType):
+        raise _fault(routine, f"returns {kind}; return the whole number of a row of `parses`.")
 
 
 def _uncompilable(routine: Routine, error: Exception) -> OtkError:
@@ -124,6 +131,8 @@ def failure(state: State, parser: Routine, rule: Routine) -> OtkError:
     tally, marks, before = state.tally, state.tableaux.marks, state.constraints.before
     parses = marks[state.words.parses.members[tally["first_parse"] : tally["end_parse"]]]
     loser, noisy, when = marks[tally["produced"]], state.noisy.values, f"at datum {tally['data']:,}"
+    if tally["failure"] == NO_SUCH_ROW and tally["row"] == _FORGOTTEN:
+        return _fault(parser, "returns nothing; return the number of a row of `parses`.")
     if tally["failure"] == NO_SUCH_ROW:
         rows = f"the rows of `parses` were numbered from 0 to {len(parses) - 1}"
         return _fault(parser, f"returned {tally['row']} {when}, but {rows}.")

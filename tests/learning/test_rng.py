@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from significance import ALPHA, binomial
 
-from otk.learning.kernel.chance import bits, gaussian, gaussian_above, seeded, uniform
+from otk.learning.kernel.rng import bits, fill_gaussians, gaussian, gaussian_above, seeded, uniform
 
 
 @numba.njit
@@ -28,12 +28,23 @@ def sample():
     return gaussians(10**7)
 
 
-def test_the_bits_are_numpys_sfc64():
-    rng = seeded(5)
-    with np.errstate(over="ignore"):
-        ours = [int(bits(rng)) % 2**64 for _ in range(100)]
-        assert stats.kstest([uniform(rng) for _ in range(5000)], "uniform").pvalue > ALPHA
-    assert ours == np.random.SFC64(5).random_raw(100).tolist()
+@numba.njit
+def _others(rng, raw, shares, ahead):
+    for i in range(len(raw)):
+        raw[i] = bits(rng)
+    for i in range(len(shares)):
+        shares[i] = uniform(rng)
+    rng[:] = 1
+    fill_gaussians(rng, ahead)
+
+
+def test_the_bits_are_numpys_sfc64_and_gaussians_drawn_ahead_are_the_same():
+    raw, shares, ahead, singly = np.empty(100, np.int64), *np.empty((3, 5000))
+    _others(seeded(5), raw, shares, ahead)
+    _fill(np.ones(4, np.uint64), -1.0, singly)
+    assert raw.view(np.uint64).tolist() == np.random.SFC64(5).random_raw(100).tolist()
+    assert stats.kstest(shares, "uniform").pvalue > ALPHA
+    assert ahead.tolist() == singly.tolist()
 
 
 def test_gaussians_fill_a_thousand_equal_bins(sample):
