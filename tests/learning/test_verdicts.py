@@ -73,12 +73,16 @@ def test_variable_data_are_fitted_well_by_default(framework):
 
 def test_a_pruned_gen_is_refused_where_bounded_candidates_matter():
     pruned = replace(PAIR, pruned=True)
-    for framework in "maxent", "hg":
+    for framework in "maxent", "hg", "linear-ot":
         with pytest.raises(otk.OtkError, match="needs every candidate"):
             otk.learn(pruned, otk.Data(["a"]), framework=framework)
         with pytest.raises(otk.OtkError, match="needs every candidate"):
             otk.evaluate(pruned, framework=framework, initial=1)
     assert otk.learn(pruned, otk.Data(["a"]), iterations=100).success
+    footed = replace(pruned, tableaux=[otk.Tableau("in", ["a → (a)", "b → b"], [[0, 1], [1, 0]])])
+    assert otk.learn(footed, otk.Data(["a → (a)"]), iterations=100).success
+    with pytest.raises(otk.OtkError, match="interpretive parsing"):
+        otk.learn(footed, otk.Data(["a"]))
 
 
 def test_a_tableau_without_a_winner_is_named(faults):

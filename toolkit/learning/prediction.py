@@ -126,7 +126,7 @@ class Evaluation(Presentable):
         judges = [grammar := self.grammar]
         if self.simulated and grammar.framework == Framework.OT:
             # Trying every order of equal values is slow, and one order is enough for most faults.
-            judges.insert(0, grammar.with_values(grammar.rankings.argsort().argsort()))
+            judges.insert(0, grammar.with_values(grammar.rankings.argsort().argsort().tolist()))
         return tuple(
             Interpretation(
                 word.output,
@@ -272,7 +272,10 @@ def predict(
     heated, spread = _heated(grammar, noise, given.temperature)
     if grammar.framework.is_maxent:
         grammar.require_every_candidate("MaxEnt")
-    elif grammar.framework == Framework.HG and grammar.rankings.min() <= 6 * spread:
+    elif (
+        grammar.framework in (Framework.HG, Framework.LINEAR_OT)
+        and grammar.rankings.min() <= 6 * spread
+    ):
         grammar.require_every_candidate("a weight that may be 0 or less")
     probabilities = _probabilities(heated, spread, given.trials, seed, progress)
     accuracy = None

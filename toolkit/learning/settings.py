@@ -14,41 +14,17 @@ from otk.learning.learners.shared import MAIN, Order, Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 from otk.model.values import assigned
-from otk.options import Options, choice, option
+from otk.options import Kind, Options, option
 
-__all__ = ["Learner", "Order", "Parser", "Settings", "Update"]
+__all__ = ["Order", "Settings"]
 
-Learner: Any = Choice("Learner", {name.upper(): name for name in LEARNERS}, module=__name__)  # type: ignore[arg-type, call-arg]
-
-
-class Parser(Choice):
-    RIP = "rip"
-    RRIP = "rrip"
-    EIP = "eip"
-    EIP_RRIP = "eip-rrip"
-    ERC = "erc"
-    ERC_NOISY = "erc-noisy"
-
-
-class Update(Choice):
-    SYMMETRIC_ALL = "symmetric-all", "Symmetric all"
-    SYMMETRIC_ALL_SKIPPABLE = "symmetric-all-skippable", "Symmetric all (skippable)"
-    SYMMETRIC_ONE = "symmetric-one", "Symmetric one"
-    WEIGHTED_UNCANCELLED = "weighted-uncancelled", "Weighted uncancelled"
-    WEIGHTED_ALL = "weighted-all", "Weighted all"
-    DEMOTION_ONLY = "demotion-only", "Demotion only"
-    EDCD = "edcd", "EDCD"
-    EDCD_VACATION = "edcd-vacation", "EDCD with vacation"
-    HIGHEST_DOWN = "highest-down", "Weighted all up, highest down"
-    HIGHEST_DOWN_2012 = "highest-down-2012", "Weighted all up, highest down (2012)"
-    HIGH_DOWN = "high-down", "Weighted all up, high down"
-    MAGRI = "magri", "Weighted all up, high down (2012)"
-    JOU = "jou"
+_Name: Any = Choice("Learner", {name: name for name in LEARNERS})  # type: ignore[arg-type]
+_NAME = Kind(lambda _, given: str(_Name.named(given)), str, "NAME")
 
 
 @dataclass(frozen=True)
 class _Choosing(Options):
-    learner: str = option(Learner(DEFAULT), f"One of {', '.join(LEARNERS)}.", choice(Learner), MAIN)
+    learner: str = option(DEFAULT, f"One of {', '.join(LEARNERS)}.", _NAME, MAIN)
 
 
 _OWN: Any = make_dataclass(

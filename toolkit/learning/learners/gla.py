@@ -14,8 +14,8 @@ from otk.learning.learners.shared import Order, Shared, default_noise
 from otk.learning.result import Result
 from otk.learning.updates import Update
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar, Tableau
-from otk.model.language import Language
+from otk.model.grammar import Grammar, Tableau, overt_form
+from otk.model.language import Language, Word
 
 if TYPE_CHECKING:
     from otk.learning.recording import Recorder
@@ -41,7 +41,7 @@ class Gla(Learner):
         settings.parser.require(framework)
         settings.update.require(framework)
         require_candidates(grammar, framework)
-        if any(len(word.parses) > 1 for word in language.words):
+        if grammar.pruned and any(_is_parsed(grammar, word) for word in language.words):
             grammar.require_every_candidate("interpretive parsing")
         first, stages = _schedule(settings, grammar, language, framework)
         if first * settings.decrement ** (stages - 1) < 1e-12:
@@ -86,6 +86,12 @@ class Gla(Learner):
 
 
 LEARNERS = (Gla(),)
+
+
+def _is_parsed(grammar: Grammar, word: Word) -> bool:
+    """Whether the word leaves structure open, even if pruning has left it only one parse."""
+    first, *others = (grammar.candidates[parse] for parse in word.parses)
+    return bool(others) or (overt_form(first) != first and overt_form(word.output) == word.output)
 
 
 def _schedule(
@@ -134,5 +140,6 @@ def require_candidates(grammar: Grammar, framework: Framework) -> None:
     """Refuse a pruned GEN in the frameworks where a bounded candidate can be produced."""
     if framework.is_maxent:
         grammar.require_every_candidate("MaxEnt")
-    if framework == Framework.HG:
-        grammar.require_every_candidate("hg, unlike positive-hg, allows negative weights, and so")
+    if framework in (Framework.HG, Framework.LINEAR_OT):
+        cause = f"{framework}, unlike positive-hg, allows weights of 0, and so"
+        grammar.require_every_candidate(cause)
