@@ -47,8 +47,8 @@ class Data(Displayable):
 
     A row is a `Datum`, an overt form, or a tuple of an input, an output and a frequency, of which
     the first or last may be left out. A mapping, such as a `Counter`, gives each form or pair its
-    frequency. A data frame has the columns input, output, frequency and morphemes. With `substring`, a datum
-    that is no whole form matches the candidates that contain it, as in Praat.
+    frequency. A data frame has the columns input, output, frequency and morphemes. With
+    `substring`, a datum that is no whole form matches the candidates that contain it, as in Praat.
 
     The rest is what a file said, kept so that it can be saved as it was: the `name` of the object
     and the `label` of its column, and whether the forms were just `listed`, with no frequencies.
@@ -179,7 +179,8 @@ def _frame_rows(frame: Any) -> list[Datum]:
     if None in found or "output" not in found or len(found) < len(frame.columns):
         raise OtkError(
             "a data frame of data has the column output, and perhaps input, frequency and "
-            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; rename or drop the others."
+            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; rename or drop "
+            "the others."
         )
     glosses = (
         frame[found.pop("morphemes")].fillna("") if "morphemes" in found else [""] * len(frame)

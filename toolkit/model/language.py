@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
@@ -26,7 +26,7 @@ class Word:
     """An attested form. Its input is hidden if its `parses` lie in several `tableaux`.
 
     It is `partial` if it came without its input or has several parses. If it has `morphemes`, the
-    lexicon supplies its input.
+    lexicon supplies its input, and `inputs` has the tableau for each choice of their forms.
     """
 
     input: str | None
@@ -36,6 +36,7 @@ class Word:
     tableaux: tuple[int, ...]
     partial: bool = False
     morphemes: tuple[str, ...] = ()
+    inputs: tuple[int, ...] = field(default=(), repr=False)
 
     @property
     def source(self) -> tuple[str, ...] | tuple[int, ...]:
@@ -73,6 +74,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
         if datum.weight == 0:
             continue
         morphemes = datum.morphemes if grammar.lexicon else ()
+        inputs: tuple[int, ...] = ()
         with _blaming(data, datum):
             if morphemes and not lexical:
                 raise OtkError(
@@ -80,8 +82,8 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
                     "--learner edl or edl-online can do; use that, or give each word its input."
                 )
             if morphemes:
-                inputs = sorted(set(underlying.inputs(grammar, morphemes)))
-                parses = tuple(index.parses_among(inputs, datum, data.substring))
+                inputs = underlying.inputs(grammar, morphemes, index.spelled)
+                parses = tuple(index.parses_among(sorted(set(inputs)), datum, data.substring))
             else:
                 parses = tuple(index.parses(datum, data.substring, grammar.pruned))
         place = places.setdefault((morphemes, parses), len(words))
@@ -91,7 +93,9 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
             candidates = tuple(candidate for _, candidate in parses)
             partial = datum.input is None or len(parses) > 1
             input = "-".join(morphemes) or input
-            words.append(Word(input, datum.output, 0.0, candidates, tableaux, partial, morphemes))
+            words.append(
+                Word(input, datum.output, 0.0, candidates, tableaux, partial, morphemes, inputs)
+            )
         words[place] = replace(words[place], weight=words[place].weight + datum.weight)
         tokens.append((place, datum.weight))
     if not words:
@@ -196,6 +200,10 @@ class _Index:
             self.starts.append(self.starts[-1] + len(tableau.candidates))
         self.forms: dict[int | None, tuple[Forms, Forms]] = {}
         self.levels: dict[int | None, dict[str, Forms]] = {}
+
+    @cached_property
+    def spelled(self) -> dict[str, list[int]]:
+        return underlying.by_input(self.tableaux)
 
     def parses(self, datum: Datum, substring: bool, pruned: bool) -> list[Parse]:
         places, output = self._places(datum), _key(datum.output)

@@ -28,8 +28,11 @@ def entries(grammar: Grammar, names: Sequence[str]) -> list[Morpheme]:
     return [grammar.morphemes[name] for name in dict.fromkeys(names)]
 
 
-def inputs(grammar: Grammar, names: Sequence[str]) -> list[int]:
-    """Return the tableau for each choice of the morphemes' forms, the last changing fastest."""
+def inputs(grammar: Grammar, names: Sequence[str], named: dict[str, list[int]]) -> tuple[int, ...]:
+    """Return the tableau for each choice of the morphemes' forms, the last changing fastest.
+
+    `named` has the tableaux `by_input`.
+    """
     parts, gloss = entries(grammar, names), "-".join(names)
     if (count := math.prod(len(part.forms) for part in parts)) > MAX_INPUTS:
         raise OtkError(
@@ -37,13 +40,13 @@ def inputs(grammar: Grammar, names: Sequence[str]) -> list[int]:
             "give its morphemes fewer possible forms."
         )
     places = [[part.name for part in parts].index(name) for name in names]
-    named, found = _by_input(grammar.tableaux), []
+    found = []
     for choice in product(*(part.forms for part in parts)):
         forms = [choice[place] for place in places]
-        spellings = (joint.join(forms) for joint in ("", "-", "+", "="))
-        tableaux = next(filter(None, (named.get(_plain(each)) for each in spellings)), [])
+        input = "".join(forms)
+        spellings = (named.get(_plain(joint.join(forms))) for joint in ("", "-", "+", "="))
+        tableaux = named.get(input) or next(filter(None, spellings), [])
         if len(tableaux) != 1:
-            input = "".join(forms)
             raise OtkError(
                 f'the lexicon allows the input "{input}" for "{gloss}", but '
                 + (
@@ -54,7 +57,7 @@ def inputs(grammar: Grammar, names: Sequence[str]) -> list[int]:
                 )
             )
         found += tableaux
-    return found
+    return tuple(found)
 
 
 def chances(grammar: Grammar, names: Sequence[str]) -> Floats:
@@ -104,8 +107,7 @@ def _plain(input: str) -> str:
     return normalize("NFC", "".join(input.split())).strip("|/[]")
 
 
-@lru_cache(maxsize=2)
-def _by_input(tableaux: tuple[Tableau, ...]) -> dict[str, list[int]]:
+def by_input(tableaux: Sequence[Tableau]) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for t, tableau in enumerate(tableaux):
         found.setdefault(_plain(tableau.input), []).append(t)

@@ -4,8 +4,10 @@ A candidate wins if each constraint that prefers a rival is dominated by one tha
 candidate to that rival. It needs only the strongest of these clauses, and words share them.
 """
 
+from bisect import bisect
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,34 +23,38 @@ class Circuit:
     """Gates are numbered on from the n² cells, and each comes after its parts."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.grammar, self.cells = grammar, len(grammar.names) ** 2
+        self.cells = len(grammar.names) ** 2
         self.gates: dict[tuple[bool, tuple[int, ...], float], int] = {}
         self.needs: list[list[int]] = []
+        self._winning: dict[tuple[int, ...], int] = {}
+        self._starts: list[int] = grammar.starts.tolist()
         self._contenders = _contenders(grammar.tableaux)
 
-    def winning(self, candidates: Iterable[int]) -> int:
+    def winning(self, candidates: tuple[int, ...]) -> int:
         """Return the gate that holds where one of these candidates is its tableau's output.
 
         Candidates with the same marks take turns at random.
         """
-        by_tableau: dict[int, set[int]] = {}
-        for candidate in candidates:
-            t = self.grammar.tableau_of(candidate)
-            by_tableau.setdefault(t, set()).add(candidate - int(self.grammar.starts[t]))
-        ways = []
-        for t, rows in by_tableau.items():
-            contenders = self._contenders[t]
-            for tied in {contenders.ties[row] for row in rows if row in contenders.ties}:
-                if (clauses := contenders.clauses(tied[0])) is not None:
-                    parts = [self._gate(False, clause) for clause in clauses]
-                    ways.append(self._gate(True, parts, len(rows.intersection(tied)) / len(tied)))
-        return self._gate(False, ways)
+        if candidates not in self._winning:
+            ways = []
+            for t, own in self.by_tableau(candidates).items():
+                contenders, rows = self._contenders[t], {c - self._starts[t] for c in own}
+                for tied in {contenders.ties[row] for row in rows if row in contenders.ties}:
+                    if (clauses := contenders.clauses(tied[0])) is not None:
+                        parts = [self._gate(False, clause) for clause in clauses]
+                        ways.append(self._gate(True, parts, len(rows & {*tied}) / len(tied)))
+            self._winning[candidates] = self._gate(False, ways)
+        return self._winning[candidates]
+
+    def by_tableau(self, candidates: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
+        runs = groupby(sorted(candidates), lambda candidate: bisect(self._starts, candidate) - 1)
+        return {t: tuple(own) for t, own in runs}
 
     def contenders(self) -> list[list[int]]:
         """Return the candidates that nothing bounds, with those that tie together."""
         return [
             [start + row for row in tied]
-            for start, each in zip(self.grammar.starts.tolist(), self._contenders, strict=False)
+            for start, each in zip(self._starts, self._contenders, strict=False)
             for tied in dict.fromkeys(each.ties.values())
         ]
 

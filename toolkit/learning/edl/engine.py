@@ -217,11 +217,8 @@ def _outcomes(circuit: Circuit, word: Word) -> list[int]:
     """Return for each of the word's inputs the gate that holds where the word comes out."""
     if not word.morphemes:
         return [circuit.winning(word.parses)]
-    parses: dict[int, list[int]] = {}
-    for parse in word.parses:
-        parses.setdefault(circuit.grammar.tableau_of(parse), []).append(parse)
-    inputs = underlying.inputs(circuit.grammar, word.morphemes)
-    return [circuit.winning(parses.get(t, ())) for t in inputs]
+    parses = circuit.by_tableau(word.parses)
+    return [circuit.winning(parses.get(t, ())) for t in word.inputs]
 
 
 def _lists(lists: Sequence[Sequence[int]]) -> Lists:

@@ -111,7 +111,7 @@ def with_input(grammar: Grammar, word: Word) -> Word:
 
     if word.morphemes:
         likeliest = underlying.chances(grammar, word.morphemes).argmax()
-        return within(underlying.inputs(grammar, word.morphemes)[likeliest])
+        return within(word.inputs[likeliest])
     return min(map(within, word.tableaux), key=lambda w: bool(evaluation.wrong_outputs(grammar, w)))
 
 
@@ -143,5 +143,5 @@ def _chance(grammar: Grammar, word: Word, probabilities: Floats) -> float:
         by_input[grammar.tableau_of(parse)] += probabilities[parse]
     if not word.morphemes:
         return max(by_input.values())
-    shares = [by_input.get(t, 0.0) for t in underlying.inputs(grammar, word.morphemes)]
+    shares = [by_input.get(t, 0.0) for t in word.inputs]
     return min(float(shares @ underlying.chances(grammar, word.morphemes)), 1.0)
