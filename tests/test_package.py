@@ -115,7 +115,7 @@ def test_every_public_name_loads_and_is_documented():
     public = {name: getattr(otk, name) for name in otk.__all__}
     assert not [name for name, thing in public.items() if not thing.__doc__]
     manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
-    assert set(re.findall(r"\botk\.([A-Za-z]\w*)\b(?!\.\w)", manual)) <= {*public, "json"}
+    assert set(re.findall(r"\botk\.([A-Za-z]\w*)\b(?!\.\w)", manual)) <= {*public, *FOLDERS}
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ def column(table, title):
 
 
 def test_jous_figure_2():
-    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", candidates=4, numbers=True, all=True)
+    table = metrical(
+        LANG_55, distributions.lang55(), input="|L L L|", candidates=4, numbers=True, all=True
+    )
     assert [c.title for c in table.columns] == ["", "|L L L|", *LANG_55.split(), "LW"]
     assert [(row[0], row[1].split("> ")[1], " ".join(row[2:])) for row in texts(table)] == [
         ("☞ a.", "/(L1 L) L/", "0 0 0 1 0 1 0 1 0 0 1 1 "),
@@ -44,7 +46,9 @@ def test_jous_figure_2():
 
 
 def test_jous_figure_4():
-    table = metrical(LANG_55, distributions.lang55(), input="|L L L|", comparative=True, all=True)
+    table = metrical(
+        LANG_55, distributions.lang55(), input="|L L L|", comparative=True, all=True, candidates=4
+    )
     assert [(row[0], " ".join(row[2:])) for row in texts(table)[1:]] == [
         ("✓ b ~ a.", "e e e e e e L e e e W e 4"),
         ("✓ c ~ a.", "e e L W L W e W L L e e 1"),
