@@ -34,6 +34,8 @@ def generate(
     count, full = whole(1, MAX_LANGUAGES).check("count", count), SWITCH.check("full", full)
     settings = Settings(framework=framework, seed=seed)
     chosen = Framework.named(settings.framework or grammar.framework)
+    if chosen.is_maxent:
+        grammar.require_every_candidate("MaxEnt")
     rng = np.random.default_rng(settings.seed)
     found: dict[tuple[tuple[int, str], ...], None] = {}
     misses = 0

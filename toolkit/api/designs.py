@@ -44,7 +44,7 @@ def design_of(
     learners = learners or grid(_with_values(rest, first, reading))
     # A folder of languages may hold the experiment's other files.
     tables = [each.source for each in grammars.values() if each.source and each.data is None]
-    others = [file_of(each) for each in (test, reading.apriori, reading.lexicon)]
+    others = [file_of(each) for each in (reading.apriori, reading.lexicon)]
     ours = [*tables, *filter(None, others), *([output, record.beside(output)] if output else ())]
     found = gather(data_for(first, None) if languages is None else languages, ours)
     sources = _by_name(found, "languages")

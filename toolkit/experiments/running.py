@@ -39,14 +39,12 @@ def carry_out(
 ) -> Design:
     """Add to `output` the rows that it lacks, and return the design with its seed."""
     with opened(output, design) as store:
-        design, address = store.design, computing.scheduler
+        design, jobs, address = store.design, computing.jobs, computing.scheduler
         if store.saved:
             _log.info(f"{output} already has {store.saved:,} of the {len(design):,} runs.")
-        if store.saved < len(design):
+        if left := len(design) - store.saved:
             team = (
-                workers.cluster(design, address)
-                if address
-                else workers.cores(design, computing.jobs)
+                workers.cluster(design, address) if address else workers.cores(design, jobs, left)
             )
             try:
                 with team as available:

@@ -18,6 +18,7 @@ from otk.experiments.design import Design
 from otk.experiments.record import versions
 from otk.experiments.trials import Finished
 
+MANY = 2000  # so many runs are sure to repay starting more processes
 PATIENCE = 10  # seconds to wait for a scheduler
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -36,7 +37,7 @@ class Workers(NamedTuple):
 
 
 @contextmanager
-def cores(design: Design, jobs: int | None) -> Iterator[Workers]:
+def cores(design: Design, jobs: int | None, runs: int) -> Iterator[Workers]:
     """Work in threads, which start at once but can run only the compiled loop side by side.
 
     A process takes a second to start. When one is ready, a thread hands its work to it.
@@ -44,7 +45,6 @@ def cores(design: Design, jobs: int | None) -> Iterator[Workers]:
     import loky
 
     jobs = jobs or loky.cpu_count()
-    trials.warm_up(design)  # in this thread, where Ctrl-C is heard
     packed = pickle.dumps(design, protocol=5) if jobs > 1 else b""
     stopped, idle = threading.Event(), SimpleQueue[Any]()
 
@@ -84,12 +84,13 @@ def cores(design: Design, jobs: int | None) -> Iterator[Workers]:
             _log.info(f"Cannot start worker processes ({error}), so short runs will share a core.")
 
     with ExitStack() as stack:
-        pool = ThreadPoolExecutor(jobs)
-        stack.callback(pool.shutdown, cancel_futures=True)
-        try:
-            yield Workers(partial(pool.submit, work), jobs, reinforce)
-        finally:
-            stopped.set()
+        pool = stack.enter_context(ThreadPoolExecutor(jobs))
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        stack.callback(stopped.set)
+        if runs >= MANY:
+            reinforce()
+        trials.warm_up(design)  # in this thread, where Ctrl-C is heard
+        yield Workers(partial(pool.submit, work), jobs, reinforce)
 
 
 _adopted: list[Design] = []  # in a worker process

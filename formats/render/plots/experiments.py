@@ -1,5 +1,6 @@
 """The plots of an experiment."""
 
+from itertools import cycle
 from typing import Any, Unpack
 
 from matplotlib.figure import Figure
@@ -11,6 +12,7 @@ from otk.formats.render.plots.canvas import COLOURS, Look, drawing
 from otk.formats.render.plots.lines import LABEL_INCHES, labelled_lines, log_data
 
 MOST_WORDS = 20
+_TEST = " (test)"
 
 Line = tuple[str, str, Any, Any]  # a name, what follows it in the label, and the points
 
@@ -60,14 +62,23 @@ def curves(
     with drawing(path, look, 7.5, max(4, LABEL_INCHES * len(lines) + 1)) as canvas:
         axes = canvas.axes
         axes.set(xlabel="Data seen", ylabel=measure, ylim=(-1, 101))
-        labelled_lines(axes, [(canvas.label(name) + more, x, y) for name, more, x, y in lines])
+        named = [(canvas.label(name) + more, x, y) for name, more, x, y in lines]
+        labelled_lines(axes, named, _paired(lines))
         log_data(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines))
     return canvas.figure
 
 
+def _paired(lines: list[Line]) -> list[tuple[str, str]] | None:
+    """Draw a learner's curve for the test words dashed, in the colour of its other curve."""
+    if all(more != _TEST for _, more, *_ in lines):
+        return None
+    colours = dict(zip(dict.fromkeys(name for name, *_ in lines), cycle(COLOURS)))
+    return [("--" if more == _TEST else "-", colours[name]) for name, more, *_ in lines]
+
+
 def _learners(report: Report) -> tuple[str, list[Line]]:
     """Return the most telling measure that the runs have, and its lines."""
-    kinds = {"accuracy": "", "test_accuracy": " (test)"}
+    kinds = {"accuracy": "", "test_accuracy": _TEST}
     timed = [each for each in report.learners if each.criterion]
     if (ends := [each.history.index for each in report.learners if len(each.history)]) and all(
         len(each.history) for each in timed
