@@ -40,7 +40,9 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Fit several models to the same data, and say which does best."""
-    options = comparing | settings | values | reading | {"priors": priors, "convention": convention}
+    options = comparing | settings | values | reading
     with console.progress("Fitting") as report:
-        result = otk.compare(files, data=data, progress=report, **options)
+        result = otk.compare(
+            files, data=data, priors=priors, convention=convention, progress=report, **options
+        )
     present(result, as_json, table, show)

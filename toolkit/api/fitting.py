@@ -161,5 +161,7 @@ def _settings(given: Mapping[str, Any], grammar: Grammar, reading: Reading) -> S
     known = [*SETTINGS, *Values.declared(), *Reading.declared()]
     for name in given.keys() - known:
         raise OtkError(f'a fit has no setting "{name}"; the nearest are {nearest(name, known)}.')
+    if given.get("gap") and not grammar.fixed_rankings:
+        raise OtkError("--gap keeps fixed rankings apart, and there are none; add --fixed.")
     values, rest = Values.split(given)
     return Settings.of(rest | {"learner": "fit", "initial": values.rules(grammar, reading)})

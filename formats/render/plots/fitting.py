@@ -39,7 +39,7 @@ def frequencies(
     rows, language = source.frequencies, source.language
     if language is None:
         raise OtkError("there are no observed frequencies to plot; give data too.")
-    pooling = np.median(_tokens(rows)) < _ENOUGH
+    pooling = bool(np.median(_tokens(rows)) < _ENOUGH)
     if pooling:
         pooled = _pooled(source.grammar, language)
         pooling = len(pooled.words) < len(language.words)

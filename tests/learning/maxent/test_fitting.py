@@ -176,6 +176,7 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
         ({"priors": {"c": (0, 1)}}, 'nearest are "C"'),
         ({"priors": {"C": 5}}, "finite mu"),
         ({"sgima": 5}, 'nearest are "sigma"'),
+        ({"gap": 2}, "there are none"),
         ({"noise": 2}, 'no setting "noise"'),
         ({"ignore": "Typo"}, "no table has that title"),
         ({"initial": "high"}, "initial value"),

@@ -158,7 +158,8 @@ def _entries(sources: Sequence[Source], options: Comparing) -> Iterator[Entry]:
         for framework in frameworks:
             for sigma in (framework == Framework.MAXENT and sigmas) or [whole.settings.sigma]:
                 mu = whole.settings.mu if sigma or len(sigmas) < 2 else 0.0
-                source = whole._replace(settings=replace(whole.settings, sigma=sigma, mu=mu))
+                prior: Any = {"sigma": sigma, "mu": mu}
+                source = whole._replace(settings=replace(whole.settings, **prior))
                 parts = [whole.analysis.name] * (len(sources) > 1)
                 parts += [str(framework)] * (len(frameworks) > 1)
                 if framework == Framework.MAXENT and len(sigmas) > 1:

@@ -54,7 +54,7 @@ class Noisy:
     def parameters(self) -> int:
         """Where only differences between values matter, one value is not free."""
         shifts = self.framework == Framework.OT or self.framework.is_exponential
-        return self.seen.marks.shape[1] - shifts
+        return len(self.seen.spans) - shifts
 
     @cached_property
     def trials(self) -> int | None:
@@ -150,7 +150,7 @@ class Noisy:
             hefts = softmax(logs + draws @ (values - centre) / NOISE)
             chances = hits @ hefts + 1e-3 / count
             pulls = (shares / chances) @ hits * hefts
-            return -shares @ np.log(chances), (pulls.sum() * hefts - pulls) @ draws / NOISE
+            return float(-shares @ np.log(chances)), (pulls.sum() * hefts - pulls) @ draws / NOISE
 
         return cost
 

@@ -147,7 +147,7 @@ class ModelComparison(Presentable):
         yield Table("values", "", ["Model", "Constraint", Column("Value", "z.3f")], values, True)
         if self.by:
             scores = [(m.name, *pair) for m in self.models for pair in enumerate(m.folds, 1)]
-            titles = ["Model", Column("Fold", "d"), Column("Held out", "z.3f")]
+            titles = [Column("Model"), Column("Fold", "d"), Column("Held out", "z.3f")]
             yield Table("folds", "", titles, scores, detail=True)
 
     def to_dict(self) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class Objective:
         expected = self.expectations(weights)
         value = self.penalty(weights) / self.tokens - self.shares @ expected.logs
         pull = self.precisions * (weights - self.means)
-        return float(value), pull + (expected.heard - expected.predicted) @ self.seen.marks
+        return float(value), pull + self.seen.packed[1] @ (expected.heard - expected.predicted)
 
     def log_likelihood(self, weights: Floats) -> float:
         return float(self.seen.counts @ self.expectations(weights).logs)
@@ -55,7 +55,7 @@ class Objective:
 
     def expectations(self, weights: Floats) -> Expectations:
         seen = self.seen
-        harmonies = -(seen.marks @ weights)
+        harmonies = -(seen.packed[0] @ weights)
         totals, chances = seen.tableaux.normalised(harmonies)
         logs, posteriors = seen.words.normalised(
             harmonies[seen.parses] - totals[seen.parse_tableaux]
@@ -83,4 +83,4 @@ class Objective:
 
     def hessian(self, weights: Floats) -> Floats:
         complete, lost = self.information(weights)
-        return complete - lost + np.diag(self.precisions)
+        return np.asarray(complete - lost + np.diag(self.precisions))

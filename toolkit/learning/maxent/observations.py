@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language
@@ -23,7 +24,7 @@ class Stretches:
     def sums(self, entries: Floats) -> Floats:
         return np.add.reduceat(entries, self.starts)
 
-    def spread(self, one_each: Floats | Ints) -> Floats:
+    def spread(self, one_each: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(one_each, self.sizes, axis=0)
 
     def normalised(self, logs: Floats) -> tuple[Floats, Floats]:
@@ -97,6 +98,15 @@ class Observations:
     @cached_property
     def parse_tableaux(self) -> Ints:
         return self.tableaux.starts.searchsorted(self.parses, side="right") - 1
+
+    @cached_property
+    def packed(self) -> tuple[Any, Any]:
+        """The marks and their transpose, as they multiply fastest: large tables may be sparse."""
+        from scipy.sparse import csr_array
+
+        sparse = np.count_nonzero(self.marks) < self.marks.size / 8 - 5_000
+        marks = csr_array(self.marks) if sparse else self.marks
+        return marks, marks.T
 
     @cached_property
     def spans(self) -> Floats:

@@ -131,7 +131,13 @@ class Fit(Presentable):
     @cached_property
     def wrong_words(self) -> tuple[Word, ...]:
         """The words that are not the likeliest overt form of their input."""
-        return tuple(word for word in self.language.words if wrong_outputs(self.grammar, word))
+        logs = self.objective.expectations(self.grammar.rankings).logs[self.objective.seen.places]
+        return tuple(
+            word
+            for word, log in zip(self.language.words, logs, strict=True)
+            if (log < math.log(0.51) or len(word.tableaux) > 1)
+            and wrong_outputs(self.grammar, word)
+        )
 
     @property
     def success(self) -> bool | None:
@@ -156,10 +162,10 @@ class Fit(Presentable):
             yield "\n".join(cautions)
         yield frequency_table(self.frequencies)
         if self.predictions:
-            columns = ["Input", "Output", Column("Predicted", ".3f")]
+            columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
             yield Table("predictions", "For the inputs without data:", columns, self.predictions)
         if len(set(self.priors)) > 1:
-            columns = ["Constraint", Column("Mu", "g"), Column("Sigma", "g")]
+            columns = Column("Constraint"), Column("Mu", "g"), Column("Sigma", "g")
             rows = [(name, *prior) for name, prior in self._priors().items()]
             yield Table("priors", "", columns, rows, detail=True)
 

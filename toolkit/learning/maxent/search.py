@@ -34,6 +34,8 @@ class Peak(NamedTuple):
 def best_peak(objective: Objective, region: Region, first: Floats, starts: int) -> Peak:
     """Climb from `first` and from other starts, which are the same every time."""
     rng = np.random.default_rng(0)
+    if objective.precisions.all() and not objective.seen.hidden:
+        first = objective.means  # there is one peak, and it is quickest to reach from here
     with one_thread():
         best = climb(objective, region, first)
         for _ in range(starts - 1):
@@ -74,8 +76,8 @@ def climb(objective: Objective, region: Region, start: Floats) -> Peak:
             f"a fit can enforce fixed rankings among at most {NEWTON_LIMIT:,} constraints; "
             "add --no-fixed-rankings, or use fewer."
         )
-    slope = found.jac[(weights > region.floor) | (found.jac < 0)]
-    return Peak(weights, found.fun, bool(abs(slope).max(initial=0) < 1e-5))
+    slope = (found.jac * units / objective.seen.spans)[(weights > region.floor) | (found.jac < 0)]
+    return Peak(weights, found.fun, bool(found.nit < MAX_STEPS and (abs(slope) < 1e-4).all()))
 
 
 def polished(
@@ -91,11 +93,11 @@ def polished(
     for _ in range(NEWTON_STEPS):
         trials = _trials(objective, region, weights, slope)
         boldest = next(trials, weights)
-        promised = abs(slope @ (boldest - weights))
+        promised = float(abs(slope @ (boldest - weights)))
         if promised <= enough or (abs(boldest - weights) * objective.seen.spans).max() < 1e-8:
             break
         for trial in chain([boldest], trials):
-            there, gain = objective(trial), max(slope @ (weights - trial), 0)
+            there, gain = objective(trial), max(float(slope @ (weights - trial)), 0)
             if there[0] <= value - gain / 10 + 1e-14 * (1 + value):  # within rounding
                 weights, (value, slope) = trial, there
                 break
@@ -159,7 +161,7 @@ def _is_saddle(objective: Objective, region: Region, weights: Floats) -> bool:
 
 def _units(objective: Objective) -> Floats:
     """Return what to multiply the weights by, so that marks of any size look like ordinary ones."""
-    return objective.seen.spans / objective.seen.spans.clip(1, 100)
+    return np.asarray(objective.seen.spans / objective.seen.spans.clip(1, 100))
 
 
 @cache

@@ -144,7 +144,7 @@ def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
         np.zeros(held.shape[1]),
         bounds=[(0, 1)] * count + [(0, 1e5)] * count,
     )
-    return np.asarray(found.x[:count] > 0.5) if found.success else np.ones(count, dtype=bool)
+    return np.ones(count, dtype=bool) if found.x is None else found.x[:count] > 0.5
 
 
 def _moves(region: Region, weights: Floats) -> Floats:
