@@ -74,7 +74,7 @@ def test_a_theory_reads_however_it_was_saved(encoding, newline, name, tmp_path):
 
 
 def test_a_table_gains_constraints(cli, theory):
-    added = ["--add", "*Labial={p b}", "--add", "NoCoda", "--add", "Dep=0>X"]
+    added = ["--add", "*Labial={p b m}", "--add", "NoCoda", "--add", "Dep=0>X"]
     assert cli("convert", "hand.csv", "out.csv", *added).status == 0
     assert otk.read("out.csv").marks[:, 4:].tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 0]]
     more = {"*D": "[obs +voice]", "Length": lambda input, form: len(form)}
@@ -95,3 +95,32 @@ def test_an_infinite_theory_gains_a_constraint_before_the_search():
     assert "CV.CV" in otk.add_constraints(cv, "Long=# X? X? #").candidates
     with pytest.raises(otk.OtkError, match="add the constraint to its theory"):
         otk.add_constraints(cv.grammar(), "Long=# X? X? #")
+
+
+def test_a_theory_serves_as_a_grammar_and_searches_again_without_a_constraint():
+    cv = grammars.theory("cv")
+    assert len(otk.typology(cv).languages) == 12
+    assert otk.typology(cv, without="NoCoda").grammar.tableaux[8].candidates == ("CVC",)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "fit",
+        "compare --drop-each",
+        "evaluate --framework maxent",
+        "tableau --framework maxent",
+        "learn --framework hg",
+        "solve --framework hg --negative",
+    ],
+)
+def test_what_needs_bounded_candidates_asks_for_a_cap(command, cli, theory):
+    theory.write_text(grammars.theory_files()["cv"] + '[attested]\nCVC = "CV.CV"', "utf-8")
+    name, *options = command.split()
+    refused = cli(name, theory, *options)
+    assert refused.status == 2 and "max_insertions" in refused.err
+
+
+def test_a_bounded_form_in_a_data_file_is_not_taken_for_a_slip():
+    with pytest.raises(otk.OtkError, match="bounds it"):
+        otk.solve(grammars.theory("cv"), otk.Data([("CV", "CV.CV")]))

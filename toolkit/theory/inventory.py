@@ -38,7 +38,10 @@ class Inventory:
     inferred: bool = False
 
     def members(self, name: str) -> frozenset[str] | None:
-        return self.classes.get(name, frozenset([name]) if name in self.symbols else None)
+        # With nothing declared, a pattern may name a small letter that no word happens to have.
+        is_letter = self.inferred and name[:1].islower() and len(letters(name)) == 1
+        is_symbol = is_letter or name in self.symbols
+        return self.classes.get(name, frozenset([name]) if is_symbol else None)
 
     def split(self, word: str, marks: str = BOUNDARIES) -> Word:
         """Return the symbols of a word by longest match, and any of the `marks` among them."""
