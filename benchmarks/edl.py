@@ -73,8 +73,8 @@ def speed(jar: Jar, folder: Folder):
     """Time an iteration on a metrical language, and all 24 paka languages to success."""
     header("Case", "Suite, ms", "otk, ms", "Ratio")
     problem = otk.grammars.metrical(), otk.read(sorted(folder.glob("*.txt"))[29])
-    report("Batch iteration, metrical", *per_iteration(jar, *problem, 40))
-    report("Online iteration, metrical", *per_iteration(jar, *problem, 200, online=True))
+    report("Batch iteration, metrical", *per_iteration(jar, *problem, 30))
+    report("Online iteration, metrical", *per_iteration(jar, *problem, 150, online=True))
 
     grammar = otk.grammars.theory("paka").grammar()
     problems = [load(grammar, data, lexicon=paka.LEXICON) for data in paka.languages(grammar)]
@@ -82,13 +82,16 @@ def speed(jar: Jar, folder: Folder):
     runs = [suite_edl.learn(jar, *each, iterations=1000, every=10) for each in problems]
     own = sum(ours(*each, phonotactic=0) for each in problems)
     report("All 24 paka languages", sum(run.seconds - start for run in runs), own)
+    needed = [otk.learn(*each, phonotactic=0, seed=1).learned_after for each in problems]
+    medians = np.median([run.iterations for run in runs]), np.median(needed)
+    print("\nMedian iterations on paka: Suite {:.0f}, otk {:.0f}".format(*medians))
 
 
 @app.command()
 def sizes(jar: Jar):
     """Time a batch iteration with more and more constraints."""
     header("Case", "Suite, ms", "otk, ms", "Ratio")
-    for n, iterations, samples in [(6, 200, 50), (12, 20, 50), (30, 4, 25), (80, 1, 2)]:
+    for n, iterations, samples in [(6, 100, 50), (12, 15, 50), (30, 3, 10), (80, 1, 1)]:
         report(f"{n} constraints", *per_iteration(jar, *random_problem(n), iterations, samples))
     print(f"\notk's peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
