@@ -99,7 +99,7 @@ def _write(folder, grammar, data):
 
 
 def _pairs(report, n):
-    rows = [re.findall(r"\b[01]\.\d\d\b", line) for line in report.split("\n")[1 : n + 1]]
+    rows = [re.findall(r"\b[01](?:\.\d\d)?\b", line[6:]) for line in report.split("\n")[1 : n + 1]]
     return [[*map(float, row[:k]), 0.5, *map(float, row[k:])] for k, row in enumerate(rows)]
 
 

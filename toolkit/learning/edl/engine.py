@@ -11,7 +11,18 @@ from otk.errors import OtkError
 from otk.learning.edl import updating, winning
 from otk.learning.edl.circuit import Circuit
 from otk.learning.edl.sampling import CERTAIN
-from otk.learning.edl.state import CLOCK, Counts, EdlState, Gates, Heard, Lexicon, Lists, Sampler
+from otk.learning.edl.state import (
+    CLOCK,
+    STRETCH,
+    Counts,
+    EdlState,
+    Gates,
+    Heard,
+    Lexicon,
+    Lists,
+    Masks,
+    Sampler,
+)
 from otk.learning.kernel.compiling import entry
 from otk.learning.kernel.rng import seeded
 from otk.model import underlying
@@ -71,7 +82,7 @@ class Engine:
             priority[high, low] = priority[low, high] = -1
         pairs = np.triu_indices(n, 1)
         sampler.open[:] = np.transpose(pairs)[np.argsort(priority[pairs], kind="stable")]
-        sampler.fixed[:] = -np.eye(n, dtype=np.int64)
+        sampler.fixed[:] = -np.eye(*sampler.fixed.shape, dtype=np.int64)
         self.clock["open"], self.clock["block"] = len(sampler.open), 0
         entry(winning.survey)(self.state, 0, np.zeros(0))  # no draws, but it fixes what is certain
 
@@ -187,9 +198,7 @@ def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> 
         Sampler(
             np.zeros((n, n)),
             *np.zeros((2, pairs, 2), np.uint16),
-            *np.zeros((3, n, n), np.int64),
-            changed=np.zeros((n, 2), np.uint16),
-            where=np.zeros((n, 2), np.int64),
+            *(_ranking(n) for _ in range(3)),
         ),
         Gates(
             np.zeros((rows, width), np.int64),
@@ -219,6 +228,13 @@ def _outcomes(circuit: Circuit, word: Word) -> list[int]:
         return [circuit.winning(word.parses)]
     parses = circuit.by_tableau(word.parses)
     return [circuit.winning(parses.get(t, ())) for t in word.inputs]
+
+
+def _ranking(n: int) -> Masks:
+    """Return rows of whole stretches, none of which straddles more cache lines than it must."""
+    size = n * -(-n // STRETCH) * STRETCH
+    spare = np.zeros(size + 8, np.int64)
+    return spare[-spare.ctypes.data // 8 % 8 :][:size].reshape(n, -1)
 
 
 def _lists(lists: Sequence[Sequence[int]]) -> Lists:

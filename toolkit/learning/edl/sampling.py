@@ -4,9 +4,14 @@ The conditions of a block share a sample's order of visits and its coins, which 
 exact distribution and lets one pass serve them all.
 """
 
-import numpy as np
+from typing import Any
 
-from otk.learning.edl.state import EVERY, EdlState, Masks, Sampler
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from otk.learning.edl.state import EVERY, STRETCH, EdlState, Masks
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.references import either
 from otk.learning.kernel.rng import uniform
@@ -22,10 +27,11 @@ def draw(state: EdlState, samples: int, first: int, count: int) -> None:
     """
     sampler, masks, rng, left = state.sampler, state.gates.masks, state.rng, state.clock.open
     pairs, order, forced, visits = sampler.pairs, sampler.order, sampler.forced, sampler.visits
+    n = np.uint64(len(order))
     _copy(sampler.fixed, forced)
     for k in range(count):
         side, pair = divmod(first + k, left)
-        settle(sampler, forced, sampler.open[pair, side], sampler.open[pair, 1 - side], 1 << k)
+        settle(forced, sampler.open[pair, side], sampler.open[pair, 1 - side], 1 << k)
     for sample in range(samples):
         _copy(forced, order)
         for i in range(left - 1, -1, -1):
@@ -34,10 +40,11 @@ def draw(state: EdlState, samples: int, first: int, count: int) -> None:
             a, b = visits[j, 0], visits[j, 1]
             visits[j, 0], visits[j, 1] = visits[i, 0], visits[i, 1]
             visits[i, 0], visits[i, 1] = a, b
-            high = either(spot - j < pairs[a, b], a, b)
-            settle(sampler, order, np.uint16(high), np.uint16(a + b - high), EVERY)
-        for cell in range(order.size):
-            masks[cell, sample] = order.flat[cell]
+            winner = either(spot - j < pairs[a, b], a, b)
+            settle(order, np.uint16(winner), np.uint16(a + b - winner), EVERY)
+        for high in range(n):
+            for low in range(n):
+                masks[high * n + low, sample] = order[high, low]
     state.clock.stamp += 1
 
 
@@ -50,7 +57,7 @@ def fix(state: EdlState) -> None:
         for side in range(2):
             a, b = open[i, side], open[i, 1 - side]
             if pairs[b, a] < CERTAIN:
-                settle(sampler, fixed, a, b, EVERY)
+                settle(fixed, a, b, EVERY)
     for i in range(state.clock.open):
         a, b = open[i, 0], open[i, 1]
         if fixed[a, b] | fixed[b, a]:
@@ -63,24 +70,42 @@ def fix(state: EdlState) -> None:
 
 
 @inlined
-def settle(sampler: Sampler, order: Masks, a: int, b: int, conditions: int) -> None:
-    """Rank a above b in those conditions that leave it open, with all that follows."""
+def settle(order: Masks, a: int, b: int, conditions: int) -> None:
+    """Rank a above b in those conditions that leave it open, with all that follows.
+
+    Whatever dominates a, or is a, now dominates all that b does.
+    """
     conditions &= ~(order[a, b] | order[b, a])
     if not conditions:
         return
-    changed, where = sampler.changed, sampler.where
-    rising = sinking = np.uint64(0)
-    for c in range(np.uint64(len(order))):  # without a branch, which could not be predicted
-        rises = conditions & order[c, a] & ~order[c, b]
-        sinks = conditions & order[b, c] & ~order[a, c]
-        changed[rising, 0], where[rising, 0] = c, rises
-        changed[sinking, 1], where[sinking, 1] = c, sinks
-        rising += np.uint64(rises != 0)
-        sinking += np.uint64(sinks != 0)
-    for i in range(rising):
-        row, rises = order[changed[i, 0]], where[i, 0]
-        for j in range(sinking):
-            row[changed[j, 1]] |= rises & where[j, 1]
+    size, start = order.strides[0], np.int64(order.ctypes.data)
+    narrow = order.shape[1] == STRETCH  # then the work costs less than a guess whether to skip it
+    for c in range(np.uint64(len(order))):
+        rises = conditions & order[c, a]
+        if narrow:
+            _include(start + np.int64(c) * size, start + b * size, rises)
+        elif rises & ~order[c, b]:
+            for place in range(start, start + size, 8 * STRETCH):
+                _include(place + np.int64(c) * size, place + b * size, rises)
+
+
+@intrinsic
+def _include(typing_context: Any, target: Any, source: Any, mask: Any) -> Any:
+    """Do `target |= source & mask` for the `STRETCH` masks at each address, all at once.
+
+    Numba's own loop takes longer to set up than so few masks take.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        stretch, place = ir.VectorType(ir.IntType(64), STRETCH), ir.IntType(32)
+        target, source = (builder.inttoptr(each, stretch.as_pointer()) for each in arguments[:2])
+        masks = stretch(None)
+        for k in range(STRETCH):
+            masks = builder.insert_element(masks, arguments[2], place(k))
+        added = builder.and_(builder.load(source, align=8), masks)
+        builder.store(builder.or_(builder.load(target, align=8), added), target, align=8)
+
+    return types.none(types.int64, types.int64, types.int64), build
 
 
 @inlined

@@ -17,6 +17,7 @@ Pairs = Annotated[NDArray[np.uint16], "u2", 2]
 Tallies = Annotated[NDArray[np.int32], "i4", 2]
 
 BLOCK = FREE = 63  # conditions in a block, and the bit that is left over
+STRETCH = 16  # the rows of a ranking are padded to a multiple of this
 EVERY = -1  # the mask of all conditions
 
 CLOCK = np.dtype(
@@ -49,8 +50,6 @@ class Sampler(NamedTuple):
     fixed: Masks  # where a dominates b for certain, or is b
     forced: Masks  # the same once a block's conditions are forced,
     order: Masks  # and for the ranking that is being drawn
-    changed: Pairs  # the constraints that rise and those that sink as a pair is settled,
-    where: Masks  # and in which conditions
 
 
 class Gates(NamedTuple):
