@@ -77,6 +77,7 @@ def test_a_table_gains_constraints(cli, theory):
     added = ["--add", "*Labial={p b m}", "--add", "NoCoda", "--add", "Dep=0>X"]
     assert cli("convert", "hand.csv", "out.csv", *added).status == 0
     assert otk.read("out.csv").marks[:, 4:].tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 0]]
+    assert cli("convert", "hand.csv", "other.csv", *added, "--ignore", "Othre").status == 2
     more = {"*D": "[obs +voice]", "Length": lambda input, form: len(form)}
     by_theory = otk.add_constraints("hand.csv", more, theory)
     by_mapping = otk.add_constraints("hand.csv", more, {"obs": "p t b d", "voice": "b d a"})

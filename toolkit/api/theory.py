@@ -30,7 +30,7 @@ _TEXTS = texts("")
 def read_theory(path: AnyPath, *, encoding: str | None = None) -> Theory:
     """Return the theory in a file. `otk.read` gives instead the grammar that the theory makes."""
     if not (theory := _theory(path, Hints(encoding=encoding))):
-        raise OtkError("is not a theory file, which is in TOML and has [constraints].", path)
+        raise OtkError("is not a theory, which is a .toml file. The theory comes first.", path)
     return theory
 
 
@@ -53,7 +53,7 @@ def marks(
     `constraints` chooses by name. With a `table` of tableaux, such as one counted by hand, the
     result lists the cells in which the theory differs from it. The `options` say how to read it.
     """
-    reading = Reading.of(vars(Hints.of(options)))
+    reading = _reading(options)
     if not isinstance(theory, Theory):
         if not isinstance(theory, str | PathLike):
             raise OtkError("the first argument must be a theory, or the name of its file.")
@@ -70,6 +70,7 @@ def marks(
         if inputs or candidates:
             raise OtkError("a table is checked as a whole; leave out --input and --candidate.")
         return tables.checked(_tableaux(table, reading), theory, chosen)
+    reading.check_met()
     if not candidates:
         batches = theory.batches(kept, inputs)
         notes.on_gen(theory.gen, batches)
@@ -102,7 +103,7 @@ def add_constraints(
     and C the rest. A theory gains the constraints before its candidates are made. The `options`
     say how to read the file. The result has every column, even one that is named in `without`.
     """
-    reading = Reading.of(vars(Hints.of(options)))
+    reading = _reading(options)
     added = dict(constraints) if isinstance(constraints, Mapping) else _declared(constraints)
     if theory := _theory(grammar, reading):
         if classes is not None:
@@ -126,6 +127,11 @@ def _declared(constraints: Texts) -> dict[str, Any]:
     return declared
 
 
+def _reading(options: Mapping[str, Any]) -> Reading:
+    Hints.of(options)  # refuses the options that go beyond reading a file
+    return Reading.of(options)
+
+
 def _theory(source: object, hints: Hints) -> Theory | None:
     if isinstance(source, str | PathLike):
         return theory_in(Source.open(source, hints))
@@ -135,4 +141,5 @@ def _theory(source: object, hints: Hints) -> Theory | None:
 def _tableaux(source: object, reading: Reading) -> Grammar:
     if not isinstance(content := reading.open(source), Grammar):
         raise OtkError("holds no tableaux, so there are no marks to count.", content.source)
+    reading.check_met()
     return content
