@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from otk.errors import OtkError
 from otk.files import AnyPath
-from otk.formats.render.plots.canvas import COLOURS, Look, drawing
+from otk.formats.render.plots.canvas import COLOURS, Canvas, Look, drawing
 from otk.learning.result import Result
 from otk.model.frequencies import Frequency
 from otk.model.frequencies import frequencies as tabulated
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 16
 _ENOUGH = 5  # tokens
+_LEADER = {"arrowstyle": "-", "color": "0.6", "lw": 0.5}
 _LINE = 0.035  # the height of a name, as a share of the axes
 
 
@@ -49,19 +50,38 @@ def frequencies(
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=0.8, zorder=1)
         places = [row.predicted for row in rows], [row.observed for row in rows]
         axes.scatter(*places, 8 + 72 * tokens / tokens.max(), COLOURS[0], alpha=0.6, linewidths=0)
-        taken: list[tuple[float, float]] = []
-        for row in sorted(rows, key=lambda row: -row.observed):
-            if row.output in canvas.labels or (len(rows) <= _MOST_NAMED and row.count):
-                x, y, side = row.predicted, row.observed, 1 if row.predicted < 0.8 else -1
-                while any(abs(x - a) < 0.25 and abs(y - b) < 0.99 * _LINE for a, b in taken):
-                    y -= _LINE
-                taken.append((x, y))
-                name, edge = canvas.label(row.output), "left" if side > 0 else "right"
-                axes.text(x + 0.03 * side, y, name, ha=edge, va="center")
+        few = len(rows) <= _MOST_NAMED
+        _name(canvas, [row for row in rows if row.output in canvas.labels or (few and row.count)])
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect="equal")
         axes.set_xlabel("Predicted probability")
         axes.set_ylabel("Observed proportion" + ", pooling inputs with equal marks" * int(pooling))
     return canvas.figure
+
+
+def _name(canvas: Canvas, rows: Sequence[Frequency]) -> None:
+    """Put each name beside its dot, on the side that has room, or else lower down with a line."""
+    taken: list[tuple[float, float]] = []
+    for row in sorted(rows, key=lambda row: -row.observed):
+        x, y = row.predicted, row.observed
+        sides = [side for side in (1, -1) if 0.05 < x + 0.2 * side < 1]
+        side, height = next(
+            (side, y - lines * _LINE)
+            for lines in count()
+            for side in sides
+            if not any(
+                abs(x + 0.15 * side - a) < 0.25 and abs(y - lines * _LINE - b) < 0.99 * _LINE
+                for a, b in taken
+            )
+        )
+        taken.append((x + 0.15 * side, height))
+        canvas.axes.annotate(
+            canvas.label(row.output),
+            (x, y),
+            (x + (0.03 if height == y else 0.06) * side, height),
+            ha="left" if side > 0 else "right",
+            va="center",
+            arrowprops=None if height == y else {**_LEADER, "relpos": (side < 0, 0.5)},
+        )
 
 
 def _tokens(rows: Sequence[Frequency]) -> Floats:

@@ -36,7 +36,7 @@ class Stretches:
 
     def centred(self, rows: Floats, shares: Floats) -> Floats:
         """Return each row less its group's mean, given its share of the group."""
-        return rows - self.spread(self.sums(shares[:, None] * rows))
+        return np.asarray(rows - self.spread(self.sums(shares[:, None] * rows)))
 
 
 @dataclass(frozen=True, eq=False)
