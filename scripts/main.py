@@ -1,5 +1,7 @@
 """The `otk` program: its list of commands, and the one place where errors become messages."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -83,6 +85,7 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("otk")
     logger.handlers, logger.propagate = [NoteHandler()], False
     logger.setLevel(logging.INFO)
+    atexit.register(gc.freeze)  # a last collection of numba and pandas takes a third of a second
     try:
         build(arguments[0] if arguments else None)(arguments, prog_name="otk")
     except OtkError as error:
