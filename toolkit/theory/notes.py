@@ -43,9 +43,9 @@ def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
         )
 
 
-def on_marks(constraints: Sequence[Definition], marks: Floats) -> None:
+def on_marks(constraints: Sequence[Definition], marks: Floats, pruned: bool = False) -> None:
     idle = [c.name for c, own in zip(constraints, marks.T, strict=True) if not own.any()]
-    listing("Check these constraints, which mark no candidate", idle)
+    listing("Check these constraints, which mark no candidate" + " that can win" * pruned, idle)
 
 
 def on_structure(

@@ -109,7 +109,7 @@ class Theory:
         if grammar.framework.is_maxent:
             grammar.require_every_candidate("MaxEnt")
         notes.on_gen(self.gen, batches)
-        notes.on_marks(self.constraints, grammar.marks)
+        notes.on_marks(self.constraints, grammar.marks, grammar.pruned)
         notes.on_structure(self.constraints, self.inventory, batches)
         return grammar
 
