@@ -1,7 +1,9 @@
 """Time otk's learner beside Praat's, on one core. docs/benchmarks.md describes the cases."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 import timeit
 from dataclasses import replace
@@ -102,25 +104,83 @@ def tenfold(grammar):
     return replace(grammar, tableaux=tableaux)
 
 
+def otk_command(*words, **environment):
+    """Return the seconds that a whole command takes."""
+    began, program = time.perf_counter(), Path(sys.executable).with_name("otk")
+    line = [program, *map(str, words)]
+    subprocess.run(line, check=True, capture_output=True, env=os.environ | environment)
+    return time.perf_counter() - began
+
+
 @app.command()
-def papers(folder: Languages = None):
-    """Jarosz's six learners at her settings, against Praat's RIP."""
-    grammar, languages = otk.grammars.metrical(), metrical_languages(folder)
+def papers(grammar: Path, folder: Path, runs: int = 1):
+    """Jarosz's six learners through the whole of `otk experiment`, against Praat's RIP."""
+    model, languages = otk.read(grammar), metrical_languages(folder)
     header("Learner", "otk, ns per datum", "Praat's RIP", "Ratio")
     for framework in "ot", "hg":
-        options = {"framework": framework, "initial": 10}
-        theirs = praats(grammar, languages, 4000, **options)
+        theirs = praats(model, languages[::4], 4000, framework=framework, initial=10)
         for parser in "rip", "rrip", "eip":
-            own = ours(grammar, languages, parser=parser, **options)
+            otk.learn(
+                model, languages[0], framework=framework, parser=parser, iterations=1
+            ).accuracy
+            options = ["--framework", framework, "--parser", parser, "--initial", 10, "--seed", 1]
+            with tempfile.TemporaryDirectory() as scratch:
+                options += ["--runs", runs, "--jobs", 1, "--output", Path(scratch, "runs.csv")]
+                seconds = otk_command("experiment", grammar, folder, *options)
+            own = seconds / len(languages) / runs / MILLION * 1e9
             row(f"{parser}/{framework}".upper(), own, theirs, theirs / own)
+
+
+@app.command()
+def frameworks(folder: Languages = None, every: int = 1, only: list[str] | None = None):
+    """Each framework with RIP and with the default parser, against Praat's RIP in it."""
+    grammar, languages = otk.grammars.metrical(), metrical_languages(folder)[::every]
+    header("Framework", "Praat's RIP, ns", "`rip`, ns", "Ratio", "`eip-rrip`, ns", "Ratio")
+    for framework in only or otk.Framework:
+        options = {"framework": framework, "initial": 10}
+        theirs = praats(grammar, languages[:: max(8 // every, 1)], 4000, **options)
+        rip, default = (ours(grammar, languages, parser=p, **options) for p in ("rip", "eip-rrip"))
+        row(f"`{framework}`", theirs, rip, theirs / rip, default, theirs / default)
+
+
+@otk.parser
+def my_rip(parses, loser, values, noisy):
+    order, best = np.argsort(-noisy), 0
+    for other in range(1, len(parses)):
+        for k in order:
+            if parses[other, k] != parses[best, k]:
+                if parses[other, k] < parses[best, k]:
+                    best = other
+                break
+    return best
+
+
+@app.command()
+def own(folder: Languages = None, every: int = 1):
+    """RIP/OT as a user would write it: the time to compile it, and its speed."""
+    grammar, languages = otk.grammars.metrical(), metrical_languages(folder)[::every]
+    otk.learn(grammar, languages[0], iterations=1)
+    job = partial(otk.learn, grammar, languages[0], parser=my_rip, iterations=1)
+    print(f"Compiling: {timeit.timeit(job, number=1):.1f} s")
+    theirs = praats(grammar, languages[:: max(8 // every, 1)], 4000, initial=10)
+    mine = ours(grammar, languages, parser=my_rip, initial=10)
+    print(f"otk {mine:.0f} ns per datum, Praat {theirs:,.0f}, ratio {theirs / mine:.0f}")
+
+
+@app.command()
+def first(grammar: Path, data: Path):
+    """The first `otk learn` on a machine, with nothing compiled, and the second."""
+    for framework in "ot", "hg", "maxent":
+        with tempfile.TemporaryDirectory() as cache:
+            words = "learn", grammar, data, "--framework", framework, "--initial", 10
+            cold, warm = (otk_command(*words, NUMBA_CACHE_DIR=cache) for _ in range(2))
+        print(f"{framework}: {cold:.1f} s, then {warm:.1f} s")
 
 
 @app.command()
 def command(grammar: Path, data: Path):
     """The whole process of `otk learn --parser rrip`, against Praat's RIP on as many data."""
-    arguments = [Path(sys.executable).with_name("otk"), "learn", grammar, data, "--parser", "rrip"]
-    job = partial(subprocess.run, arguments, check=True, capture_output=True)
-    own = np.median(timeit.repeat(job, number=1, repeat=5))
+    own = np.median([otk_command("learn", grammar, data, "--parser", "rrip") for _ in range(5)])
     theirs = praat_learner.learn(otk.read(grammar), otk.read(data), iterations=MILLION)[0]
     print(f"otk {own:.2f} s, Praat {theirs:.1f} s, ratio {theirs / own:.0f}")
 

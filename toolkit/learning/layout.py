@@ -12,7 +12,7 @@ import numpy as np
 from otk.learning.kernel import rng
 from otk.learning.kernel import state as kernel
 from otk.learning.kernel.parts import PARTS
-from otk.learning.kernel.screening import REMOTE, STEPS, TOP_LEVEL
+from otk.learning.kernel.screening import LEVELS, REMOTE, STEPS, TOP_LEVEL
 from otk.model.bounding import unbounded
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Ints, Tableau
@@ -116,7 +116,7 @@ def state(
             afloat=np.ones(width),
             tail=_TAIL.copy(),
             draft=np.empty(plan.room, kernel.HALF_SPACE),
-            counts=np.empty(2 * (TOP_LEVEL + 1), np.int64),
+            counts=np.empty(2 * LEVELS, np.int64),
         ),
         moments=kernel.Moments(
             data=np.append(np.asarray(moments, np.int64), NEVER),

@@ -19,6 +19,7 @@ from otk.learning.kernel import (
     success,
     weighing,
     weighted_covers,
+    weighted_draws,
 )
 from otk.learning.kernel.compiling import LOCK, as_part, inlined, stored
 from otk.learning.kernel.state import Ints, State
@@ -53,13 +54,13 @@ _WEIGHTED: Table = {
     parts.keep_best: weighing.keep_best,
     parts.is_wrong: success.is_wrong_weighted,
     parts.build_covers: weighted_covers.build_covers,
-    parts.chance_of: weighted_covers.chance_of,
-    parts.draw_within: weighted_covers.draw_within,
+    parts.chance_of: weighted_draws.chance_of,
+    parts.draw_within: weighted_draws.draw_within,
 }
 _MAXENT: Table = _WEIGHTED | {
     parts.keep_best: weighing.keep_likely,
     parts.is_wrong: success.is_wrong_maxent,
-    parts.draw_within: weighted_covers.draw_within_maxent,
+    parts.draw_within: weighted_draws.draw_within_maxent,
 }
 
 chosen: Any = None  # in the next two functions, `stored` binds it to a parser or a rule

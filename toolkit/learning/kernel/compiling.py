@@ -40,8 +40,9 @@ def inlined(function: Function) -> Function:
 
 
 def reordered(function: Function) -> Function:
-    """For one that may reorder its sums."""
-    return cast(Function, numba.njit(**CALLEE | {"fastmath": True})(function))
+    """For one that may reorder its sums, and meets no NaN."""
+    liberties = {"reassoc", "contract", "nsz", "nnan"}
+    return cast(Function, numba.njit(**CALLEE | {"fastmath": liberties})(function))
 
 
 def as_part(function: Any, declared: Callable[..., Any], **options: Any) -> Any:

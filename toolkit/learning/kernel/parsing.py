@@ -13,7 +13,7 @@ from otk.learning.kernel.state import NONE, Sample, State
 def best_parse(state: State, sample: Sample) -> int:
     if state.tally.guess != NONE:  # it was chosen in just this way, to find the input
         return int(state.tally.guess)
-    count = parts.interpret(state, state.tally.word, sample)
+    count, state.tally.listed = parts.interpret(state, state.tally.word, sample), 0
     return pick(state.rng, state.outputs, count, state.rules.maxent)
 
 

@@ -42,7 +42,8 @@ def attempt(state: State, w: int, t: int, tries: int, sample: Sample, noise: int
     prepare(rules, sample)
     if parse and noise == FREE and not (rules.ranked or maxent) and _loses_again(state, w, sample):
         return NONE
-    count = parts.evaluate(state, t, sample)
+    count = tally.listed if parse and tally.listed else parts.evaluate(state, t, sample)
+    tally.listed = count if rules.noise == 0 and noise != DRAWN and not parse else 0
     if rules.noise == 0 and parse:  # all the tries would have these same outputs
         total = total_odds(out, count, maxent)
         count = keep_parses(state, w, count)

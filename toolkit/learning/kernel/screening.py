@@ -25,6 +25,7 @@ from otk.learning.kernel.state import Floats, State
 WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
 STEPS = 8  # levels per standard deviation
 TOP_LEVEL = 127
+LEVELS = TOP_LEVEL + 2  # with one for a candidate that can never win
 REMOTE = 6 * STEPS  # half-spaces beyond this level are all given its chance, 1e-9
 SLACK = 5  # levels that a ranked cover gives away, so that it need not be summed after each update
 _UNREACHABLE = 9  # standard deviations: a chance of 1e-19, below what a random number resolves
@@ -48,6 +49,7 @@ def renew_if_due(state: State, w: int, t: int) -> None:
 def renew(state: State, t: int) -> None:
     anchor, covers = state.screen.anchors[t], state.screen.covers
     parts.build_covers(state, t)
+    state.tally.listed = 0
     covers[2 * t].epoch = covers[2 * t + 1].epoch = 0
     anchor.version, anchor.waste = state.tally.version, 0
     longer = min(

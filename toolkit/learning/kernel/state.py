@@ -54,6 +54,7 @@ TALLY = np.dtype(
         ("effort", "i8"),  # roughly, marks looked at since the kernel was entered
         ("gaussians", "i8"),  # how many of those drawn ahead are unused
         ("half", "i8"),  # the half-space last drawn from
+        ("listed", "i8"),  # how many outputs of a noise-free error are still in State.outputs
         ("chews_left", "i8"),
         ("word", "i8"),  # from here to `step`, the latest step
         ("guess", "i8"),  # the parse that supplied a hidden input

@@ -47,8 +47,8 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
 @inlined
 def _is_worth_covering(state: State, t: int, trials: int) -> bool:
     anchor, starts = state.screen.anchors[t], state.tableaux.starts
-    each = OVERHEAD // 4 if state.rules.ranked else OVERHEAD + starts[t + 1] - starts[t]
-    return bool(anchor.version != state.tally.version and trials * each > anchor.cost)
+    each = OVERHEAD + (0 if state.rules.ranked else starts[t + 1] - starts[t])
+    return bool(anchor.version != state.tally.version and trials * each > 4 * anchor.cost)
 
 
 @compiled
