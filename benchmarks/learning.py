@@ -120,9 +120,10 @@ def papers(grammar: Path, folder: Path, runs: int = 1):
     for framework in "ot", "hg":
         theirs = praats(model, languages[::4], 4000, framework=framework, initial=10)
         for parser in "rip", "rrip", "eip":
+            settings = {"framework": framework, "parser": parser, "iterations": 1}
             otk.learn(
-                model, languages[0], framework=framework, parser=parser, iterations=1
-            ).accuracy
+                model, languages[0], **settings
+            ).to_dict()  # so that nothing is left to compile
             options = ["--framework", framework, "--parser", parser, "--initial", 10, "--seed", 1]
             with tempfile.TemporaryDirectory() as scratch:
                 options += ["--runs", runs, "--jobs", 1, "--output", Path(scratch, "runs.csv")]
