@@ -189,7 +189,8 @@ class Design:
         What is absent or at its default is left out, so that older records still compare equal.
         """
         tested = [case.test for case in self.cases if case.test]
-        grammars = {id(each.grammar): each.grammar for each in (*self.cases, *tested)}
+        every = [case.grammar for case in self.cases] + [each.grammar for each in tested]
+        grammars = {id(grammar): grammar for grammar in every}
         digests = {key: _grammar_digest(grammar) for key, grammar in grammars.items()}
         used = [digests[id(case.grammar)] for case in self.cases]
         languages = {

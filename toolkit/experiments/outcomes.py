@@ -35,15 +35,16 @@ def learners_in(
     runs = read_columns(source, name, _READERS, needed=("language", "run", "success"))
     if is_file and (record := records.read(name)):
         if len(runs) < record["rows"]:
+            runs = runs.sort_values("row", kind="stable")  # which the experiment does at its end
             _log.info(f"{name} is unfinished: it has {len(runs):,} of {record['rows']:,} runs.")
         if mixture := records.mixture(record):
             _log.info(f"{name}: {mixture}")
     for names, rows in runs.groupby("by_language").groups.items():
-        runs.loc[rows, [name for name in str(names).split() if name in SETTINGS]] = ""
+        runs.loc[rows, [each for each in str(names).split() if each in SETTINGS]] = ""
     _join_passes(runs)
     if (doubled := runs.duplicated([*_KEYS, "language", "run"])).any():
         cause = "has the same run of one language and learner twice."
-        raise OtkError(cause, name, int(doubled.idxmax()))
+        raise OtkError(cause, name, int(runs.index[doubled][0]))
     for key, own in runs.groupby(_KEYS, sort=False):
         if own["accuracy"].isna().any():  # a mean of some languages would pass for that of all
             own = own.assign(**dict.fromkeys((*SHARES, "criterion", "solvable"), math.nan))
@@ -111,7 +112,7 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys(("language", "grammar", "by_language"), str),
     **dict.fromkeys(SETTINGS, _setting),
     **dict.fromkeys(("success", "solvable"), _truth),
-    **dict.fromkeys((*COUNTS, "data_to_criterion"), _count),
+    **dict.fromkeys(("row", *COUNTS, "data_to_criterion"), _count),
     **dict.fromkeys((*SHARES, "criterion"), _share),
     "run": _run,
     "history": _history,

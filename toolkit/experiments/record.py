@@ -24,9 +24,9 @@ _MAKER = ("format", "versions", "python", "platform")
 _OUTCOMES = "success errors changes first_correct last_error words_wrong wrong_words"
 FIRST_COLUMNS = ("row", "language", *FIRST, "run", "seed", *_OUTCOMES.split())
 
-# What the first format left unsaid. An experiment carries on under the defaults that it began
-# with, so that no learner is one thing in some rows and another in the rest.
-_FIRST_FORMAT = {"format": 1, "defaults": {"plasticity": 0.1, "stages": 1, "starts": 1}}
+# The defaults that have changed since each format. An experiment carries on under those that it
+# began with, so that no learner is one thing in some rows and another in the rest.
+DEFAULTS = {1: {"plasticity": 0.1, "stages": 1, "starts": 1}}
 
 Record = dict[str, Any]
 
@@ -52,7 +52,7 @@ def describe(design: Design) -> Record:
         "platform": platform.platform(),
         "sha256": {str(file): hashlib.sha256(file.read_bytes()).hexdigest() for file in files},
         "design": design.identity(),
-        "defaults": {},
+        "began": FORMAT,
         "earlier": [],
     }
 
@@ -67,7 +67,7 @@ def read(path: AnyPath) -> Record | None:
         case {"format": int(number), "rows": int()} if number > FORMAT:
             return dict(record)
         case {"rows": int(), "versions": dict(), "design": {"seed": [int(), *_]}}:
-            return {**_FIRST_FORMAT, "earlier": [], **record}
+            return {"format": 1, "began": 1, "earlier": [], **record}
     return None
 
 
@@ -98,7 +98,7 @@ def carried_on(record: Record, design: Design, saved: Iterable[int]) -> Record:
         spans = (list(g) for _, g in itertools.groupby(enumerate(made), lambda p: p[1] - p[0]))
         if made:
             new["earlier"].append(maker | {"rows": [[s[0][1], s[-1][1]] for s in spans]})
-    return new | {"defaults": record["defaults"]}
+    return new | {"began": record["began"]}
 
 
 def mixture(record: Record) -> str | None:

@@ -170,7 +170,9 @@ def read_successes(path: AnyPath, study: Study, languages: Collection[str]) -> p
     counts = {f"{cell.settings['parser']}_of_{study.runs}": count for cell in study.cells}
     rows = read_columns(path, str(path), {"language": str, **counts}, ["language", *counts])
     if (twice := rows["language"].duplicated()).any():
-        raise OtkError("this language already has a row; keep one.", path, int(twice.idxmax()))
+        raise OtkError(
+            "this language already has a row; keep one.", path, int(rows.index[twice][0])
+        )
     rows = rows.set_index("language")
     for name in languages:
         if name not in rows.index:

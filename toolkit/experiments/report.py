@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas
 
+from otk.experiments.labels import labels, varying
 from otk.experiments.outcomes import SHARES, learners_in
 from otk.experiments.summary import Contrast, Summary, Welch, compare, rates_of
 from otk.files import AnyPath
 from otk.learning.learners import LEARNERS
 from otk.learning.learners.protocol import Learner
-from otk.learning.settings import Settings
 from otk.results import Column, Part, Presentable, Table, counted
 
 TITLES = {
@@ -22,7 +22,6 @@ TITLES = {
     "test_accuracy": "Test accuracy",
     "overlap": "Overlap",
 }
-_NAMED = ("grammar", "learner", "framework", "parser", "update", "order")  # need no "name="
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +47,7 @@ class Report(Presentable):
         return [
             compare(first, second)
             for first, second in combinations(measured, 2)
-            if every or len(_varying([first.settings, second.settings])) <= 1
+            if every or len(varying([first.settings, second.settings])) <= 1
         ]
 
     def hardest(self, count: int | None = None) -> list[tuple[str, int, int]]:
@@ -148,9 +147,8 @@ class Report(Presentable):
         for each in self.learners:
             where = [each.settings.get("framework", "ot"), each.settings.get("grammar")]
             if names := each.unsolvable:
-                found.setdefault(" with ".join(filter(None, where)), {}).update(
-                    dict.fromkeys(names)
-                )
+                kind = " with ".join(filter(None, where))
+                found.setdefault(kind, {}).update(dict.fromkeys(names))
         kinds: dict[tuple[str, ...], list[str]] = {}
         for kind, languages in found.items():
             kinds.setdefault(tuple(languages), []).append(kind)
@@ -213,46 +211,17 @@ class Report(Presentable):
 
 def summarise(sources: Sequence[AnyPath | pandas.DataFrame]) -> tuple[Summary, ...]:
     found = [each for n, source in enumerate(sources, 1) for each in learners_in(source, n)]
-    labels = _labels([settings for settings, _ in found])
+    names = labels([settings for settings, _ in found])
     return tuple(
-        Summary(rates_of(runs, "success"), label, _given(settings, but="file"), runs)
-        for label, (settings, runs) in zip(labels, found, strict=True)
+        Summary(rates_of(runs, "success"), label, given, runs)
+        for label, (settings, runs) in zip(names, found, strict=True)
+        for given in [{name: v for name, v in settings.items() if v and name != "file"}]
     )
 
 
 def as_json(document: dict[str, Any]) -> dict[str, Any]:
     """Return a document as it reads back from JSON, with lists in place of tuples."""
     return dict(json.loads(json.dumps(document)))
-
-
-def _given(settings: dict[str, str], but: str) -> dict[str, str]:
-    return {name: value for name, value in settings.items() if value and name != but}
-
-
-def _labels(learners: list[dict[str, str]]) -> list[str]:
-    """Name each learner by the settings that tell it from the rest, and its file if need be."""
-    gradual = learners[0]["learner"] in ("gla", "")
-    shown = _varying([{**each, "file": ""} for each in learners])
-    shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
-    if len({tuple(each[name] for name in shown) for each in learners}) < len(learners):
-        shown.append("file")
-    return [
-        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each[n])
-        or "default"
-        for each in learners
-    ]
-
-
-def _varying(learners: list[dict[str, str]]) -> list[str]:
-    """Return the settings in which they differ. One that a learner lacks is no difference."""
-    values: dict[str, set[str]] = {name: set() for each in learners for name in each}
-    for each in learners:
-        kind = each.get("learner")
-        unused = Settings(learner=kind).unused if kind in LEARNERS else ()
-        for name, found in values.items():
-            if each.get(name) or name not in unused:
-                found.add(each.get(name, ""))
-    return [name for name, found in values.items() if len(found) > 1]
 
 
 def filled(
@@ -274,7 +243,7 @@ def _overview(learner: Summary, sized: bool) -> dict[Column, object]:
         Column("Learned", ".2f"): learner.mean,
         Column("SD", ".2f"): learner.sd,
         Column("95% interval", "s"): interval and "{:.2f} to {:.2f}".format(*interval),
-        Column("Ceiling", ".2f"): learner.ceiling if learner.unsolvable else None,
+        Column("Ceiling", ".2f"): learner.ceiling,
         **{Column(TITLES[name], ".2f"): figures[name] for name in SHARES},
     }
     if criterion := learner.criterion:

@@ -69,8 +69,8 @@ def _fill(store: Store, team: workers.Workers, progress: Progress) -> None:
         if elapsed > 0.1 * LONG and left * elapsed > LONG * (store.saved - before):
             team.reinforce()
         # Batches shrink towards the end, so that all workers finish together.
-        size = max(1, min(left // (4 * team.count), BATCH))
-        while len(given) < 2 * team.count:
+        size = max(1, min(left // (4 * team.size), BATCH))
+        while len(given) < 2 * team.size:
             waiting.extend(islice(missing, max(size - len(waiting), 0)))
             if not (batch := [waiting.popleft() for _ in range(min(size, len(waiting)))]):
                 break

@@ -71,7 +71,8 @@ class Store:
 
     def _resume(self, record: records.Record) -> None:
         asked, then = self.design, record["design"]
-        design = asked.resolved(**record["defaults"]) if record["defaults"] else asked
+        defaults = records.DEFAULTS.get(record["began"], {})
+        design = asked.resolved(**defaults) if defaults else asked
         self.design = design = replace(design, seeds=design.seeds or tuple(then["seed"][:1]))
         now = design.identity()
         if other := [key for key in now | then if now.get(key) != then.get(key)]:
@@ -96,7 +97,7 @@ class Store:
         if design.settings != asked.settings:
             logging.getLogger("otk").info(
                 f"{self.path} carries on under the defaults that it began with: "
-                f"{', '.join(f'{name} {value}' for name, value in record['defaults'].items())}."
+                f"{', '.join(f'{name} {value}' for name, value in defaults.items())}."
             )
 
     def _scan(self) -> None:

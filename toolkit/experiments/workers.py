@@ -26,13 +26,13 @@ _log = logging.getLogger("otk")
 
 
 class Workers(NamedTuple):
-    """`submit` takes trials by number, and seconds to spend on them; `count` work at once.
+    """`submit` takes trials by number, and seconds to spend on them; `size` work at once.
 
     `reinforce` is called when the work turns out to be long.
     """
 
     submit: Callable[[Sequence[int], float], Future[Finished]]
-    count: int
+    size: int
     reinforce: Callable[[], None] = lambda: None
 
 
@@ -77,9 +77,8 @@ def cores(design: Design, jobs: int | None, runs: int) -> Iterator[Workers]:
             for _ in range(jobs - 1):
                 process = loky.ProcessPoolExecutor(1, env=_ONE_THREAD, **deaf)
                 stack.callback(process.shutdown, kill_workers=True)
-                process.submit(_adopt, packed, os.getpid()).add_done_callback(
-                    partial(ready, process)
-                )
+                adopted = process.submit(_adopt, packed, os.getpid())
+                adopted.add_done_callback(partial(ready, process))
         except (OSError, NotImplementedError, AssertionError) as error:
             _log.info(f"Cannot start worker processes ({error}), so short runs will share a core.")
 
@@ -90,7 +89,7 @@ def cores(design: Design, jobs: int | None, runs: int) -> Iterator[Workers]:
         if runs >= MANY:
             reinforce()
         trials.warm_up(design)  # in this thread, where Ctrl-C is heard
-        yield Workers(partial(pool.submit, work), jobs, reinforce)
+        yield Workers(lambda *batch: pool.submit(work, *batch), jobs, reinforce)
 
 
 _adopted: list[Design] = []  # in a worker process

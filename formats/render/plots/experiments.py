@@ -3,10 +3,12 @@
 from itertools import cycle
 from typing import Any, Unpack
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from otk.errors import OtkError
 from otk.experiments.report import TITLES, Report
+from otk.experiments.summary import Rates
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Look, drawing
 from otk.formats.render.plots.lines import LABEL_INCHES, labelled_lines, log_data
@@ -28,25 +30,16 @@ def success(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -
         axes, keys = canvas.axes, dict[str, Any]()
         for place, learner in enumerate(learners):
             for name, own in learner.measures.items():
-                y, colour = (
-                    place - 0.4 + step * (names.index(name) + 0.5),
-                    COLOURS[names.index(name)],
-                )
-                keys[TITLES[name]] = axes.barh(
-                    y, own.mean or 0, 0.9 * step, color=colour, alpha=0.3
-                )
-                dots = own.rates, [y - step / 4] * len(own.rates)
-                axes.plot(*dots, ".", color=colour, alpha=0.6, markersize=4, clip_on=False)
-                if own.interval:
-                    axes.plot(own.interval, [y + step / 8] * 2, "|-", color="black", clip_on=False)
-                axes.text(102, y, f"{own.mean:.1f}", va="center")
+                row = names.index(name)
+                y = place - 0.4 + step * (row + 0.5)
+                keys[TITLES[name]] = _bar(axes, own, y, step, COLOURS[row])
             if learner.unsolvable:
-                ceiling = [learner.ceiling] * 2, [place - 0.45, place - 0.35 + step]
+                ceiling = [learner.ceiling or 0] * 2, [place - 0.45, place - 0.35 + step]
                 (keys["Ceiling"],) = axes.plot(*ceiling, ":", color="black")
         axes.set_yticks(range(len(learners)), [canvas.label(learner.label) for learner in learners])
         axes.set(xlim=(0, 100), ylim=(len(learners) - 0.5, -0.5))
         axes.set_xlabel("Percent. Bars: means. Dots: runs. Lines: 95% confidence intervals.")
-        where = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
+        where: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
         axes.legend(keys.values(), keys, ncols=len(keys), **where)
     return canvas.figure
 
@@ -68,6 +61,15 @@ def curves(
     return canvas.figure
 
 
+def _bar(axes: Axes, own: Rates, y: float, height: float, colour: str) -> object:
+    dots = own.rates, [y - height / 4] * len(own.rates)
+    axes.plot(*dots, ".", color=colour, alpha=0.6, markersize=4, clip_on=False)
+    if own.interval:
+        axes.plot(own.interval, [y + height / 8] * 2, "|-", color="black", clip_on=False)
+    axes.text(102, y, f"{own.mean:.1f}", va="center")
+    return axes.barh(y, own.mean or 0, 0.9 * height, color=colour, alpha=0.3)
+
+
 def _paired(lines: list[Line]) -> list[tuple[str, str]] | None:
     """Draw a learner's curve for the test words dashed, in the colour of its other curve."""
     if all(more != _TEST for _, more, *_ in lines):
@@ -87,9 +89,11 @@ def _learners(report: Report) -> tuple[str, list[Line]]:
         span = [0, max(moments[-1] for moments in ends)]
         for each in report.learners:
             for name in (name for name in kinds if name in each.measures):
-                level = span, [each.measures[name].mean] * 2  # if it has all the data at once
-                own = each.history.index.tolist(), 100 * each.history[name]
-                lines.append((each.label, kinds[name], *(own if len(each.history) else level)))
+                if len(each.history):
+                    x, y = each.history.index.tolist(), (100 * each.history[name]).tolist()
+                else:  # it has all the data at once
+                    x, y = span, [each.measures[name].mean or 0] * 2
+                lines.append((each.label, kinds[name], x, y))
         return "Accuracy (%)", lines
     if len(criteria := {each.criterion or 0 for each in timed}) == 1:
         title = f"Runs that have reached {100 * criteria.pop():g}% accuracy for good (%)"
