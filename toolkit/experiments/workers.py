@@ -5,9 +5,10 @@ import os
 import pickle
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -100,7 +101,9 @@ def _adopt(packed: bytes, parent: int) -> None:
 
     def follow(parent: Any) -> None:
         """End with the parent, even if it is killed."""
-        parent.wait()
+        with suppress(psutil.Error):
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=follow, args=[psutil.Process(parent)], daemon=True).start()
