@@ -85,7 +85,9 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("otk")
     logger.handlers, logger.propagate = [NoteHandler()], False
     logger.setLevel(logging.INFO)
-    atexit.register(gc.freeze)  # a last collection of numba and pandas takes a third of a second
+    # Collecting garbage while numba and pandas load, and again at exit, would take half a second.
+    gc.set_threshold(100_000, 50, 50)
+    atexit.register(gc.freeze)
     try:
         build(arguments[0] if arguments else None)(arguments, prog_name="otk")
     except OtkError as error:
