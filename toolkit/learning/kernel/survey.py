@@ -19,11 +19,12 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
     """For each row of `values`, add to `wrong` each word's errors in `trials` productions."""
     state = referenced(whole)
     rules, tally, words, noisy = state.rules, state.tally, state.words.table, state.noisy
-    for row in range(len(values)):
-        copy(values[row], state.constraints.values)
-        tally.version += 1
-        parts.settle(state)
-        for w in range(len(words)):
+    for w in range(len(words)):  # word by word, so that a tableau stays in the processor's cache
+        for row in range(len(values)):
+            if w == 0 or len(values) > 1:
+                copy(values[row], state.constraints.values)
+                tally.version += 1
+                parts.settle(state)
             t, left, errors = words[w].tableau, trials, 0.0
             while left > 0:
                 risk = math.inf
