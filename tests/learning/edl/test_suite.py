@@ -32,7 +32,7 @@ def test_a_metrical_language(suite, shared, language):
 def test_a_lexicon(suite):
     grammar = otk.grammars.theory("paka").grammar()
     problem = load(grammar, paka.languages(grammar)[9], lexicon=paka.LEXICON)
-    assert_alike(suite(*problem, iterations=3, runs=1, ours=60))
+    assert_alike(suite(*problem, iterations=3, runs=3, ours=60))
 
 
 def assert_alike(scores):

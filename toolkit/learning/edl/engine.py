@@ -156,7 +156,7 @@ class Engine:
     def wrong_words(self, values: Floats) -> tuple[Word, ...]:
         """Return the words that may not come out under this ranking and the likeliest forms."""
         beliefs, grammar = self.beliefs, self.with_lexicon()
-        self.given(beliefs._replace(pairs=1.0 * (values[:, None] > values)))
+        self.given(beliefs._replace(pairs=(values[:, None] > values).astype(np.float64)))
         shares = self.shares(10 * _VECTOR)  # one would do, but for ties
         self.given(beliefs)
         return tuple(

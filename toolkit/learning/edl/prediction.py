@@ -64,8 +64,10 @@ class EdlEvaluation(Evaluation):
     @cached_property
     def _by_gloss(self) -> tuple[Grammar, Language, Floats] | None:
         """Restate the predictions with a tableau for each gloss, whose candidates are its words."""
-        if self.language is None or not any(word.morphemes for word in self.language.words):
-            return self.language and (self.grammar, self.language, self.probabilities)
+        if self.language is None:
+            return None
+        if not any(word.morphemes for word in self.language.words):
+            return self.grammar, self.language, self.probabilities
         variants: dict[object, list[Word]] = {}
         for word in self.language.words:
             variants.setdefault(word.source, []).append(word)

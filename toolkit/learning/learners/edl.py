@@ -75,8 +75,8 @@ class Batch(Learner):
         # So many words move the online learner about as far as one batch does.
         pace = max(round(1 / settings.rate), 1) if self.online else 1
         iterations = settings.iterations or 1000 * pace
-        resumed = grammar.pairs is not None and settings.initial is None
         biased = settings.initial is not None
+        resumed = grammar.pairs is not None and settings.bias is None and not biased
         if settings.bias is None and not (resumed or biased) and len(set(grammar.rankings)) > 1:
             _note_no_bias(grammar.source)
         return {
