@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from otk.learning.edl.state import EVERY, STRETCH, EdlState, Masks
+from otk.learning.edl.state import EVERY, STRETCH, EdlState, Masks, Whole
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.references import either
 from otk.learning.kernel.rng import uniform
@@ -20,7 +20,7 @@ CERTAIN = 2.0**-53  # with the reverse any less probable, a probability rounds t
 
 
 @compiled
-def draw(state: EdlState, samples: int, first: int, count: int) -> None:
+def draw(state: EdlState, samples: int, first: Whole, count: Whole) -> None:
     """Draw rankings into `gates.masks`, under `count` conditions from the `first` on.
 
     Visit the open pairs in a random order. Settle each by its coin, unless it is settled already.
@@ -70,7 +70,7 @@ def fix(state: EdlState) -> None:
 
 
 @inlined
-def settle(order: Masks, a: int, b: int, conditions: int) -> None:
+def settle(order: Masks, a: Whole, b: Whole, conditions: int) -> None:
     """Rank a above b in those conditions that leave it open, with all that follows.
 
     Whatever dominates a, or is a, now dominates all that b does.
@@ -89,7 +89,7 @@ def settle(order: Masks, a: int, b: int, conditions: int) -> None:
                 _include(place + np.int64(c) * size, place + b * size, rises)
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _include(typing_context: Any, target: Any, source: Any, mask: Any) -> Any:
     """Do `target |= source & mask` for the `STRETCH` masks at each address, all at once.
 

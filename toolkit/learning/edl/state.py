@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from otk.learning.kernel.state import Floats, Ints, Matrix, Positions
 
+Whole = Any  # of whichever width suits the compiled code
 Masks = Annotated[NDArray[np.int64], "i8", 2]
 Pairs = Annotated[NDArray[np.uint16], "u2", 2]
 Tallies = Annotated[NDArray[np.int32], "i4", 2]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from otk.learning.edl.sampling import draw, fix
-from otk.learning.edl.state import BLOCK, FREE, EdlState
+from otk.learning.edl.state import BLOCK, FREE, EdlState, Whole
 from otk.learning.edl.winning import outcome, produce
 from otk.learning.kernel.compiling import compiled
 from otk.learning.kernel.references import referenced
@@ -68,8 +68,8 @@ def _count_features(state: EdlState, word: int) -> None:
     gates = words.gates.members[words.gates.starts[word] : words.gates.starts[word + 1]]
     stride, place = len(gates), 0
     for i in range(len(features)):
-        size, drawn = np.int64(starts[features[i] + 1] - starts[features[i]]), words.values[i]
-        stride //= size
+        size: Whole = np.int64(starts[features[i] + 1] - starts[features[i]])
+        stride, drawn = stride // size, words.values[i]
         for value in range(state.clock.block, size, 2):
             count = 0
             for sample in range(state.clock.samples):
