@@ -71,10 +71,11 @@ def expectations(tableaux, words, pairs, lexicon, samples, rng, filtering=False)
         above, below = draws((a, b)), draws((b, a))
         for word, own in zip(words, found, strict=True):
             own[a, b] = bayes(right(word, above), right(word, below), pairs[a][b])
+    free = draws(), draws()  # all words share these too, as in otk; the Suite draws anew for each
     for word, own in zip(words, found, strict=True):
         for name in word[1]:
             for feature, p in enumerate(lexicon[name][0]):
-                x, y = (right(word, draws(), (name, feature, value)) for value in (1, 0))
+                x, y = (right(word, free[value], (name, feature, value)) for value in (1, 0))
                 own[name, feature] = bayes(x, y, p)
     return found
 

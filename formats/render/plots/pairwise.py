@@ -22,13 +22,16 @@ def pairs(learned: Result | Grammar, path: AnyPath | None = None, **look: Unpack
     order = [grammar.positions[name] for name in grammar.values]
     count, table = len(order), np.array(grammar.pairs)[np.ix_(order, order)]
     np.fill_diagonal(table, np.nan)
+    slant = 45 if count <= _MOST_NUMBERED else 90
     side = max(2.2, count * (0.36 if count <= _MOST_NUMBERED else 0.17))
     with drawing(path, look, 1.25 * side, side) as canvas:
         axes, names = canvas.axes, [canvas.label(name) for name in grammar.values]
         image = axes.imshow(table, cmap="Blues", vmin=0, vmax=1)
-        axes.set_xticks(range(count), names, rotation=45, ha="right", rotation_mode="anchor")
+        axes.set_xticks(
+            range(count), names, rotation=slant, ha="right", va="center", rotation_mode="anchor"
+        )
         axes.set_yticks(range(count), names)
-        axes.tick_params(length=0)
+        axes.tick_params(length=0, pad=6)
         axes.spines[:].set_visible(False)
         bar = axes.inset_axes((1.04, 0, 0.15 / side, 1))
         canvas.figure.colorbar(image, bar, label="P(row dominates column)")

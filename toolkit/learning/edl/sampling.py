@@ -70,7 +70,7 @@ def fix(state: EdlState) -> None:
 
 
 @inlined
-def settle(order: Masks, a: Whole, b: Whole, conditions: int) -> None:
+def settle(order: Masks, a: Whole, b: Whole, conditions: Whole) -> None:
     """Rank a above b in those conditions that leave it open, with all that follows.
 
     Whatever dominates a, or is a, now dominates all that b does.
