@@ -59,13 +59,13 @@ class Replication(Presentable):
         study, design = self.study, self.design
         usual = Settings(**study.cells[0].settings).iterations
         sizes = {
-            "languages": (len(design.cases), study.languages),
-            "runs": (design.runs, None if study.caveat else study.runs),
-            "data per run": (design.settings[0][0].iterations, usual),
+            ("language", ""): (len(design.cases), study.languages),
+            ("run", ""): (design.runs, None if study.caveat else study.runs),
+            ("datum per run", "data per run"): (design.settings[0][0].iterations, usual),
         }
         return ["languages generated from random rankings"] * self.generated + [
-            f"{ours:,} {name} instead of {theirs:,}"
-            for name, (ours, theirs) in sizes.items()
+            f"{counted(ours, *noun)} instead of {theirs:,}"
+            for noun, (ours, theirs) in sizes.items()
             if theirs not in (ours, None)
         ]
 
