@@ -19,6 +19,7 @@ from otk.scripts.arguments import (
     ReadingOptions,
     Show,
     TableFile,
+    ValueOptions,
     saves,
 )
 from otk.scripts.console import note, progress
@@ -39,6 +40,7 @@ def solve(
     *,
     asked: Annotated[dict[str, Any], Group(Solving)],
     reading: ReadingOptions,
+    values: ValueOptions,
     output: Annotated[Path | None, *saves("Save the grammar")] = None,
     plot: Annotated[Path | None, *saves("Save a Hasse diagram", DIAGRAMS)] = None,
     no_disjunctions: Annotated[
@@ -60,7 +62,7 @@ def solve(
     if is_several(given) and (output or plot):
         raise OtkError("--output and --plot are for one language; name a single data file.")
     with progress("Solving") as report:
-        result = otk.solve(grammar, given, progress=report, **asked, **reading)
+        result = otk.solve(grammar, given, progress=report, **asked, **reading, **values)
     if isinstance(result, otk.Solution):
         if plot and result.framework != otk.Framework.OT:
             raise OtkError("a Hasse diagram shows rankings, not weights; use --framework ot.")

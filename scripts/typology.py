@@ -17,6 +17,7 @@ from otk.scripts.arguments import (
     ReadingOptions,
     Show,
     TableFile,
+    ValueOptions,
     saves,
 )
 from otk.scripts.console import note
@@ -37,6 +38,7 @@ def typology(
         bool, _switch("--bounded", "List the harmonically bounded candidates instead.", None)
     ] = False,
     reading: ReadingOptions,
+    values: ValueOptions,
     write: Annotated[
         Path | None,
         typer.Option(
@@ -54,7 +56,7 @@ def typology(
     as_json: AsJson = False,
 ) -> None:
     """List every language that the constraints can generate, each with a grammar."""
-    others = {"write": write, "winners": winners, "plot": plot, **asked}
+    others = {"write": write, "winners": winners, "plot": plot, **asked, **values}
     idle = [name for name, given in others.items() if given and name not in Question.declared()]
     if bounded and idle:
         flag = idle[0].replace("_", "-")
@@ -73,7 +75,7 @@ def typology(
         present(losers, as_json, table, show)
         return
     implied = {"t_order": True} if plot or "overt" in asked else {}
-    found = otk.typology(grammar, **asked | implied, **reading)
+    found = otk.typology(grammar, **asked | implied, **reading, **values)
     if plot:
         otk.plots.t_order(found, plot)
         note(f"Saved the t-order in {plot}.")

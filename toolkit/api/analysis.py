@@ -20,8 +20,9 @@ from otk.analysis.typology.contenders import Bounded, Bounding
 from otk.analysis.typology.implications import Implication
 from otk.analysis.typology.languages import Member, Typology
 from otk.api.languages import gather
-from otk.api.loading import GrammarLike, Reading
+from otk.api.loading import GrammarLike, Reading, Values, load
 from otk.model.data import Data
+from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 
 __all__ = [
@@ -56,6 +57,7 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
     Every optimal candidate of every word must be one of its parses, and the fixed rankings must
     hold. The options are those of `otk solve`: `negative`, `method`, `faithfulness`, `gap`,
     `analyses`, and `seconds`, after which a question that is still open raises `OtkError`.
+    With `initial` or `ranking`, the result's `given` says whether those values generate the data.
 
     If `data` is a folder, a list of files, a dict of `Data` or a `Typology`, the result is a
     `Solvability`, with an answer for each language. `progress` is then called with the number
@@ -63,10 +65,13 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
     """
     progress = options.pop("progress", None)
     reading, rest = Reading.split(options)
+    values, rest = Values.split(rest)
     asked = Solving.of(rest)
+    loaded, valued = _with_values(grammar, reading, values)
     if not is_several(data):
-        return solution.solve(*reading.load(grammar, data), asked)
-    loaded = reading.grammar(grammar)
+        joined = reading.join(loaded, data)
+        reading.check_met()
+        return solution.solve(*joined, asked, valued)
     sources = gather(data, [loaded.source])
 
     def languages() -> Iterator[tuple[str, Grammar, Data | None]]:
@@ -77,7 +82,20 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
                 progress(done, len(sources))
         reading.check_met()
 
-    return solve_each(languages(), asked.space(loaded), asked)
+    return solve_each(languages(), asked.space(loaded), asked, valued)
+
+
+def _with_values(
+    source: GrammarLike, reading: Reading, values: Values
+) -> tuple[Grammar, Grammar | None]:
+    """Open a grammar, and a copy with the values given, if any. These decide its framework."""
+    grammar = reading.grammar(source)
+    if values.initial is None and values.ranking is None:
+        return grammar, None
+    grammar = replace(grammar, framework=Framework.OT) if values.ranking else grammar
+    given = {"initial": values.initial, "ranking": values.ranking, "without": reading.without}
+    valued = load(replace(grammar, data=None), None, **given, encoding=reading.encoding)[0]
+    return replace(grammar, framework=valued.framework), valued
 
 
 def is_several(data: object) -> bool:
@@ -92,11 +110,14 @@ def typology(grammar: GrammarLike, **options: Any) -> Typology:
 
     Fixed rankings are honoured. With `t_order`, the result shows the implications among winners,
     or with `overt` among their overt forms. Beyond `limit` languages or `seconds`, this raises
-    `OtkError`.
+    `OtkError`. With `initial` or `ranking`, the result's `given` names the language they yield.
     """
     reading, rest = Reading.split(options)
+    values, rest = Values.split(rest)
     asked = Listing.of(rest)
-    return listing.typology(reading.load(grammar)[0], asked)
+    loaded, valued = _with_values(grammar, reading, values)
+    reading.check_met()
+    return listing.typology(reading.join(loaded, None)[0], asked, valued)
 
 
 def bounded(grammar: GrammarLike, **options: Any) -> Bounding:

@@ -10,6 +10,7 @@ from otk.analysis.bits import members
 from otk.analysis.ercs.arguments import Argument, Claim, beyond, shared, worded
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
+from otk.analysis.given import Given
 from otk.analysis.limits import ANALYSES, Clock, LimitReached
 from otk.analysis.questions import Method, Solving
 from otk.analysis.search.deciding import decide, searcher
@@ -29,13 +30,15 @@ if TYPE_CHECKING:
     import pandas
 
 
-def solve(grammar: Grammar, data: Data | None, asked: Solving) -> "Solution":
+def solve(
+    grammar: Grammar, data: Data | None, asked: Solving, valued: Grammar | None = None
+) -> "Solution":
     space, biased = asked.space(grammar), asked.method != Method.RCD
     bias = Bias(grammar, asked.method, asked.faithfulness) if biased else None
     problem = Problem(grammar, match(grammar, data).words, space)
     choice = decide(problem, Clock(asked.seconds))
     first = None if choice is None else Analysis(problem, choice, asked, bias)
-    solution = Solution(problem, asked, bias, first)
+    solution = Solution(problem, asked, bias, first, valued and Given.of(grammar, valued, space))
     if bias:
         _ = solution.grammar  # if the method is to reach its limit, let it be now
     return solution
@@ -52,6 +55,7 @@ class Solution(Presentable):
     asked: Solving
     bias: Bias | None
     first: Analysis | None
+    proposal: Given | None
 
     @property
     def solvable(self) -> bool:
@@ -97,6 +101,14 @@ class Solution(Presentable):
     def conditions(self) -> tuple[Comparison, ...] | None:
         """The inequalities between weights that those parses need; None if too many to list."""
         return self.analysis.conditions if self.analysis else ()
+
+    @cached_property
+    def given(self) -> dict[str, Any] | None:
+        """For `initial` or `ranking`: whether it `generates` the data, and else its `failures`."""
+        if self.proposal is None:
+            return None
+        failures = self.proposal.failures(self.problem.words)
+        return self.proposal.to_dict() | {"generates": not failures, "failures": failures}
 
     @cached_property
     def untested(self) -> tuple[int, ...]:
@@ -244,6 +256,7 @@ class Solution(Presentable):
             "method": self.asked.method if self.framework == Framework.OT else None,
             "faithfulness": None if self.faithfulness is None else list(self.faithfulness),
             "without_winner": list(self.without_winner),
+            "given": self.given,
         }
         if self.analysis is None:
             return answer | {"conflict": self.conflict and self.conflict.to_dict()}

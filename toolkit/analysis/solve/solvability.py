@@ -20,6 +20,7 @@ class Answer:
     """The answer for one language. `solvable` is None if a limit was reached first.
 
     There are `values` that generate it, or else a `reason` and the forms in `conflict`.
+    `given` says whether `initial` or `ranking` generates it.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Answer:
     conflict: list[str] = field(default_factory=list)
     analyses: int | None = None
     complete: bool | None = None
+    given: bool | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,10 +56,13 @@ class Solvability(Presentable):
             lines.append(f"Not decided within the limits: {some(undecided)}.")
         if partial := [answer.name for answer in self.languages if answer.without_winner]:
             lines.append(f"Some tableaux have no winner, and were not checked, in {some(partial)}.")
+        if tried := [answer.given for answer in self.languages if answer.given is not None]:
+            lines.append(f"The values that you gave generate {sum(tried):,} of them.")
         yield "\n".join([*lines, *self.notes])
         columns: dict[Column, list[Any]] = {
             Column("Language"): [a.name for a in self.languages],
             Column("Solvable"): [a.solvable for a in self.languages],
+            Column("By your values"): [a.given for a in self.languages],
             Column("Words", ","): [a.words for a in self.languages],
             Column("Without winner", ","): [len(a.without_winner) or None for a in self.languages],
             Column("Analyses", ","): [a.analyses for a in self.languages],
@@ -90,13 +95,16 @@ class Solvability(Presentable):
 
 
 def solve_each(
-    languages: Iterable[tuple[str, Grammar, Data | None]], space: Space, asked: Solving
+    languages: Iterable[tuple[str, Grammar, Data | None]],
+    space: Space,
+    asked: Solving,
+    valued: Grammar | None,
 ) -> Solvability:
     """Solve named languages one at a time, and keep only the gist of each solution."""
     answers, notes = [], set()
     for name, grammar, data in languages:
         try:
-            solution = solve(grammar, data, asked)
+            solution = solve(grammar, data, asked, valued)
             why, listed = solution.conflict, bool(asked.analyses)
             answer = Answer(
                 name,
@@ -108,7 +116,9 @@ def solve_each(
                 [word.output for word in why.words] if why else [],
                 len(solution.analyses) if listed else None,
                 solution.complete if listed else None,
+                solution.given["generates"] if solution.given else None,
             )
+            notes.update(solution.proposal.caveats() if solution.proposal else ())
             notes.update([classification(solution.bias)] if solution.bias else [])
         except LimitReached as limit:
             answer = Answer(name, None, reason=limit.cause)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
+from otk.analysis.given import outputs
 from otk.analysis.limits import ANALYSES
 from otk.analysis.questions import Method, Space
 from otk.analysis.solve.analyses import Analysis, described
 from otk.analysis.solve.conflicts import Conflict
-from otk.model.evaluation import possible_optima, winners
-from otk.model.grammar import ARROW, Grammar
+from otk.model.grammar import ARROW
 from otk.results import Column, Part, Table, counted
 
 if TYPE_CHECKING:
@@ -25,14 +25,20 @@ def parts(solution: "Solution") -> Iterator[Part]:
     if solution.conflict:
         yield f"Not solvable: no {space} generates these data.{_untested(solution)}"
         yield from _conflict(solution.conflict, space)
+        yield from _given(solution)
         return
     assert solution.analysis
     yield f"Solvable: this {space} generates {words}.{_signs(solution)}{_untested(solution)}"
     yield from _grammar(solution)
+    yield from _given(solution)
     yield from _evidence(solution.analysis)
     yield from _sufficient(solution)
     if solution.untested:
-        rows = _predictions(solution.analysis.grammar, solution.untested)
+        found = solution.analysis.grammar
+        rows = (
+            (found.tableaux[t].input, " or ".join(found.candidates[c] for c in outputs(found, t)))
+            for t in solution.untested
+        )
         title = "What this grammar does with the inputs that have no winner:"
         yield Table("predictions", title, ["Input", "Output"], rows, detail=True)
     if solution.asked.analyses:
@@ -68,6 +74,18 @@ def _untested(solution: "Solution") -> str:
         return ""
     share = f"{len(inputs):,} of the {len(solution.problem.grammar.tableaux):,} tableaux"
     return f"\nNo winner is given, and so none was checked, for {share}: {some(inputs)}."
+
+
+def _given(solution: "Solution") -> Iterator[Part]:
+    if not (solution.proposal and solution.given):
+        return
+    failures, words = solution.given["failures"], counted(len(solution.problem.words), "word")
+    verdict = f"fails on {len(failures):,} of {words}" if failures else "generates the data"
+    caveats = solution.proposal.caveats()
+    yield " ".join([f"The {solution.proposal.noun} that you gave {verdict}.", *caveats])
+    if failures:
+        rows = [(each["input"], each["output"], " or ".join(each["rivals"])) for each in failures]
+        yield Table("failures", "", ["Input", "Output", "Can lose to"], rows)
 
 
 def _conflict(conflict: Conflict, space: Space) -> Iterator[Part]:
@@ -153,17 +171,6 @@ def _sufficient(solution: "Solution") -> Iterator[Part]:
         title = f"Each of these suffices instead{'' if complete else ', and there may be more'}:"
         rows = [(len(names), ", ".join(names)) for names in others]
         yield Table("alternatives", title, [Column("Size", "d"), "Constraints"], rows)
-
-
-def _predictions(grammar: Grammar, tableaux: Iterable[int]) -> Iterator[tuple[str, str]]:
-    """Several outputs are possible if the order within a stratum matters, or if they tie."""
-    for t in tableaux:
-        tableau = grammar.tableaux[t]
-        if grammar.framework == Space.RANKINGS.framework:
-            best = [tableau.candidates[r] for r in possible_optima(tableau.marks, grammar.rankings)]
-        else:
-            best = [grammar.candidates[c] for c in winners(grammar, t)]
-        yield tableau.input, " or ".join(best)
 
 
 def _analyses(solution: "Solution") -> Iterator[Part]:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from otk.analysis.given import Given, outputs
 from otk.analysis.limits import LimitReached
 from otk.analysis.questions import Listing
 from otk.analysis.solve.analyses import described, stratified
@@ -87,6 +89,8 @@ class Typology(Presentable):
     table: Ints
     find_values: Callable[[], Floats]
     find_volumes: Callable[[], dict[tuple[int, ...], int]]
+    proposal: Given | None = None
+    yielded: frozenset[tuple[int, ...]] = frozenset()  # the rows that the proposal can give
 
     @cached_property
     def framework(self) -> Framework:
@@ -117,8 +121,20 @@ class Typology(Presentable):
     @cached_property
     def order(self) -> implications.TOrder:
         heard = {n: TIE.join(datum.output for datum in data) for n, data in self._heard.items()}
-        outputs = heard if self.asked.overt else self.labels
-        return implications.t_order(self.table, self.inputs, outputs)
+        forms = heard if self.asked.overt else self.labels
+        return implications.t_order(self.table, self.inputs, forms)
+
+    @cached_property
+    def given(self) -> dict[str, Any] | None:
+        """The `languages` that `initial` or `ranking` can yield, and any `undecided` inputs."""
+        if self.proposal is None:
+            return None
+        grammar, rows = self.proposal.grammar, zip(self.languages, self.table.tolist(), strict=True)
+        best = (grammar.marks[outputs(grammar, t)] for t in range(len(self.inputs)))
+        return self.proposal.to_dict() | {
+            "languages": [language.name for language, row in rows if tuple(row) in self.yielded],
+            "undecided": list(compress(self.inputs, ((m != m[0]).any() for m in best))),
+        }
 
     @cached_property
     def ties(self) -> dict[int, tuple[int, ...]]:
@@ -196,6 +212,7 @@ class Typology(Presentable):
             "overt_languages": len(self._overt),
             "rankings": self.volumes and sum(self.volumes),
             "inputs": self.inputs,
+            "given": self.given,
             "members": [
                 {
                     "name": language.name,

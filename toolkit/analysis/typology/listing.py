@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise, product
 from typing import TypeVar
 
 import numpy as np
 
+from otk.analysis.given import Given, outputs
 from otk.analysis.limits import VOLUMES_SHARE, Clock
 from otk.analysis.questions import Listing, Solving, Space
 from otk.analysis.search.deciding import searcher
@@ -18,6 +20,7 @@ from otk.analysis.typology.volumes import volumes
 from otk.analysis.typology.walk import TooWide, Walk
 from otk.errors import OtkError
 from otk.model.bounding import unbounded
+from otk.model.evaluation import strata
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
 from otk.model.values import STRATUM_GAP
@@ -25,7 +28,26 @@ from otk.model.values import STRATUM_GAP
 Item = TypeVar("Item")
 
 
-def typology(grammar: Grammar, asked: Listing) -> Typology:
+def typology(grammar: Grammar, asked: Listing, valued: Grammar | None = None) -> Typology:
+    found = _listed(grammar, asked)
+    if valued is None:
+        return found
+    given = Given.of(grammar, valued, asked.space(grammar))
+    values, table = given.grammar.rankings, found.table
+    if given.space == Space.RANKINGS:  # equal values may stand in any order that is allowed
+        pairs = [pair for tiers in pairwise(strata(values)) for pair in product(*tiers)]
+        pairs += [
+            (high, low) for high, low in grammar.fixed_rankings if values[high] == values[low]
+        ]
+        refined = replace(grammar, fixed_rankings=tuple(pairs), a_priori=())
+        table = _listed(refined, asked).table
+    else:
+        best = [c for t in range(len(grammar.tableaux)) for c in outputs(given.grammar, t)]
+        table = table[np.isin(table, best).all(axis=1)]
+    return replace(found, proposal=given, yielded=frozenset(map(tuple, table.tolist())))
+
+
+def _listed(grammar: Grammar, asked: Listing) -> Typology:
     space, clock = asked.space(grammar), Clock(asked.seconds)
     walk = Walk(grammar)
     count = partial(_volumes, walk, asked)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from otk.analysis.solve.analyses import described
+from otk.analysis.solve.wording import some
 from otk.model.framework import Framework
 from otk.results import Column, Part, Table, counted
 
@@ -16,6 +17,12 @@ _RANKINGS = Column("Rankings", ",")
 
 def parts(typology: "Typology") -> Iterator[Part]:
     yield "\n".join(_summary(typology))
+    if typology.proposal and typology.given:
+        names, undecided = typology.given["languages"], typology.given["undecided"]
+        named = some(names, joint=" or ") or "none of these languages"
+        lines = [f"The {typology.proposal.noun} that you gave yields {named}."]
+        lines += [f"It leaves the winner open for {some(undecided)}."] * bool(undecided)
+        yield " ".join([*lines, *typology.proposal.caveats()])
     languages, aside = typology.languages, typology.asked.t_order
     if aside:
         title = f"The t-order has {counted(len(typology.t_order), 'implication')}."
