@@ -4,11 +4,17 @@ import codecs
 from dataclasses import dataclass
 from functools import cached_property
 
+from otk.choices import Choice
 from otk.errors import OtkError
-from otk.options import Kind, Options, option, text, texts
+from otk.options import Kind, Options, choice, option, text, texts
 
 PANEL = "Reading files"
 TITLES = ("ignore", "keep", "frequency", "sheet")  # the options that name a part of a table
+
+
+class Minus(Choice):
+    VIOLATIONS = "violations"
+    REWARDS = "rewards"
 
 
 def _encoding(_: str, name: object) -> str:
@@ -30,6 +36,9 @@ class Hints(Options):
     )
     keep: tuple[str, ...] = option(
         (), "Take a doubtful column as a constraint, or row as a candidate.", texts("TITLE"), PANEL
+    )
+    minus: str | None = option(
+        None, "What the negative marks in a table stand for.", choice(Minus), PANEL
     )
     sheet: str | None = option(None, "The sheet of a workbook to read.", text("NAME"), PANEL)
     encoding: str | None = option(

@@ -2,18 +2,20 @@
 
 import re
 from dataclasses import replace
+from operator import ne
 from unicodedata import normalize
 
 import numpy as np
 
+from otk.formats.hints import Minus
 from otk.formats.source import Reading
 from otk.formats.tables import margins, numbers, tableaux, titles
 from otk.formats.tables.columns import Columns, Kind
-from otk.formats.tables.grid import Grid, unescape
+from otk.formats.tables.grid import POINTERS, Grid, unescape
 from otk.formats.tables.header import NO_HEADER, OTSOFT, SOFTSTRESS, SPOT, Header
 from otk.model.data import Data, Datum, morphemes_in
 from otk.model.framework import Framework
-from otk.model.grammar import Constraint, Grammar
+from otk.model.grammar import Constraint, Floats, Grammar
 
 
 def read(grid: Grid, header: Header) -> Reading:
@@ -24,10 +26,11 @@ def read(grid: Grid, header: Header) -> Reading:
     rows, lines, apart = margins.split(grid, header, width)
     if not rows:
         raise source.error("the table has a header but no candidates below it.", header.line)
-    columns = Columns(grid, header, list(zip(*rows, strict=True)), lines)
+    columns = Columns(grid, header, rows, lines)
     body = _body(columns)
     if "input" in header.forms and columns.numbers:
         runs = tableaux.find(body, header.format not in (OTSOFT, SPOT))
+        tableaux.refuse_asides(body, [] if grid.exported else runs)
     else:
         runs = tableaux.of_data(body)
     order = [row for run in runs for row in run.rows]
@@ -38,7 +41,8 @@ def read(grid: Grid, header: Header) -> Reading:
     columns.settle(order, starts, np.maximum(frequencies[order], frequencies[heads]), weights)
 
     kept = columns.having(Kind.CONSTRAINT)
-    table = np.nan_to_num(np.column_stack([frequencies, *(columns.numbers[c] for c in kept)]))
+    table = np.array([frequencies, *(columns.numbers[c] for c in kept)]).T.copy()
+    table[np.isnan(table)] = 0
     left_out = [
         f"{columns.titles[c]} ({why})"
         for c, why in sorted(columns.left_out.items())
@@ -49,7 +53,9 @@ def read(grid: Grid, header: Header) -> Reading:
         body = _multiplied(body, columns, c, runs)
     content: Grammar | Data
     if kept:
-        content = _grammar(columns, body._replace(marks=table[:, 1:]), runs)
+        content = _grammar(
+            columns, body._replace(marks=_marks(columns, table[:, 1:], bool(valued))), runs
+        )
         if valued and weights.keys() & kept:
             content = _with_weights(content, columns, valued, [weights.get(c, 0) for c in kept])
     else:
@@ -68,13 +74,14 @@ def _body(columns: Columns) -> tableaux.Body:
         numbers.refuse_spoiled(columns.grid, cells, columns.lines)
     counts, frequencies = columns.labels(Kind.FREQUENCY), columns.frequencies()
     outputs = forms["output"]
-    if not frequencies.any() and "☞" in "".join(outputs):  # as typed in a handout
-        frequencies = np.array([float(form.startswith("☞")) for form in outputs])
-        counts = ["1" if won else "" for won in frequencies]
-        outputs = [form.removeprefix("☞").lstrip() for form in outputs]
-    every = [np.where(np.isnan(column), 0, column) for column in columns.numbers.values()]
-    whole = [column for column in every if (column == np.floor(column)).all()]
-    marks = np.column_stack(whole or every or [np.zeros(len(counts))])
+    if not (frequencies.any() or columns.grid.exported):  # a handout points at its winners
+        bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
+        if 0 < sum(won := list(map(ne, outputs, bare))) < len(won):
+            frequencies, counts, outputs = np.array(won, float), ["1" * w for w in won], bare
+    every = np.array([*columns.numbers.values()] or [np.zeros(len(counts))])
+    every[np.isnan(every)] = 0
+    whole = (every == np.floor(every)).all(axis=1)
+    marks = (every[whole] if 0 < whole.sum() < len(whole) else every).T
     return tableaux.Body(
         columns.grid.source,
         columns.lines,
@@ -109,15 +116,33 @@ def _multiplied(
     return body._replace(frequencies=frequencies.tolist())
 
 
+def _marks(columns: Columns, marks: Floats, weighted: bool) -> Floats:
+    """In HG, violations are often written with a minus, which otherwise marks a reward."""
+    source, kept = columns.grid.source, columns.having(Kind.CONSTRAINT)
+    if columns.header.format == SOFTSTRESS:
+        return 0.0 - marks
+    if source.hints.minus or not marks.max() <= 0 > marks.min():
+        return abs(marks) if source.hints.minus == Minus.VIOLATIONS else marks
+    if columns.literal.issuperset(kept):
+        return marks
+    worked = weighted or any(re.search("weighted|exp", what) for what in columns.left_out.values())
+    typed = not columns.grid.exported and any(np.isnan(columns.numbers[c]).any() for c in kept)
+    if worked or (typed and any(titles.is_standard_constraint(columns.titles[c]) for c in kept)):
+        source.note("no mark is above 0, so -1 counts as one violation, as is usual in HG.")
+        return abs(marks)
+    if not columns.grid.exported:
+        raise columns.error(
+            "no mark is above 0. Add --minus violations if -1 is one violation, as is usual in HG, "
+            "or else --minus rewards."
+        )
+    source.note("every mark is a reward. If violations are meant, add --minus violations.")
+    return marks
+
+
 def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.Run]) -> Grammar:
     source, header, kept = body.source, columns.header, columns.having(Kind.CONSTRAINT)
     if "input" not in header.forms:
         raise columns.unclear(kept[0], "would be a constraint, but the header has no column Input")
-    negative = body.marks.max() <= 0 > body.marks.min() and not columns.literal.issuperset(kept)
-    if header.format == SOFTSTRESS or negative:
-        body = body._replace(marks=0.0 - body.marks)
-        if header.format != SOFTSTRESS:
-            source.note("no mark is above 0, so -1 counts as one violation, as is usual in HG.")
     built, data = tableaux.build(body, runs)
     if glosses := _morphemes(columns):
         data = [replace(datum, morphemes=glosses.get(datum.line, ())) for datum in data]

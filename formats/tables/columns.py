@@ -1,8 +1,10 @@
 """The role of each column. Its title and its cells must agree, or else the user must choose."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from enum import StrEnum
+from itertools import chain, count
 
 import numpy as np
 
@@ -27,17 +29,20 @@ class Kind(StrEnum):
 
 
 class Columns:
-    """The `cells` of the candidates' rows, by column, which are given their `roles` in two steps.
+    """The columns of the candidates' `rows`, which are given their `roles` in two steps.
 
     First come the forms, the text and the frequencies, which show where the tableaux are. Then
     `settle` can tell which of the other `numbers` are constraints.
     """
 
-    def __init__(
-        self, grid: Grid, header: Header, cells: list[Sequence[str]], lines: list[int]
-    ) -> None:
-        self.grid, self.header, self.cells, self.lines = grid, header, cells, lines
-        self.titles = header.titles + [""] * (len(cells) - len(header.titles))
+    def __init__(self, grid: Grid, header: Header, rows: list[list[str]], lines: list[int]) -> None:
+        self.grid, self.header, self.rows, self.lines = grid, header, rows, lines
+        self.titles = header.titles + [""] * (len(rows[0]) - len(header.titles))
+        self.names = {title for title in self.titles if not numbers.is_mark(title)}
+        # Each distinct cell gets a code, so that a large table is gone through only once.
+        self.code = defaultdict[str, int](count().__next__)
+        codes = np.fromiter(map(self.code.__getitem__, chain.from_iterable(rows)), np.int32)
+        self.codes, texts = codes.reshape(len(rows), -1).T.copy(), list(self.code)
         self.roles = {column: kind for kind, column in header.forms.items()}
         self.left_out: dict[int, str] = {}
         hints = grid.source.hints
@@ -50,7 +55,10 @@ class Columns:
             self.left_out[column] = "as asked"
         if header.format == SOFTSTRESS:
             self.left_out |= {4: "a weighted sum of the marks", 5: "a predicted probability"}
-        self.distinct = {c: set(cells[c]) for c in self._open()}
+        self.distinct = {
+            c: {texts[n] for n in np.flatnonzero(np.bincount(self.codes[c])).tolist()}
+            for c in self._open()
+        }
         self.values = numbers.meanings(grid, set[str]().union(*self.distinct.values()))
         self.frequency = self._asked_frequency()
         for column in self._open():
@@ -78,9 +86,7 @@ class Columns:
     def labels(self, role: str) -> list[str]:
         """Return the cells of the column with this role, which are empty if there is none."""
         column = next((c for c in self.roles if self.roles[c] == role), None)
-        return (
-            [""] * len(self.lines) if column is None else list(map(str.strip, self.cells[column]))
-        )
+        return [""] * len(self.rows) if column is None else [r[column].strip() for r in self.rows]
 
     def having(self, role: str) -> list[int]:
         return sorted(c for c in self.roles if self.roles[c] == role)
@@ -96,7 +102,9 @@ class Columns:
         )
 
     def _open(self) -> list[int]:
-        return [c for c in range(len(self.cells)) if c not in self.roles and c not in self.left_out]
+        return [
+            c for c in range(len(self.titles)) if c not in self.roles and c not in self.left_out
+        ]
 
     def _filled(self, column: int) -> set[str]:
         return set(map(str.strip, self.distinct[column])) - {""}
@@ -108,16 +116,21 @@ class Columns:
             return False
         if titles.is_remark(title):
             return not filled or not all(map(numbers.is_mark, filled))
-        if (
-            any(map(numbers.is_mark, filled))
-            or not filled - numbers.DASHES
-            or filled <= numbers.HANDS
-        ):
+        if self._lists_constraints(column):
+            return True
+        if any(map(numbers.is_mark, filled)) or filled <= numbers.DASHES:
+            return False
+        if numbers.marks_winners(filled):
             return False
         result = titles.is_harmony(title) or titles.is_result(title)
         spoiled = any(map(_UNDEFINED.fullmatch, filled)) or all(map(_LIKE_MARKS.fullmatch, filled))
         standard = titles.is_standard_constraint(title) and not titles.is_numbering(title)
         return result or not (spoiled or standard)
+
+    def _lists_constraints(self, column: int) -> bool:
+        """Whether it names other columns, as beside a list of weights."""
+        filled = self._filled(column) if column in self.distinct else set()
+        return len(filled) > 1 and filled <= self.names
 
     def _asked_frequency(self) -> int | None:
         title = self.grid.source.hints.frequency
@@ -147,13 +160,13 @@ class Columns:
             kind = titles.frequency(title)
             # OTSoft ignores what stands above its first three columns.
             ignored = c == 2 and not top[c] and top[-1] and not titles.is_like_a_constraint(title)
-            if filled and filled <= numbers.HANDS:
+            if numbers.marks_winners(filled):
                 kind = Frequency.WINNER
             elif c == place and kind is None and (not title or ignored):
                 kind = Frequency.COUNT
             elif c != place and (kind == Frequency.BARE or (kind == Frequency.CHANCE and worked)):
                 kind = None
-            if kind is not None:
+            if kind is not None and (c == place or not self.grid.exported):
                 fractional = any((self.values[cell] or 0) % 1 for cell in self.distinct[c])
                 found.append((not filled, kind, bool(title), fractional, c != place, c))
         return self._take(min(found)[-1], min(found)[1]) if found else None
@@ -180,8 +193,8 @@ class Columns:
         return None
 
     def _untitled(self, column: int) -> None:
-        filled = [row for row, cell in enumerate(self.cells[column]) if cell.strip()]
-        values = np.array([self.values[self.cells[column][row]] for row in filled], float)
+        filled = [n for n, row in enumerate(self.rows) if row[column].strip()]
+        values = np.array([self.values[self.rows[n][column]] for n in filled], float)
         distinct = len(set(values)) == len(self.lines) and self.frequency is not None
         counting = set(np.diff(values)) <= {0, 1} and filled[:1] == [0] and values.max() > 0
         labels = np.isnan(values).all() or distinct or counting
@@ -190,7 +203,7 @@ class Columns:
         elif filled:
             hint = ", and quote any cell that holds a comma" if self.grid.separator == "," else ""
             raise self.grid.source.error(
-                f'"{self.cells[column][filled[0]].strip()[:60]}" stands in column {column + 1}, '
+                f'"{self.rows[filled[0]][column].strip()[:60]}" stands in column {column + 1}, '
                 f"which has no title; name its constraint, or call the column Notes{hint}.",
                 self.lines[filled[0]],
             )
@@ -205,7 +218,17 @@ class Columns:
             values |= numbers.winners(self.distinct[column])
         remedy = f", or add --ignore {argument(name_in(title))}"
         where = f'"{title}" (column {column + 1})'
-        return numbers.column(self.grid, self.cells[column], values, self.lines, where, remedy)
+        return self._decoded(column, values, where, remedy)
+
+    def _decoded(
+        self, column: int, values: Mapping[str, float | None], where: str, remedy: str = ""
+    ) -> Floats:
+        if None in values.values():
+            cells = [row[column] for row in self.rows]
+            numbers.check(self.grid, cells, values, self.lines, where, remedy)
+        by_code = np.empty(len(self.code))
+        by_code[[self.code[cell] for cell in values]] = list(values.values())
+        return by_code[self.codes[column]]
 
     def frequencies(self) -> Floats:
         if self.frequency is None:
@@ -213,8 +236,9 @@ class Columns:
         distinct = self.distinct[self.frequency]
         values = {cell: None if "*" in cell else self.values[cell] for cell in distinct}
         values |= numbers.winners(distinct)  # a star would mean ungrammatical, not 1
-        cells = self.cells[self.frequency]
-        return numbers.column(self.grid, cells, values, self.lines, "the frequencies")
+        if self.grid.separator and not self.grid.exported:
+            values |= dict.fromkeys(numbers.maybe_thousands(distinct))
+        return self._decoded(self.frequency, values, "the frequencies")
 
     def settle(
         self, rows: list[int], starts: Ints, frequencies: Floats, weights: Mapping[int, float]
@@ -222,7 +246,7 @@ class Columns:
         """Give the remaining columns their roles, by these `rows` in the order of the tableaux."""
         cells = {c: column[rows] for c, column in self.numbers.items()}
         first = min(self.header.forms.values())
-        for c in [c for c in cells if c not in self.literal]:
+        for c in [c for c in cells if c not in self.literal and not self.grid.exported]:
             title = self.titles[c]
             if (c < first or len(starts) > 1) and titles.is_numbering(title):
                 if _counts_up(self.numbers[c], 2 if c < first else 5):
@@ -233,16 +257,25 @@ class Columns:
         weights = {c: weight for c, weight in weights.items() if c in cells}
         names = dict(enumerate(self.titles))
         sheet = computed.Sheet(cells, names, frequencies, starts, weights, self.literal)
-        for c, verdict in sorted(sheet.verdicts(self.frequency is None or self.observed).items()):
+        verdicts = sheet.verdicts(self.frequency is None or self.observed)
+        if self.grid.exported and all(verdict.faint for verdict in verdicts.values()):
+            for c in verdicts:
+                remedy = f"if it is none, add --ignore {argument(names[c])}."
+                self.grid.source.note(f'"{names[c]}" is read as a constraint; {remedy}')
+            verdicts = {}
+        for c, verdict in sorted(verdicts.items()):
             if not verdict.sure:
                 raise self.unclear(c, f"may be no constraint: it looks like {verdict.what}")
             self.left_out[c] = verdict.what
         constraints = [c for c in cells if c not in self.left_out]
-        for c in constraints:
-            apart = c < first < constraints[-1] and c not in self.literal
-            if apart and (cells[c] > 0).all() and not titles.is_like_a_constraint(self.titles[c]):
+        last = max(*self.header.forms.values(), self.frequency or 0)
+        for c in (c for c in constraints if c not in self.literal):
+            strange = cells[c].all() and not titles.is_like_a_constraint(names[c])
+            if strange and c < last < constraints[-1]:
                 raise self.unclear(c, "stands apart from the constraints")
-            self.roles[c] = Kind.CONSTRAINT
+            if self.left_out.get(c - 1) == "text" and self._lists_constraints(c - 1):
+                raise self.unclear(c, "looks like a list of weights, which belong in a row")
+        self.roles |= dict.fromkeys(constraints, Kind.CONSTRAINT)
 
     def described(self) -> tuple[Role, ...]:
         roles = self.roles | {c: f"left out: {why}" for c, why in self.left_out.items()}

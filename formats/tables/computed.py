@@ -25,6 +25,7 @@ class Verdict(NamedTuple):
 
     what: str
     sure: bool
+    faint: bool = False  # only one witness speaks, and not clearly
 
 
 class Sheet:
@@ -42,12 +43,8 @@ class Sheet:
         weights: Mapping[int, float],
         literal: Collection[int] = (),
     ) -> None:
-        self.names, self.frequencies, self.starts, self.weights = (
-            names,
-            frequencies,
-            starts,
-            weights,
-        )
+        self.names, self.weights = names, weights
+        self.frequencies, self.starts = frequencies, starts
         self.empty = {c: np.isnan(column) for c, column in cells.items()}
         self.cells = {c: np.where(self.empty[c], 0, column) for c, column in cells.items()}
         self.sizes = {c: abs(column).sum() for c, column in self.cells.items()}
@@ -56,9 +53,8 @@ class Sheet:
         self.unusual = self.fractional | self.large
         self.named = _titled_like_results({c: names[c] for c in cells})
         self.harmonies = {c for c in self.named if titles.is_harmony(names[c])}
-        suspects = self.named | set(
-            sorted(cells.keys() - self.unusual, key=self.sizes.__getitem__)[-1:]
-        )
+        suspects = {c for c in cells if c in self.named or titles.is_covariate(names[c])}
+        suspects.update(sorted(cells.keys() - self.unusual, key=self.sizes.__getitem__)[-1:])
         for group in self.unusual, cells.keys() - weights.keys() if weights else set():
             suspects |= group if len(group) <= _MANY else set()
         suspects -= {c for c in suspects - self.named if titles.is_standard_constraint(names[c])}
@@ -85,7 +81,7 @@ class Sheet:
         return found
 
     def _marks(self, columns: Iterable[int]) -> Floats:
-        return np.column_stack([self.cells[c] for c in columns])
+        return np.array([self.cells[c] for c in columns]).T
 
     def _by_formula(self, observed: bool) -> dict[int, Verdict]:
         # Small whole numbers fit some formula by chance, so they need a title that calls for one.
@@ -97,7 +93,8 @@ class Sheet:
         for what, values, source in self._formulas(tried, evident) if tried else ():
             for c in tried:
                 if c != source and c not in found and self._shows(c, values):
-                    found[c] = Verdict(what, self._is_convincing(c))
+                    sure = self._is_convincing(c)
+                    found[c] = Verdict(what, sure, not (sure or c in self.unusual))
         return evident | found
 
     def _formulas(
@@ -172,7 +169,9 @@ class Sheet:
     def _parts(self, c: int, basis: list[int]) -> list[int]:
         """Return the constraints that are violated only where `c` is, if together they cover it."""
         spared = self.cells[c] == 0
-        parts = [k for k in basis if self.sizes[k] and not self.cells[k][spared].any()]
+        parts = [
+            k for k in basis if self.sizes[k] and not np.logical_and(self.cells[k], spared).any()
+        ]
         return parts if parts and (self._marks(parts).any(axis=1) | spared).all() else []
 
     def _by_marks(self, c: int, basis: list[int]) -> Verdict | None:
@@ -197,12 +196,10 @@ class Sheet:
         if named and (used_further or (evidence > 1 and not summed)):
             rivalled = summed and len(self.harmonies) > 1
             return Verdict(_HARMONY, not (self.weights.get(c) or rivalled))
-        if (
-            len(used) > 1
-            and not plain_sum
-            and (used_further or evidence > 2 - (broad and fractional))
-        ):
-            return Verdict(_HARMONY, False)
+        negated = broad and self.cells[c].max() <= 0 <= marks.min()
+        telling = used_further or negated or evidence > 2 - (broad and fractional)
+        if len(used) > 1 and not plain_sum and telling:
+            return Verdict(_HARMONY, False, not used_further)
         return None
 
     def _by_look(self, c: int, basis: list[int], in_a_sheet: bool) -> Verdict | None:
@@ -214,13 +211,19 @@ class Sheet:
             parts, values = self._parts(c, basis), rounding.unrounded(self.cells[c])
             summed = parts and rounding.regress(values, self._marks(parts))
             doubt = c in self.unusual or summed or 0 < len(parts) == len(basis)
-            return Verdict("a harmony, by its title", False) if doubt else None
+            return Verdict("a harmony, by its title", False, not summed) if doubt else None
         if c in self.named and (c in self.unusual or len(name) > 1):
-            return Verdict("a frequency or a prediction, by its title", False)
+            return Verdict(
+                "a frequency or a prediction, by its title", False, c not in self.unusual
+            )
+        if titles.is_covariate(name):
+            return Verdict("a fact about the words or speakers, by its title", False)
         if titles.is_like_a_constraint(name) or c in self.weights:
             return None
-        if c in self.large:
-            return Verdict("counts, by the size of its numbers", False)
+        cells, usual = self.cells[c], max((self.cells[k].max() for k in basis), default=1)
+        if c in self.large or (cells.min() > 0 and cells.max() > max(3 * usual, 4)):
+            faint = c not in self.large or not cells.all()
+            return Verdict("counts, by the size of its numbers", False, faint)
         if in_a_sheet and c in self.fractional:
             return Verdict("one more of the sheet's results", False)
         return None
@@ -228,7 +231,7 @@ class Sheet:
 
 def large(cells: Mapping[int, Floats]) -> set[int]:
     """Return the columns whose numbers dwarf the usual violations."""
-    tops = {c: np.nanmax(abs(column), initial=0) for c, column in cells.items()}
+    tops = {c: np.fmax.reduce(abs(column), initial=0) for c, column in cells.items()}
     usual = sorted(tops.values())[(len(tops) - 1) // 2] if len(tops) > 1 else 1
     return {c for c, top in tops.items() if top >= 15 and top > 5 * usual}
 

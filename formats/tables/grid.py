@@ -15,6 +15,8 @@ Rows = list[list[Cell]]  # a table to write: names as text, and everything else 
 
 SPOILED = "\0"  # begins a workbook's cell that holds no value, but says why
 ROW_LABEL = re.compile(r"(?i)((grand |sub-?)?(totals?|sums?)|means?|averages?|weights?) ?[:=]?")
+HANDS = "☞☛👉\uf046"  # the last is the hand in the font Wingdings
+POINTERS = HANDS + "→⇒"  # which may stand before a winner
 _TABLEAU = re.compile(r" \[tableau [0-9]+\]\Z")
 
 
@@ -26,6 +28,7 @@ class Grid:
     rows: list[list[str]]
     lines: list[int]
     separator: str | None  # None in a workbook
+    exported: bool = False  # it has every trait of a table that otk wrote
 
     @classmethod
     def of(
@@ -72,9 +75,9 @@ def numbered(cell: str, tableau: int) -> str:
 
 
 def unescape(cell: str) -> str:
-    if cell.endswith("]"):
+    if cell[-1:] == "]":
         cell = _TABLEAU.sub("", cell)
-    if not cell.startswith("'"):
+    if cell[:1] != "'":
         return cell
     if len(cell) > 1 and cell.endswith("'") and _needs_guarding(cell[1:-1]):
         return cell[1:-1]
@@ -83,6 +86,6 @@ def unescape(cell: str) -> str:
 
 def _needs_guarding(name: str) -> bool:
     core = name.strip("'")
-    if not core or core != core.strip() or core[0] == core[-1] == '"' or core[0] == "☞":
+    if not core or core != core.strip() or core[0] == core[-1] == '"' or core[0] in POINTERS:
         return True
     return bool(ROW_LABEL.fullmatch(core) or _TABLEAU.search(core))

@@ -46,7 +46,8 @@ class Header:
         rows, titled = self.rows, self.titled
         if titled and all(titled[column] for column in columns):
             above = rows.index(titled)
-            rows = [row for row in rows[:above] if row[1] in ("", titled[1])] + rows[above:]
+            upper = [row for row in rows[:above] if not any(map(titles.is_grouping, row))]
+            rows = [row for row in upper if row[1] in ("", titled[1])] + rows[above:]
         labels = [[row[column] for column in columns] for row in rows]
         labels = [row for row in labels if any(row)]
         complete = [row for row in labels if all(row)]
@@ -104,8 +105,10 @@ def find(grid: Grid) -> Header | None:
 
 def forms_in(cells: list[str]) -> dict[str, int]:
     """Return the columns of forms that a row of titles names, or nothing if it is no such row."""
+    if not any(cells[:3]):
+        return {}
     forms: dict[str, int] = {}
-    for column, title in enumerate(cells if any(cells[:3]) else ()):
+    for column, title in enumerate(cells):
         if kind := titles.form(title):
             forms.setdefault(kind, column)
     filled = [column for column, cell in enumerate(cells) if cell]

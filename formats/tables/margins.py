@@ -18,6 +18,7 @@ _WEIGHTS = re.compile(
     r"(?i)(?:constraint )?(?:w|weights?|(?P<ranking>rankings?(?: values?)?)|values?)"
     rf"(?: \((?P<framework>{'|'.join(Framework)})\))? ?[:=]?"
 )
+SECOND_TABLE = "a table with other columns starts here; give it a sheet or a file of its own."
 _STATISTIC = re.compile(r"(?i)(log.?)?(likelihood|lik|l?l)( ?[:=])?")
 
 
@@ -61,6 +62,11 @@ def split(
     inputs = ["" if input is None else row[input].strip() for row, _ in body]
     forms = [row[output].strip() for row, _ in body]
     labels = set(filter(ROW_LABEL.fullmatch, set(forms))) - set(hints.keep)
+    labels -= {label for label in labels if grid.exported and label.islower()}
+    if header.titles[output] in forms and header.titled:
+        row, line = body[forms.index(header.titles[output])]
+        if not any(map(numbers.is_mark, row)) and len(list(filter(None, row))) > 3:
+            raise grid.source.error(SECOND_TABLE, line)
     listed = (n for n in reversed(range(len(body))) if forms[n] or body[n][0][hidden].strip())
     final = next((n for n in listed if forms[n] not in labels), -1)  # the last candidate
     rows: list[list[str]] = []
@@ -69,6 +75,10 @@ def split(
     for place, (row, line) in enumerate(body):
         own, form = inputs[place], forms[place]
         previous, current = current, own or current
+        if form and not (form in labels or ignored or heading):  # as nearly all rows are
+            rows.append(row)
+            lines.append(line)
+            continue
         ends = place >= final or inputs[place + 1] not in ("", current)
         if form in labels and form != current:
             apart = place > final or not rows or (ends and current == previous)
@@ -149,6 +159,7 @@ def account_for(
                 raise error(_complaint(margin, columns), margin.line)
             left_out.append(f"line {margin.line} ({margin.label or 'totals'})")
     _check_last_row(columns, table, starts)
+    _refuse_footnotes(columns, table, starts)
     return left_out
 
 
@@ -161,9 +172,28 @@ def _check_last_row(columns: Columns, table: Floats, starts: list[int]) -> None:
     weighted = (
         not row[0] and len(row) > 2 and row[1:].all() and (odd or _WEIGHTS.fullmatch(outputs[-1]))
     )
+    weighted = weighted and not columns.grid.exported
     if (summed or weighted) and outputs[-1] not in columns.grid.source.hints.keep:
-        margin = Margin([column[-1] for column in columns.cells], columns.lines[-1], outputs[-1], 1)
+        margin = Margin(columns.rows[-1], columns.lines[-1], outputs[-1], 1)
         raise columns.grid.source.error(_complaint(margin, columns), margin.line)
+
+
+def _refuse_footnotes(columns: Columns, table: Floats, starts: list[int]) -> None:
+    """A remark below the table would be a candidate with no marks, which beats all the others."""
+    gaps, source = np.diff(columns.lines), columns.grid.source
+    for row in np.flatnonzero((gaps > gaps[:1]) & ~table[1:].any(axis=1)) + 1:
+        form = columns.rows[row][columns.header.forms["output"]].strip()
+        if (
+            row > starts[-1]
+            and " " in form
+            and table[:, 1:].any()
+            and form not in source.hints.keep
+        ):
+            raise source.error(
+                f'"{form[:60]}" looks like a remark, not a candidate; delete it, or else the empty '
+                "row above it.",
+                columns.lines[row],
+            )
 
 
 def _adds_up(row: Floats, above: Floats) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from otk.formats.tables.grid import SPOILED, Grid
+from otk.formats.tables.grid import HANDS, POINTERS, SPOILED, Grid
 from otk.model.grammar import Floats
 
 _NUMBER = re.compile(r"([-+−–]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?) ?(%?)!?")
@@ -14,9 +14,8 @@ _STARS = re.compile(r"\*[*! ]*")
 _THOUSANDS = re.compile(r"[-+−–]?[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = str.maketrans(",−–", ".--")
 DASHES = set("-–—−")
-HANDS = {"☞", "☛", "👉"}
-_WINS = HANDS | {"→", "⇒", "->", ">", "✓", "✔", "√", "x", "true", "yes", "y", "w", "winner"}
-_LOSES = DASHES | {"", "0", "false", "no", "n"}
+_WINS = {*POINTERS, "->", ">", "✓", "✔", "√", "x", "true", "yes", "y", "w", "winner"}
+_LOSES = DASHES | {"", "0", "false", "no", "n", "l", "loser"}
 
 
 def is_number(cell: str) -> bool:
@@ -41,20 +40,32 @@ def winners(cells: Collection[str]) -> dict[str, float]:
     return {cell: sign in _WINS for cell, sign in signs.items() if sign in _WINS | _LOSES}
 
 
-def column(
+def marks_winners(cells: Collection[str]) -> bool:
+    """Whether cells, none of them empty, can mean nothing else."""
+    signs = {cell.lower() for cell in cells}
+    return signs == {"w", "l"} or (bool(signs) and signs <= {*HANDS, "winner", "loser"})
+
+
+def maybe_thousands(cells: Collection[str]) -> list[str]:
+    """Return cells such as 1.200 that stand among large whole numbers and no sure fraction."""
+    pointed = [cell for cell in cells if "." in cell]
+    large = any(len(cell) > 1 and cell.isdigit() for cell in cells)
+    return pointed if large and all(map(_THOUSANDS.fullmatch, pointed)) else []
+
+
+def check(
     grid: Grid,
     cells: Sequence[str],
     values: Mapping[str, float | None],
     lines: Sequence[int],
     title: str,
     remedy: str = "",
-) -> Floats:
-    """Return a column's numbers, given the `values` of its distinct cells."""
-    if None in values.values():
-        refuse_spoiled(grid, cells, lines)
-        row = next(row for row, cell in enumerate(cells) if values[cell] is None)
-        raise grid.source.error(f"{_complaint(cells[row].strip(), title)}{remedy}.", lines[row])
-    return np.fromiter(map(values.__getitem__, cells), np.float64, len(cells))
+) -> None:
+    """Refuse the first of a column's cells that has none of the `values`."""
+    refuse_spoiled(grid, cells, lines)
+    for cell, line in zip(cells, lines, strict=True):
+        if values[cell] is None:
+            raise grid.source.error(f"{_complaint(cell.strip(), title)}{remedy}.", line)
 
 
 def parse(
@@ -62,10 +73,9 @@ def parse(
 ) -> dict[str, Floats]:
     """Turn columns of cells into numbers. The keys name the columns in messages."""
     values = meanings(grid, set[str]().union(*columns.values()))
-    return {
-        title: column(grid, cells, {cell: values[cell] for cell in cells}, lines, title)
-        for title, cells in columns.items()
-    }
+    for title, cells in columns.items():
+        check(grid, cells, values, lines, title)
+    return {title: np.array([values[c] for c in cells], float) for title, cells in columns.items()}
 
 
 def refuse_spoiled(grid: Grid, cells: Sequence[str], lines: Sequence[int]) -> None:

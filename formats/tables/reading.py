@@ -7,17 +7,41 @@ from typing import Any
 from otk.formats.source import Reading, Source
 from otk.formats.tables import body, delimited, header, titles, workbook
 from otk.formats.tables.columns import argument
-from otk.formats.tables.grid import Grid, collector_paused, unescape
+from otk.formats.tables.grid import POINTERS, Grid, collector_paused, unescape
 from otk.formats.tables.numbers import is_mark, is_number
 
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
+_OWN_TITLES = (
+    ["", "", ""],
+    ["Input", "Output", "Frequency"],
+    ["Input", "Output", "Hidden", "Frequency"],
+    ["Input", "Output", "Hidden", "Target_p", "H", "p"],
+    ["input", "output", "probability"],
+    ["input", "output", "hidden", "probability"],
+    ["UR", "SR", "p", "HR"],
+)
+_LETTER = re.compile(r"\(?[a-z][.)]")  # before a candidate
 _TRAILERS = ("[end of tableaux]", "[minimal weight]")
 
 
 def open_grid(source: Source) -> Grid:
     if source.frame is not None:
         return Grid.of(source, enumerate(_frame_rows(source.frame), 1), None)
-    return delimited.read(source) if source.is_text else _sheet(source, workbook.read(source))
+    if source.is_text:
+        grid, own = delimited.read(source), source.raw.endswith(b"\r\n")
+    else:
+        sheets = workbook.read(source)
+        grid, own = _sheet(source, sheets), list(sheets) == [workbook.SHEET]
+    return replace(grid, exported=own and _is_as_written(grid))
+
+
+def _is_as_written(grid: Grid) -> bool:
+    """otk starts on the first line with its own titles, skips none, and writes every 0."""
+    own = [len(row) for row in _OWN_TITLES if grid.rows and grid.rows[0][: len(row)] == row]
+    if not own or grid.lines[-1] != len(grid.rows) or grid.separator == ";":
+        return False
+    widths = {width for width in set(map(len, grid.rows)) if width > own[0]}
+    return len(widths) == 1 and all(all(row[own[0] :]) for row in grid.rows)
 
 
 def rows_of(source: Source) -> list[tuple[int, list[str]]]:
@@ -73,7 +97,7 @@ def read(source: Source) -> Reading | None:
             line = source.text.count("\n", 0, found.start()) + 1
             raise source.error("the columns must be separated by tabs or commas.", line)
         return None
-    grid = _unstacked(_without_trailer(grid))
+    grid = _from_handout(_unstacked(_without_trailer(grid)))
     layout = header.find(grid)
     if layout is None:
         raise source.error(header.NO_HEADER, grid.lines[0] if grid.lines else None)
@@ -100,6 +124,8 @@ def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
     first, error = top[0], grid.source.error
     if first[0].startswith("Input: ") and len(first) > 1:
         raise error("is the MaxEnt Grammar Tool's output; give the file that was its input.")
+    if {"winner", "loser"} <= set(map(titles.words, first)):
+        raise error("compares winners with losers; give each candidate a row with its own marks.")
     names = [cells[0] for cells in top[1:]]
     if len(first) > 2 and not first[0] and first[1 : 2 * header.DEPTH] == names:
         raise error("is a table of a priori rankings, not tableaux; give it as --apriori.")
@@ -130,4 +156,22 @@ def _unstacked(grid: Grid) -> Grid:
     rows = [["", "", "", *first[2:]]]
     for row, cells in enumerate(grid.rows):
         rows.append(cells[:1] if grid.cells(row)[1:] == first[1:] else ["", *cells])
+    return replace(grid, rows=rows, lines=[grid.lines[0], *grid.lines])
+
+
+def _from_handout(grid: Grid) -> Grid:
+    """Turn tableaux as they are printed, with /input/ above the candidates, into one table."""
+    first = grid.cells(0) if grid.rows else []
+    input, *names = list(filter(None, first)) or [""]
+    start = len(first) - len(names)
+    if not (re.fullmatch("/.+/", input) and names) or any(map(is_mark, names)):
+        return grid
+    if len(grid.rows) < 2 or not all(is_mark(cell or "0") for cell in grid.cells(1)[start:]):
+        return grid
+    rows = [["Input", "Output", *names]]
+    for row in range(len(grid.rows)):
+        cells = grid.cells(row, start)
+        label = [cell for cell in cells[:start] if cell and not _LETTER.fullmatch(cell)]
+        form = " ".join(sorted(label, key=lambda cell: cell not in POINTERS))
+        rows.append([form] if cells[start:] == names else ["", form, *cells[start:]])
     return replace(grid, rows=rows, lines=[grid.lines[0], *grid.lines])

@@ -5,10 +5,13 @@ Tableaux begin at the cells `starts`.
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
 from otk.model.grammar import Floats, Ints
+
+_SAMPLE = 5000
 
 
 def unrounded(values: Floats, counts: bool = False) -> Floats:
@@ -38,6 +41,11 @@ def weighted(marks: Floats, weights: Floats) -> Floats:
 def regress(values: Floats, marks: Floats) -> tuple[Floats, int] | None:
     """Return weights under which the marks add up to the values, and how many rows confirm it."""
     slack = np.maximum((values[1] - values[0]) / 2, 1e-6)
+    if len(marks) > _SAMPLE:  # a misfit among the first rows is one of the whole
+        first = np.column_stack([marks[:_SAMPLE], values[:, :_SAMPLE].mean(axis=0)])
+        first /= slack[:_SAMPLE, None]
+        if np.linalg.lstsq(first[:, :-1], first[:, -1])[1].sum() > len(marks):
+            return None
     scaled, target = marks / slack[:, None], values.mean(axis=0) / slack
     weights, _, rank, _ = np.linalg.lstsq(scaled, target)
     misses, telling = scaled @ weights - target, slack < 1  # the log of a rounded 0 tells little
@@ -55,6 +63,8 @@ def from_frequencies(frequencies: Floats, starts: Ints) -> Iterator[tuple[str, F
     yield "an observed proportion", shares(counts, starts[:1])
     yield "each tableau's total frequency", by_tableau(counts, starts)
     yield "a copy of the frequencies", counts
+    for log, extra in product((np.log, np.log10, np.log2), (0, 1)):
+        yield "a log frequency", log(counts + extra)
     yield "a mark on the most frequent", unrounded(1.0 * (frequencies == best) * (best > 0))
 
 

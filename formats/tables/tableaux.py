@@ -1,13 +1,17 @@
 """Where one tableau ends and the next begins, and which candidate a frequency belongs to."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from otk.formats.source import Source
 from otk.formats.tables.grid import unescape
 from otk.model.data import Datum
 from otk.model.grammar import ARROW, Floats, Tableau, overt_form
+
+_NO_INPUT = re.compile(r"""[〃″"-]?|['‘“].+['’”]""")  # a ditto mark or a gloss
 
 
 class Body(NamedTuple):
@@ -51,6 +55,14 @@ def find(body: Body, by_label: bool) -> list[Run]:
     return runs
 
 
+def refuse_asides(body: Body, runs: list[Run]) -> None:
+    """A gloss under an input would cut its tableau in two."""
+    for above, run in pairwise(runs):
+        if len(above.rows) == 1 and _NO_INPUT.fullmatch(run.input):
+            cause = f"{body.inputs[run.rows[0]]} would start a new tableau; if it is no input, "
+            raise body.source.error(cause + "leave its cell empty.", run.line)
+
+
 def of_data(body: Body) -> list[Run]:
     """Return the rows of a table that has no tableaux, as if they were one."""
     for output, line in zip(body.outputs, body.lines, strict=True):
@@ -92,7 +104,7 @@ def _runs(body: Body) -> list[Run]:
     """An empty input continues the one above, and so does the empty output of a parse."""
     error, runs = body.source.error, []
     hidden = body.hidden or [""] * len(body.lines)
-    scored = (abs(body.marks).sum(axis=1) > 0).tolist()
+    scored = body.marks.any(axis=1).tolist()
     run: Run | None = None
     previous, head, nested = "", None, False
     for row in range(len(body.lines)):

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from unicodedata import normalize
 
 _remembered = lru_cache(maxsize=2**14)  # a table may have thousands of columns
 _FORMS = {
@@ -15,16 +16,18 @@ _FORMS = {
 }
 _QUALIFIER = r"(?:(?:obs|observed|token|type|raw|rel|relative|corpus|target|output|n|num|of) ?)"
 _COUNT = r"freqs?|frequency|frequencies|tokens?|frecuencia|fréquence|häufigkeit|anzahl"
+_COUNT += r"|frequência|frequenza|occurrences|ocorrências|頻度|빈도|частота"
 _CHANCE = r"p|pr|probs?|probability|probabilities"
 _SHARE = r"prop|proportions?|percent|percentage|pct|%"
 _RESULT = (
     rf"(?:{_CHANCE}|{_SHARE}|{_COUNT}|pred\w*|expected|fitted|model|e ?h|e ?harmony|exp"
     r"|max ?ent|z|ln|log\w*|ll|lik|likelihood|err|errors?|residuals?|diff|difference|obs|observed)"
 )
-_HARMONY = r"h|(dis)?harmon(y|ies|ie|ía)|scores?|penalty|cost|totals?|sum|weighted|violations"
+_HARMONY = r"h|(dis)?harmon(y|ies|ie|ía)|scores?|penalty|cost|totals?|sum|σ|weighted|viol\w*"
 _CONSTRAINT = re.compile(
     r"N[Oo][A-Z_ -]|(?i:\*|noc|non|max|dep"
-    r"|id|ons|align|agree|parse|faith|ocp|ftbin|wsp|c(on\w*)?\W?\d)"
+    r"|id|ons|align|agree|parse|faith|ocp|ftbin|wsp|c(on\w*)?\W?\d|lapse|clash|af[lr]$|all.?f"
+    r"|(edge|left|right)most|anchor|contig|linear|integ|uniform|spread|troch|iamb|struc$)"
 )
 _COMPOUND = re.compile(r"[^\W\d]$|[A-Z]\w*[a-z][A-Z]|[A-Z]\w*[-(\[/]")  # as in MoraCount or Lic(x)
 
@@ -43,7 +46,8 @@ _FREQUENCIES = {
     Frequency.COUNT: rf"{_QUALIFIER}*({_COUNT}|counts?)|obs|observed|observations|attested",
     Frequency.BARE: r"n|num|number|total|data|actual|rate",
     Frequency.SHARE: rf"{_QUALIFIER}*({_SHARE})( ?obs\w*)?|{_QUALIFIER}+({_CHANCE})",
-    Frequency.WINNER: r"winners?|wins?|opt|optimal|optimum|optima",
+    Frequency.WINNER: r"(is )?(winners?|wins?|opt|optimal|optimum|optima|grammatical|correct)"
+    r"|ganadora?|gagnant|gewinner",
     Frequency.CHANCE: _CHANCE,
 }
 
@@ -58,7 +62,7 @@ def words(title: str) -> str:
     """Return a title as words in lower case, without punctuation or a closing remark."""
     if is_literal(title):
         return "'"
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w) +\(.*\)$", " ", title)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w) +\(.*\)$", " ", normalize("NFKC", title))
     return " ".join(re.findall(r"[^\W_]+|[*%#]", spaced)).lower()
 
 
@@ -82,7 +86,9 @@ def frequency(title: str) -> Frequency | None:
 
 
 def mentions_frequency(title: str) -> bool:
-    return _has(rf"{_COUNT}|{_SHARE}|prob\w*|observ\w*|winner", title) or _is("f|weights?", title)
+    return _has(rf"{_COUNT}|{_SHARE}|prob\w*|observ\w*|winner|times|responses", title) or _is(
+        "f|weights?", title
+    )
 
 
 def is_tableau_frequency(title: str) -> bool:
@@ -90,7 +96,9 @@ def is_tableau_frequency(title: str) -> bool:
 
 
 def is_harmony(title: str) -> bool:
-    return _is(rf"(({_HARMONY}|neg|negative|hg|max ?ent|of|x) ?)+", title) and _has(_HARMONY, title)
+    return _is(rf"(({_HARMONY}|neg|negative|hg|max ?ent|of|x|n|#) ?)+", title) and _has(
+        _HARMONY, title
+    )
 
 
 def is_result(title: str) -> bool:
@@ -116,8 +124,17 @@ def is_remark(title: str) -> bool:
     return _is(r"(note|comment|remark|gloss|meaning|translation|source|example)(s|es)?", title)
 
 
+def is_covariate(title: str) -> bool:
+    nouns = "speaker|subject|participant|item|trial|session|page|year|age|rank|rating|type"
+    return _is(rf"((n|num|#) ?)?({nouns})s?( (id|no|number))?", title)
+
+
+def is_grouping(title: str) -> bool:
+    return _is(r"(markedness|faithfulness)( constraints?)?|constraints?", title)
+
+
 def is_numbering(title: str) -> bool:
-    return _is(r"((row|item|tableau|input|word|id|no|nr|number|index|#|x) ?)+", title)
+    return _is(r"((row|item|tableau|input|cand|word|id|no|nr|number|index|#|x) ?)+", title)
 
 
 def is_standard_constraint(title: str) -> bool:

@@ -16,6 +16,7 @@ from otk.errors import OtkError
 from otk.formats.source import MAX_MARKS, OLD_OFFICE, Source
 from otk.formats.tables.grid import SPOILED, Cell, Grid, Rows, unescape
 
+SHEET = "Tableaux"  # the one that otk writes
 MAX_UNPACKED = 250_000_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_LETTERS = 1_048_576, 16_384, 32_767
 _STRICT = re.compile(rb"http://purl.oclc.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")

@@ -56,7 +56,7 @@ def xlsx(content: Grammar | Data, values: bool = False) -> bytes:
     """Write OTSoft's layout, unless the content needs a column Hidden or a row of values."""
     flat = isinstance(content, Grammar) and not (values or has_hidden_structure(content))
     rows = _otsoft_rows(_grammar(content)) if flat else _titled_rows(content, values)
-    return workbook.write({"Tableaux": rows})
+    return workbook.write({workbook.SHEET: rows})
 
 
 def hgr(content: Grammar | Data) -> bytes:

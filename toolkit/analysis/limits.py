@@ -10,7 +10,7 @@ ANALYSES = 20
 CELLS = 2_000_000_000  # parses × rivals × constraints, at two bits each
 CONDITIONS = 200  # weighting conditions; nobody reads more
 SUFFICIENT_SETS = 10
-BCD_STEPS = 5_000_000  # in its search among sets of faithfulness constraints
+BCD_STEPS = 10_000_000  # in its search among sets of faithfulness constraints
 
 # Nobody asks for these by name, so they get only a share of the seconds.
 VOLUMES_SHARE = 1 / 10

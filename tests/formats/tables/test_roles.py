@@ -71,6 +71,19 @@ def test_their_fits(names, log_likelihood, faults, cli):
     assert otk.fit(*paths).log_likelihood == expected
 
 
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_commands_that_misread_them(name, faults, cli):
+    names, counts = FAULTS[name]
+    if len(counts) > 1:
+        assert sorted(cli("fit", faults / name, "--sigma", 10, "--json").json["values"]) == sorted(
+            names
+        )
+    elif counts:
+        assert cli("solve", faults / name, "--json").json["solvable"]
+    else:
+        assert cli("solve", faults / name).status == 2  # there are no data
+
+
 def test_their_other_answers(faults, cli):
     fit = otk.fit(faults / "harmony-columns.csv", sigma=10)
     assert fit.grammar.values["Ident"] == pytest.approx(4.711, abs=1e-3)
@@ -171,7 +184,13 @@ def test_additions_and_moves_give_the_same_problem_or_a_refusal():
         assert np.diff(grammar.starts).tolist() == sizes.tolist(), seed
         assert frequencies(grammar) == table["Frequency"].tolist(), seed
         outcomes["read"] += 1
+        if seed % 15 == 0:
+            pandas.DataFrame(table).to_csv("plain.csv", index=False)
+            plain, fit = (otk.fit(path, sigma=3) for path in ("plain.csv", "t.csv"))
+            assert fit.grammar.values == pytest.approx(plain.grammar.values, abs=1e-3), seed
+            outcomes["fitted"] += 1
     assert outcomes["read"] > 2 * outcomes["refused"] > 0
+    assert outcomes["fitted"] > 5
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,7 @@ def test_forms_with_commas_are_no_table(read):
         (OTSOFT + "Source: my notes\n", "\t", ":7: .* has no candidates"),
         (OTSOFT.replace("pat|pa", "|pa"), "\t", ":3: .* has no input"),
         (OTSOFT.replace("|||*", "||*"), "\t", "frequencies or violations"),
-        (TITLED.replace("Frequency", "Lapse"), ",", "frequencies or violations"),
+        (TITLED.replace("Frequency", "Hiatus"), ",", "frequencies or violations"),
         (TITLED.replace("*Coda", ""), ",", ":3: .* column 4, which has no title"),
         (TITLED.replace("*Coda", "Max"), ",", '2 constraints are called "Max"'),
         (TITLED.split("\n", 1)[1], ",", "no header"),

@@ -137,31 +137,40 @@ class _Tries:
 
 
 class _Covers:
-    """The sets of columns that have a W in every row."""
+    """The sets of columns that have a W in every row. Rows count from 1, the hardest last."""
 
-    def __init__(self, ws: Bools, tries: "_Tries") -> None:
-        ways = sorted(set(bitsets(ws)), key=int.bit_count)  # the hardest rows first
-        self.rows = bitsets(np.array([flags(way, ws.shape[1]) for way in ways]).T)
-        self.ways = [list(members(way)) for way in ways]
-        self.related = [union(self.rows[c] for c in way) for way in self.ways]
+    def __init__(self, ws: Bools, tries: _Tries) -> None:
+        self.ways = [0, *sorted(set(bitsets(ws)), key=int.bit_count, reverse=True)]
+        self.listed = [list(members(way)) for way in self.ways]
+        lacking = ~np.array([flags(way, ws.shape[1]) for way in self.ways[1:]])
+        self.spared = bitsets(lacking.T)  # the rows that each column leaves
+        self.apart = [~union(~self.spared[c] for c in way) for way in self.listed]
+        self.below = [(1 << row) - 1 >> 1 for row in range(len(self.ways))]
         self.tries = tries
 
     def of_size(self, size: int) -> Iterator[int]:
         """Yield those of this size, given that there are no smaller ones."""
-        stack = [((1 << len(self.ways)) - 1, 0, 0)]
+        ways, below, spared = self.ways, self.below, self.spared
+        stack = [((1 << len(ways) - 1) - 1, 0, (1 << len(spared)) - 1)]
         while stack:
-            left, chosen, barred = stack.pop()
-            self.tries.spend(1 if left else _WHOLE_SET)
+            left, chosen, allowed = stack.pop()
+            room, hardest = size - chosen.bit_count(), left.bit_length()
             if not left:
+                self.tries.spend(_WHOLE_SET)
                 yield chosen
-            elif self._could_do(left, size - chosen.bit_count()):
-                for c in self.ways[(left & -left).bit_length() - 1]:
-                    if not barred >> c & 1:
-                        stack.append((left & ~self.rows[c], chosen | 1 << c, barred))
-                        barred |= 1 << c
+            elif self._could_do(left, room):
+                self.tries.spend(len(self.listed[hardest]))
+                for c in self.listed[hardest]:
+                    if allowed >> c & 1:
+                        rest, useful = left & spared[c], (allowed := allowed ^ 1 << c)
+                        while room == 2 and rest and useful:  # a last column needs every row
+                            row = rest.bit_length()
+                            rest, useful = rest & below[row], useful & ways[row]
+                        if useful or not left & spared[c]:
+                            stack.append((left & spared[c], chosen | 1 << c, useful))
 
     def _could_do(self, rows: int, room: int) -> bool:
         """Rows that have no W in common need a column each."""
         while rows and room:
-            rows, room = rows & ~self.related[(rows & -rows).bit_length() - 1], room - 1
+            rows, room = rows & self.apart[rows.bit_length()], room - 1
         return not rows
