@@ -67,6 +67,7 @@ TALLY = np.dtype(
         ("row", "i8"),  # what a user's parser returned
         ("rechewing", "?"),  # an overt form, after its first chew
         ("sampled", "?"),  # the parse was produced, under State.fresh
+        ("subtle", "?"),  # it took a thorough look to find the suspect wrong
         ("watching", "?"),  # for the first correct grammar
         ("auditing", "?"),  # judge every word, not just up to the first wrong one
     ],

@@ -29,9 +29,11 @@ def settle(state: State) -> None:
     # A hasty round finds most wrong rankings, and the word last found wrong usually still is.
     for turn in range(len(words) * (not rules.ranked or tally.auditing), 2 * len(words)):
         word = words[tally.suspect]
-        word.wrong = parts.is_wrong(state, tally.suspect, turn >= len(words))
+        thorough = turn >= len(words) or (turn == 0 and tally.subtle)
+        word.wrong = parts.is_wrong(state, tally.suspect, thorough)
         correct &= not word.wrong
         if word.wrong and not tally.auditing:
+            tally.subtle = turn >= len(words) or (thorough and len(state.still.values) > FEW)
             break
         tally.suspect = tally.suspect + 1 if tally.suspect + 1 < len(words) else 0
     if correct and tally.watching:
@@ -83,6 +85,8 @@ def is_wrong_ranked(state: State, w: int, thorough: bool) -> bool:
             state.fresh.values[k] = width - still.places[k]
         state.fresh.ranking.known = False
         return _errs(state, w, state.fresh)
+    if not (thorough or _errs(state, w, still)):
+        return False
     parses, t = state.words.parses.members[word.start : word.stop], NONE
     for parse in parses:
         if tableaux.homes[parse] != t and (word.tableau != NONE or _can_win(state, parse, parses)):
