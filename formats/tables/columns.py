@@ -118,9 +118,8 @@ class Columns:
             return not filled or not all(map(numbers.is_mark, filled))
         if self._lists_constraints(column):
             return True
-        if any(map(numbers.is_mark, filled)) or filled <= numbers.DASHES:
-            return False
-        if numbers.marks_winners(filled):
+        marks = any(map(numbers.is_mark, filled)) or filled <= numbers.DASHES
+        if marks or numbers.marks_winners(filled):
             return False
         result = titles.is_harmony(title) or titles.is_result(title)
         spoiled = any(map(_UNDEFINED.fullmatch, filled)) or all(map(_LIKE_MARKS.fullmatch, filled))

@@ -135,7 +135,8 @@ class Sheet:
 
     def _is_convincing(self, c: int) -> bool:
         if c in self.named:
-            return c in self.unusual or len(self.names[c]) > 1
+            counts = titles.frequency(self.names[c]) == Frequency.COUNT  # a few match by chance
+            return c in self.unusual or (len(self.names[c]) > 1 and not counts)
         distinct = np.unique(abs(self.cells[c]))[-_ENOUGH_DIGITS:]
         digits = (f"{value:.2e}"[:4].replace(".", "").rstrip("0") for value in distinct)
         return sum(map(len, digits)) >= _ENOUGH_DIGITS

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 
 import brute
 import numpy as np
@@ -73,6 +74,18 @@ def test_faithfulness_is_as_named_or_as_the_theory_says_or_guessed():
     assert otk.solve(theory, method="bcd").faithfulness == ("*V",)
     named = otk.solve(theory, method="bcd", faithfulness=["Id*,Dep", "f:x"]).faithfulness
     assert named == ("Id(lo)", "Id-V", "Dep", "f:x")
+
+
+def test_the_smallest_covers_equal_those_of_brute_force():
+    for seed in range(60):
+        ws = np.random.default_rng(seed).random((25, 9)) < 0.3
+        ws = ws[ws.any(axis=1)]
+        for size in range(1, 10):
+            sets = [s for s in combinations(range(9), size) if ws[:, s].any(axis=1).all()]
+            found = biases._Covers(ws, biases._Tries()).of_size(size)
+            assert sorted(found) == sorted(sum(1 << c for c in s) for s in sets)
+            if sets:
+                break
 
 
 def test_a_search_that_would_explode_stops(monkeypatch):

@@ -54,6 +54,7 @@ def test_more_that_a_sheet_computes(read):
     ("table", "message"),
     [
         (TITLES + "A,Speaker|a,b,3,,1|,c,1,1,1|d,e,2,,2|,f,5,1,2", "--ignore Speaker"),
+        (TITLES + "A,Freq|a,b,1,0,1|,c,0,1,0", "--keep Freq"),
         (TITLES + "Children,A,B|a,b,8,3,0,1|,c,2,7,1,0", "--ignore Children"),
         (TITLES + "A,B,Wert|a,b,1,0,1,-1|,c,0,1,0,-2", "--ignore Wert"),
         (TITLES + "Max,Dep,,Constraint,Weight|a,b,3,1,0,,Max,1|,c,1,0,1,,Dep,2", "list of weights"),
