@@ -35,10 +35,10 @@ def validate(
     values, options = Values.split(options)
     settings = {name: options.pop(name) for name in SETTINGS if name in options}
     reading = Reading.of(options)
-    as_read = reading.open(grammar)
+    as_read: Any = reading.open(grammar)
     model, rows = reading.load(as_read, data)
     # Praat can be given the user's file only if no option or data file has altered the grammar.
-    intact = replace(as_read, data=None) == replace(model, data=None)  # type: ignore[call-arg]
+    intact = replace(as_read, data=None) == replace(model, data=None)
     data_file = None if rows is None else _path(grammar if data is None else data)
     files = Files(_path(grammar) if intact else None, data_file, _write)
     base = Settings(initial=values.rules(model, reading), **settings)

@@ -43,7 +43,11 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
         tableaux, candidates = case.for_praat.tableaux, case.for_praat.candidates
         pairs = ((tableaux[w.tableaux[0]].input, candidates[w.parses[0]], w.weight) for w in words)
         case.hand_over("pairs", Data(pairs))
-    design = [replace(settings, parser=parser) for settings in learners for parser in parsers]
+    design = [
+        replace(settings, parser=Parser.named(parser))
+        for settings in learners
+        for parser in parsers
+    ]
     lengths = []
     for settings in case.each(design):
         what = f"{settings.framework}, {settings.update}, {settings.parser}"

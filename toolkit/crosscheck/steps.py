@@ -15,6 +15,7 @@ from otk.crosscheck.case import CERTAIN, Case
 from otk.crosscheck.praat import PraatRefused
 from otk.crosscheck.verdicts import Check, Difference
 from otk.crosscheck.winners import possible, rivals
+from otk.learning.parsers import Parser
 from otk.learning.result import Step
 from otk.learning.run import Run
 from otk.learning.settings import Settings
@@ -40,7 +41,7 @@ def check_steps(case: Case, check: Check) -> None:
     for framework, update in case.each(list(product(case.frameworks, case.updates))):
         grammar = case.use(framework)
         settings = Settings(
-            parser="rip",
+            parser=Parser.named("rip"),
             update=update,
             plasticity=PLASTICITY,
             noise=2,

@@ -10,6 +10,7 @@ import numpy as np
 
 from otk.crosscheck.case import CERTAIN, Case
 from otk.crosscheck.verdicts import Check, Difference
+from otk.learning.parsers import Parser
 from otk.learning.run import Run
 from otk.learning.settings import Settings
 from otk.model.evaluation import optima, penalties, probabilities
@@ -29,7 +30,9 @@ appendInfoLine: winner, " ", count
 def check_winners(case: Case, check: Check) -> None:
     for framework in case.each(case.frameworks):
         grammar = case.use(framework)
-        settings = Settings(parser="rip", initial=0, seed=case.random.integers(2**31).item())
+        settings = Settings(
+            parser=Parser.named("rip"), initial=0, seed=case.random.integers(2**31).item()
+        )
         run = Run(grammar, case.language, settings.resolved(grammar, case.language))
         for trial in range(TRIALS):
             values = case.random_values(framework, tied=trial % 3 == 0)

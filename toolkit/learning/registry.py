@@ -45,7 +45,7 @@ class Routine(str):
     parameters: ClassVar[tuple[str, ...]]  # of a user's own
     built_in: ClassVar[dict[str, Any]]
 
-    function: FunctionType
+    function: Any
     facts: Facts
     digest: str | None
 
@@ -88,7 +88,7 @@ class Routine(str):
             return cls._own(str(given), sources.load(path, name))
         names = {name: (name, each.facts.praat) for name, each in cls.built_in.items()}
         try:
-            found: Self = cls.built_in[Choice(cls.__name__, names).named(given)]  # type: ignore[arg-type, attr-defined]
+            found: Self = cls.built_in[Choice(cls.__name__, names).named(given)]  # type: ignore[arg-type]
         except OtkError as error:
             raise OtkError(f"{error.cause[:-1]}, or name your own as FILE.py:NAME.") from None
         return found

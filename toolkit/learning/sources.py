@@ -77,7 +77,7 @@ def frozen(
     return convert(FunctionType(code, used, function.__name__, function.__defaults__, cells))
 
 
-def digest(function: FunctionType) -> str:
+def digest(function: Any) -> str:
     """Hash the source of a function and its helpers, and the constants that they use."""
     try:
         parts = [inspect.getsource(function)]

@@ -10,7 +10,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.learning import sources
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import as_part, compiling
+from otk.learning.kernel.compiling import as_part, compiled, compiling
 from otk.learning.kernel.outputs import copy
 from otk.learning.kernel.state import NO_SUCH_ROW, NONE, PARSER_RAISED, RULE_RAISED, State
 from otk.learning.registry import Parser, Routine
@@ -93,14 +93,14 @@ def plug(routine: Routine) -> Any:
         return as_part(own_parser if is_parser else own_rule, parts.own_rule, _nrt=True)
 
 
-@numba.njit
+@compiled
 def _number(row: int | None, nothing: int) -> int:
     if row is None:
         return nothing
     return row + 0
 
 
-@numba.njit
+@numba.njit  # type: ignore[untyped-decorator]
 def _seed(state: State) -> None:
     np.random.seed(parts.random_below(state, 2**32))
     random.seed(parts.random_below(state, 2**32))

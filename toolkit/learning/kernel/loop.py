@@ -11,7 +11,7 @@ from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
 from otk.learning.kernel.references import either, referenced
 from otk.learning.kernel.rng import following, share, uniform
 from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
-from otk.learning.kernel.state import DIVERGED, NONE, Positions, State
+from otk.learning.kernel.state import DIVERGED, NONE, Positions, State, signed
 from otk.learning.kernel.updating import draw_step, restore_fixed_rankings
 
 EFFORT = 20_000_000  # marks looked at before Python gets a turn: some tens of milliseconds
@@ -77,7 +77,7 @@ def _hear(state: State, sequence: Positions, stop: int) -> bool:
     start, risky = tally.data, False
     while tally.data < stop and not risky:
         if len(sequence):
-            w, left, room = np.int64(sequence[tally.data % len(sequence)]), uniform(rng), 1.0
+            w, left, room = signed(sequence[tally.data % len(sequence)]), uniform(rng), 1.0
             tally.data += 1
         else:
             w, left, room = _draw_words(state, stop)
@@ -101,7 +101,7 @@ def _draw_words(state: State, stop: int) -> tuple[int, float, float]:
         # One random number chooses the word, and what is left of it says if there may be an error.
         drawn, held = following(held)
         left = share(drawn) * len(words)
-        w = np.int64(left)
+        w = signed(left)
         left, room = left - w, words[np.uint64(w)].keep
         if uneven:
             swap = left >= room

@@ -2,11 +2,17 @@
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.rng import Generator, uniform
-from otk.learning.kernel.state import Floats, Matrix, Outputs, Records, Sample, State
+from otk.learning.kernel.state import (
+    Floats,
+    Matrix,
+    Outputs,
+    Records,
+    Sample,
+    State,
+    signed,
+)
 from otk.model.evaluation import MAX_EXPONENT
 
 
@@ -68,7 +74,7 @@ def keep_parses(state: State, w: int, count: int) -> int:
     """Drop the outputs that are not parses of word w, and return how many are left."""
     candidates, odds, kept = state.outputs.candidates, state.outputs.odds, 0
     for i in range(count):
-        if is_parse(state, w, np.int64(candidates[i])):
+        if is_parse(state, w, signed(candidates[i])):
             candidates[kept], odds[kept] = candidates[i], odds[i]
             kept += 1
     return kept
@@ -101,4 +107,4 @@ def pick(rng: Generator, outputs: Outputs, count: int, maxent: bool) -> int:
             left -= outputs.odds[i]
     elif count > 1:
         i = int(uniform(rng) * count)
-    return int(np.int64(outputs.candidates[i]))
+    return int(signed(outputs.candidates[i]))

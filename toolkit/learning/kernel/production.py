@@ -1,7 +1,5 @@
 """One production: draw the noise, evaluate a tableau, and see whether the output is a parse."""
 
-import numpy as np
-
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled
 from otk.learning.kernel.outputs import (
@@ -14,7 +12,7 @@ from otk.learning.kernel.outputs import (
 )
 from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
 from otk.learning.kernel.rng import fill_gaussians, uniform
-from otk.learning.kernel.state import NONE, Sample, State
+from otk.learning.kernel.state import NONE, Sample, State, signed
 
 OVERHEAD = 16  # a production costs about as much as weighing this many candidates
 
@@ -73,6 +71,6 @@ def _loses_again(state: State, w: int, sample: Sample) -> bool:
     state.tally.effort += (word.stop - word.start + 8) * len(sample.values)
     bar = rough_penalty(marks, state.tally.produced, sample.weights)
     for parse in members[word.start : word.stop]:
-        if rough_penalty(marks, np.int64(parse), sample.weights) <= bar + 1e-9 * (1 + abs(bar)):
+        if rough_penalty(marks, signed(parse), sample.weights) <= bar + 1e-9 * (1 + abs(bar)):
             return False
     return True

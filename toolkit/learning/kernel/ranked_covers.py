@@ -6,14 +6,12 @@ constraint must outrank the highest one that favours the blocker.
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import inlined, reordered
 from otk.learning.kernel.ranking import put_in_order, rank
 from otk.learning.kernel.rng import gaussian_above, uniform
 from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, level_of
-from otk.learning.kernel.state import NONE, Floats, Records, Sample, State
+from otk.learning.kernel.state import NONE, Floats, Records, Sample, State, unsigned
 
 
 @inlined
@@ -52,7 +50,7 @@ def build_covers(state: State, t: int) -> None:
                     elif own[k] < theirs[k]:
                         if highest == NONE:
                             break
-                        chance += tail[np.uint32(min((height - values[k]) * per_unit, TOP_LEVEL))]
+                        chance += tail[unsigned(min((height - values[k]) * per_unit, TOP_LEVEL))]
                         if chance >= least:
                             break
                 if highest != NONE and chance < least:
@@ -64,7 +62,7 @@ def build_covers(state: State, t: int) -> None:
                 break
             for k in order:
                 if marks[c, k] < marks[blocker, k]:
-                    _add_pair(cover, screen.halves, k, np.uint32(top))
+                    _add_pair(cover, screen.halves, k, unsigned(top))
 
 
 @inlined

@@ -19,6 +19,7 @@ from otk.learning.kernel.state import (
     Sample,
     State,
     Tableaux,
+    signed,
 )
 
 _BOTTOM = np.int32(-(2**31))
@@ -62,7 +63,7 @@ def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: P
     for k in range(len(values)):
         bits = np.float64(values[k] + 0.0).view(np.int64) >> 32  # adding 0 turns -0 into 0
         heights[k] = bits ^ 0x7FFFFFFF if bits < 0 else bits
-    best[0], count = members[0], np.int64(1)
+    best[0], count = members[0], signed(1)
     for i in range(1, len(members)):
         one, other = codes[members[i]], codes[best[0]]
         against = favours = _BOTTOM
@@ -152,7 +153,7 @@ def is_in_order(sample: Sample) -> bool:
 def _filter(rivals: Rivals, c: int, marks: Matrix, sample: Sample, best: Positions) -> int:
     """Filter 64 candidates at a time as bits: each plane keeps those with a 0, if any has."""
     put_in_order(sample)
-    order, first, count = sample.order, rivals.starts[c], np.int64(0)
+    order, first, count = sample.order, rivals.starts[c], signed(0)
     for block in range(rivals.block_starts[c], rivals.block_starts[c + 1]):
         planes, left = rivals.planes[block], rivals.starts[c + 1] - first
         alive = -1 if left >= 64 else (1 << left) - 1

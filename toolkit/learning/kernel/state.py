@@ -14,6 +14,9 @@ Ints = Annotated[NDArray[np.int64], "i8", 1]
 Positions = Annotated[NDArray[np.uint32], "u4", 1]
 Records = Any  # a structured array: numba reads its fields as attributes
 
+signed: Any = np.int64  # casts, whose results are plain whole numbers to a reader
+unsigned: Any = np.uint32
+
 NONE = -1  # no candidate, constraint or tableau
 DIVERGED, PARSER_RAISED, NO_SUCH_ROW, RULE_RAISED = 1, 2, 3, 4  # why a run cannot go on
 

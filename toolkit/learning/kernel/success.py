@@ -5,14 +5,12 @@ The learner never sees the verdict.
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.outputs import copy, is_parse, keep_parses, penalty, prepare, set_aside
 from otk.learning.kernel.ranking import is_in_order, rank
 from otk.learning.kernel.screening import keep_epoch
-from otk.learning.kernel.state import FEW, NONE, Positions, Records, Sample, State
+from otk.learning.kernel.state import FEW, NONE, Positions, Records, Sample, State, signed
 
 
 def settle(state: State) -> None:
@@ -96,7 +94,7 @@ def is_wrong_ranked(state: State, w: int, thorough: bool) -> bool:
             parts.evaluate(state, t, still)
             favourite = state.outputs.candidates[:1]  # few can beat even this one
             for c in rivals:
-                possible = not is_parse(state, w, np.int64(c)) and _can_win(state, c, favourite)
+                possible = not is_parse(state, w, signed(c)) and _can_win(state, c, favourite)
                 if possible and _can_win(state, c, rivals):
                     return True
     return False
@@ -138,7 +136,7 @@ def is_wrong_maxent(state: State, w: int, thorough: bool) -> bool:
         marks, weights, odds = state.tableaux.marks, state.still.weights, 0.0
         bar = penalty(marks, anchors[word.tableau].witness, weights)
         for parse in parses:
-            odds += math.exp(bar - penalty(marks, np.int64(parse), weights))
+            odds += math.exp(bar - penalty(marks, signed(parse), weights))
         if odds <= 1:
             return True
     t, likeliest, wrong = NONE, -1.0, True
@@ -160,7 +158,7 @@ def _shares(state: State, w: int, t: int, parses: Positions) -> tuple[float, flo
         totals[i] = 0.0
     own = candidate = form = total = 0.0
     for i in range(parts.evaluate(state, t, state.still)):
-        c, odds = np.int64(out.candidates[i]), out.odds[i]
+        c, odds = signed(out.candidates[i]), out.odds[i]
         total += odds
         if is_parse(state, w, c):
             own += odds

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.outputs import copy, is_parse, prepare, set_aside, total_odds
@@ -12,7 +10,7 @@ from otk.learning.kernel.production import OVERHEAD
 from otk.learning.kernel.references import referenced
 from otk.learning.kernel.rng import uniform
 from otk.learning.kernel.screening import WORTHWHILE
-from otk.learning.kernel.state import NONE, Matrix, State
+from otk.learning.kernel.state import NONE, Matrix, State, signed
 
 
 def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
@@ -71,7 +69,7 @@ def _chance_of_error(state: State, w: int) -> float:
         count = parts.evaluate(state, t, state.noisy)
         share /= total_odds(out, count, maxent)
         for i in range(count):
-            if not is_parse(state, w, np.int64(out.candidates[i])):
+            if not is_parse(state, w, signed(out.candidates[i])):
                 chance = share * out.odds[i] if maxent else share
                 state.mistakes[out.candidates[i]] += chance
                 error += chance

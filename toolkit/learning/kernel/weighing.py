@@ -2,13 +2,11 @@
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel import parts
 from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.outputs import penalty, rough_penalty
 from otk.learning.kernel.screening import STEPS
-from otk.learning.kernel.state import Floats, Matrix, Sample, State
+from otk.learning.kernel.state import Floats, Matrix, Sample, State, signed
 from otk.model.evaluation import ROUNDING
 
 _HANDFUL = 16  # candidates, below which vectorising does not pay
@@ -42,7 +40,7 @@ def interpret(state: State, w: int, sample: Sample) -> int:
     parses = state.words.parses.members[word.start : word.stop]
     for i in range(len(parses)):
         out.candidates[i] = parses[i]
-        out.odds[i] = penalty(marks, np.int64(parses[i]), sample.weights)
+        out.odds[i] = penalty(marks, signed(parses[i]), sample.weights)
     return parts.keep_best(state, len(parses), sample)
 
 
@@ -79,7 +77,7 @@ def _weigh_near(state: State, t: int, reach: float, weights: Floats) -> int:
             if half.level > reach:
                 break
             candidates[count] = half.rival
-            totals[count] = rough_penalty(marks, np.int64(half.rival), weights)
+            totals[count] = rough_penalty(marks, signed(half.rival), weights)
             count += 1
     return count
 

@@ -19,12 +19,10 @@ least the level times the distance between their marks, which is the `scale`.
 
 import math
 
-import numpy as np
-
 from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.outputs import copy
 from otk.learning.kernel.screening import LEVELS, REMOTE, STEPS, TOP_LEVEL, level_of
-from otk.learning.kernel.state import DRIFTS, NONE, Floats, Matrix, Records, State
+from otk.learning.kernel.state import DRIFTS, NONE, Floats, Matrix, Records, State, unsigned
 from otk.learning.kernel.weighing import weigh_all
 
 LEEWAY = 8  # levels of drift for which the chances of sinking hold
@@ -49,7 +47,7 @@ def build_covers(state: State, t: int) -> None:
     for place in range(len(places)):
         places[place] = 0
     for half in draft:
-        places[np.uint32(wanted[half.rival] * LEVELS + half.level)] += 1
+        places[unsigned(wanted[half.rival] * LEVELS + half.level)] += 1
     for side in range(2):
         cover = screen.covers[2 * t + side]
         end = cover.start
@@ -59,8 +57,8 @@ def build_covers(state: State, t: int) -> None:
         for slot in range(DRIFTS):
             cover.chances[slot] = -1.0
     for half in draft:
-        place = np.uint32(wanted[half.rival] * LEVELS + half.level)
-        halves[np.uint32(places[place])] = half
+        place = unsigned(wanted[half.rival] * LEVELS + half.level)
+        halves[unsigned(places[place])] = half
         places[place] += 1
 
 
@@ -98,7 +96,7 @@ def _choose_blockers(state: State, start: int, draft: Records) -> None:
                 break
             # Squares spare a root and a division, unless this blocker is better.
             square = _squared_separation(
-                marks[half.rival], marks[np.uint32(start + best[j])], afloat
+                marks[half.rival], marks[unsigned(start + best[j])], afloat
             )
             if (gap * STEPS) ** 2 > square * (level * unit) ** 2:
                 other = level_of(gap / math.sqrt(square), unit)
