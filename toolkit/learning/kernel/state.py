@@ -3,7 +3,8 @@
 An array's annotation gives its dtype and its number of dimensions; 0 means a single record.
 """
 
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,8 @@ Ints = Annotated[NDArray[np.int64], "i8", 1]
 Positions = Annotated[NDArray[np.uint32], "u4", 1]
 Records = Any  # a structured array: numba reads its fields as attributes
 
-signed: Any = np.int64  # casts, whose results are plain whole numbers to a reader
-unsigned: Any = np.uint32
+signed: Callable[[Any], int] = cast(Any, np.int64)  # to mypy, these give plain ints
+unsigned: Callable[[Any], int] = cast(Any, np.uint32)
 
 NONE = -1  # no candidate, constraint or tableau
 DIVERGED, PARSER_RAISED, NO_SUCH_ROW, RULE_RAISED = 1, 2, 3, 4  # why a run cannot go on
