@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
 
@@ -120,6 +120,9 @@ def _text(value: object) -> str:
 
 
 def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    typed, *marks = get_args(annotation) or [annotation]
+    for mark in marks if typed in (bool, bool | None) else ():
+        mark.metavar = ""  # or the help says <bool>, as if a switch took a value
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
