@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from otk.errors import OtkError
@@ -107,6 +108,7 @@ def write(sheets: Mapping[str, Rows]) -> bytes:
     from lxml.etree import LxmlError
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
 
     for rows in sheets.values():
         if len(rows) > _EXCEL_ROWS or max(map(len, rows), default=0) > _EXCEL_COLUMNS:
@@ -118,6 +120,9 @@ def write(sheets: Mapping[str, Rows]) -> bytes:
     try:
         for title, rows in sheets.items():
             sheet = book.create_sheet(re.sub(r"[][:*?/\\]", " ", title)[:31])  # Excel's rules
+            for n, column in enumerate(zip_longest(*rows[:100]), 1):
+                letters = max(len(cell) if isinstance(cell, str) else 0 for cell in column)
+                sheet.column_dimensions[get_column_letter(n)].width = min(max(letters + 2, 9), 60)
             for row in rows:
                 sheet.append([cell if type(cell) is int else _stored(sheet, cell) for cell in row])
         book.save(file)

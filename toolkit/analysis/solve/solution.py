@@ -38,7 +38,8 @@ def solve(
     problem = Problem(grammar, match(grammar, data).words, space)
     choice = decide(problem, Clock(asked.seconds))
     first = None if choice is None else Analysis(problem, choice, asked, bias)
-    solution = Solution(problem, asked, bias, first, valued and Given.of(grammar, valued, space))
+    proposal = None if valued is None else Given.of(grammar, valued, space)
+    solution = Solution(problem, asked, bias, first, proposal)
     if bias:
         _ = solution.grammar  # if the method is to reach its limit, let it be now
     return solution

@@ -101,7 +101,7 @@ def solve_each(
     valued: Grammar | None,
 ) -> Solvability:
     """Solve named languages one at a time, and keep only the gist of each solution."""
-    answers, notes = [], set()
+    answers, notes = [], set[str]()
     for name, grammar, data in languages:
         try:
             solution = solve(grammar, data, asked, valued)

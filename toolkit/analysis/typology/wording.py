@@ -51,17 +51,19 @@ def _summary(typology: "Typology") -> Iterator[str]:
     total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
     heard = len({each.overt for each in typology.languages})
     yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
+    yield _shares(typology)
     if any(label != typology.grammar.candidates[n] for n, label in typology.labels.items()):
         yield "Candidates joined by ~ have the same marks, and so win together."
+
+
+def _shares(typology: "Typology") -> str:
     if not typology.volumes:
-        yield "Their rankings could not be counted in time; raise --seconds."
-        return
+        return "Their rankings could not be counted in time; raise --seconds."
     allowed = " that obey the fixed ones" * bool(typology.grammar.fixed_rankings)
     rankings = f"{counted(sum(typology.volumes), 'total ranking')}{allowed}"
     if typology.framework == Framework.OT:
-        yield f"They share the {rankings}."
-    else:
-        yield f"Under OT, {sum(map(bool, typology.volumes)):,} of them share the {rankings}."
+        return f"They share the {rankings}."
+    return f"Under OT, {sum(map(bool, typology.volumes)):,} of them share the {rankings}."
 
 
 def _volumes(typology: "Typology") -> Iterator[tuple[object, ...]]:
