@@ -227,7 +227,7 @@ class Columns:
             numbers.check(self.grid, cells, values, self.lines, where, remedy)
         by_code = np.empty(len(self.code))
         by_code[[self.code[cell] for cell in values]] = list(values.values())
-        return by_code[self.codes[column]]
+        return np.asarray(by_code[self.codes[column]])
 
     def frequencies(self) -> Floats:
         if self.frequency is None:

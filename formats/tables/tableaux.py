@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from otk.formats.source import Source
 from otk.formats.tables.grid import unescape
 from otk.model.data import Datum
@@ -104,7 +106,7 @@ def _runs(body: Body) -> list[Run]:
     """An empty input continues the one above, and so does the empty output of a parse."""
     error, runs = body.source.error, []
     hidden = body.hidden or [""] * len(body.lines)
-    scored = body.marks.any(axis=1).tolist()
+    scored = list(np.ravel(body.marks.any(axis=1)))
     run: Run | None = None
     previous, head, nested = "", None, False
     for row in range(len(body.lines)):
