@@ -16,6 +16,7 @@ from otk.notation import symbols
 Initial = float | str | Mapping[str, float] | None
 
 STRATUM_GAP = 10.0  # between the values that a ranking gets: five times the usual noise
+A_PRIORI_GAP = 20.0  # as in OTSoft: noise of 2 all but never reverses it
 _RANDOM = "0..100"
 _LARGEST = 1e12
 
