@@ -9,9 +9,8 @@ from otk.choices import Choice
 from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.model.values import A_PRIORI_GAP
 from otk.options import SWITCH, Options, choice, number, option, text, texts, whole
-
-GAP = 20.0  # between a priori rankings, as in OTSoft
 
 
 class Space(StrEnum):
@@ -65,7 +64,7 @@ class Solving(Question):
     )
     gap: float | None = option(
         None,
-        f"How far apart the values of fixed rankings are. By default {GAP:g} for --fixed and "
+        f"How far apart the values of fixed rankings are. By default {A_PRIORI_GAP:g} for --fixed and "
         "--apriori.",
         number(0, 1e6),
     )

@@ -15,11 +15,11 @@ from otk.analysis.ercs.biases import Bias, Hierarchy
 from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
 from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import CONDITIONS
-from otk.analysis.questions import GAP, Solving, Space
+from otk.analysis.questions import Solving, Space
 from otk.analysis.search.problem import Problem
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
-from otk.model.values import STRATUM_GAP
+from otk.model.values import A_PRIORI_GAP, STRATUM_GAP
 
 TOP = 100.0  # the value of the first stratum
 
@@ -77,7 +77,7 @@ class Analysis:
         """Each constraint's value, in the grammar's order, with fixed rankings kept apart."""
         grammar = self.problem.grammar
         apart = grammar.a_priori if self.asked.gap is None else grammar.fixed_rankings
-        gap = GAP if self.asked.gap is None else self.asked.gap
+        gap = A_PRIORI_GAP if self.asked.gap is None else self.asked.gap
         if self.framework == Framework.HG:
             from otk.analysis.ercs.weights import small_weights
 
