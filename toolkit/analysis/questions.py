@@ -64,8 +64,8 @@ class Solving(Question):
     )
     gap: float | None = option(
         None,
-        f"How far apart the values of fixed rankings are. By default {A_PRIORI_GAP:g} for --fixed and "
-        "--apriori.",
+        f"How far apart the values of fixed rankings are. By default {A_PRIORI_GAP:g} for "
+        "--fixed and --apriori.",
         number(0, 1e6),
     )
     analyses: int | None = option(
