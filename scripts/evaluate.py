@@ -12,6 +12,7 @@ from otk.scripts.arguments import (
     OUTPUT,
     AsJson,
     GrammarFile,
+    PlotFile,
     ReadingOptions,
     Show,
     TableFile,
@@ -42,6 +43,7 @@ def evaluate(
     output: Annotated[Path | None, *saves("Save each input's outputs with their counts")] = None,
     overt: Annotated[bool, _shape("--overt", "only the overt forms, for the next learner")] = False,
     distributions: Annotated[bool, _shape("--distributions", "a Praat Distributions")] = False,
+    plot: PlotFile = None,
     table: TableFile = None,
     show: Show = None,
     as_json: AsJson = False,
@@ -51,6 +53,9 @@ def evaluate(
         raise OtkError("--overt or --distributions says what to save; give one, with --output.")
     with progress("Evaluating") as report:
         result = otk.evaluate(grammar, data, progress=report, **settings, **values, **reading)
+    if plot:
+        otk.plots.frequencies(result, plot)
+        note(f"Saved the plot in {plot}.")
     if output:
         otk.write(result.overt_forms() if overt else result.distribution(not distributions), output)
         note(f"Saved the outputs in {output}.")

@@ -73,19 +73,24 @@ def learn(
         plots.history(result, history)
     elif history and result.history:
         otk.write_table(result.history, history, "history")
+    if history:
+        console.note(f"Saved the history in {history}.")
     if plot and learner.plot:
         getattr(plots, learner.plot)(result, plot)
+        console.note(f"Saved the plot in {plot}.")
     present(result, as_json, table, show)
     if as_json:
         return
     if trace:
         console.show(f"\n{result.trace}")
     console.show()
-    if result.success is False and not result.grammar.lexicon:
+    if result.success is False and not (result.varies or result.grammar.lexicon):
         kind = "ot" if result.grammar.framework == otk.Framework.OT else "hg"
         options = {"framework": kind, "negative": bool(result.negative) or None}
         solve = command_line("solve", grammar, data, options=options | reading)
         console.show(f"To see what the data require: {solve}")
+    if plan.settings.initial is None and result.settings.initial is not None:
+        values = values | {"initial": result.settings.initial}  # the learner chose it
     repeated = _spelled(result.settings, plan.grammar.leak) | values | measures | reading
     console.show(f"To repeat this run: {command_line('learn', grammar, data, options=repeated)}")
 

@@ -28,3 +28,13 @@ def test_the_answer_comes_first_and_an_impossible_model_can_be_saved(suffix, cli
     assert outcome.out.startswith('AIC and BIC favour "maxent".')
     assert '"ot" cannot produce pa' in outcome.out
     assert table.exists()
+
+
+def test_a_model_that_the_floor_holds_back_is_named(cli, tmp_path):
+    path = tmp_path / "t.csv"
+    rows = "p,a,80,,", ",b,20,1,", "r,a,90,,1", ",b,10,2,"
+    path.write_text("\n".join(["Input,Output,Frequency,A,B", *rows]))
+    models = cli("compare", path, "--drop-each", "--json").json["models"]
+    assert [model["held_at_zero"] for model in models] == [[], ["B"], []]
+    assert 'holds back "without A".' in cli("compare", path, "--drop-each").out
+    assert "holds back" not in cli("compare", path, "--drop-each", "--negative").out

@@ -144,3 +144,26 @@ def test_forms_that_the_data_lack_are_listed_and_overt_forms_can_be_saved(cli, t
 def test_bad_options_get_their_cause(cli, options, cause):
     outcome = cli("evaluate", "g.txt", *options.split())
     assert outcome.status == 2 and cause in outcome.err
+
+
+def test_huge_harmonies_that_tie_share_their_probability():
+    result = otk.evaluate("g.txt", "d.txt", framework="exponential-maxent", initial=100)
+    assert result.log_likelihood == pytest.approx(4 * math.log(0.5))
+
+
+@pytest.mark.parametrize("framework", ["positive-hg", "exponential-hg"])
+def test_positive_weights_make_a_bounded_word_impossible(framework):
+    grammar = otk.Grammar("AB", [otk.Tableau("in", "ab", [[0, 1], [1, 1]])])
+    result = otk.evaluate(grammar, otk.Data(["b"]), framework=framework, trials=10)
+    assert result.log_likelihood == -math.inf
+
+
+def test_rounded_ties_in_python(faults):
+    options = {"framework": "hg", "noise": 0, "initial": {"A": 0.1, "B": 0.2, "C": 0.3}}
+    assert otk.evaluate(faults / "rounded-tie.csv", **options).accuracy == 0.5
+
+
+def test_responses_are_shown_once_and_plotted(cli, tmp_path):
+    out = cli("evaluate", "g.txt", "d.txt", "--framework", "maxent", "--plot", "p.svg").out
+    assert out.count("0.881") == 1 and "Observed" in (tmp_path / "p.svg").read_text("utf-8")
+    assert "no observed frequencies" in cli("evaluate", "g.txt", "--plot", "q.svg").err

@@ -123,3 +123,55 @@ def test_the_plot_pools_inputs_with_one_token_each():
     for result, predicted in ((otk.fit(grammar), [0.75, 0.25]), (evaluation, [0.5, 0.5])):
         x, y = otk.plots.frequencies(result).axes[0].collections[0].get_offsets().T.tolist()
         assert (x, y) == (pytest.approx(predicted), [0.75, 0.25])
+
+
+def test_what_is_determined_of_inseparable_weights_is_stated(cli, tmp_path):
+    path = tmp_path / "two.csv"
+    rows = "pat,pat,70,1,", ",pa,30,,1", "kit,kit,,1,", ",ki,,,1", "zupt,zupt,,1,", ",zu,,,2"
+    path.write_text("\n".join(["Input,Output,Frequency,NoCoda,Max", *rows]))
+    fit = cli("fit", path, "--json").json
+    expected = {"value": math.log(7 / 3), "standard_error": math.sqrt(1 / 70 + 1 / 30)}
+    assert fit["combinations"] == {"Max − NoCoda": pytest.approx(expected, abs=1e-6)}
+    assert fit["arbitrary"] == ["zupt"]
+    out = cli("fit", path).out
+    assert "Max − NoCoda = 0.847" in out and "predictions for zupt depend" in out
+
+
+def test_a_determined_sum_has_its_coefficients_and_leaves_out_the_other_weights():
+    marks = [[0, 0, 0], [2, 1, 0]], [[0, 0, 0], [2, 1, 1]]
+    tableaux = [otk.Tableau(input, "xy", m) for input, m in zip("ab", marks, strict=True)]
+    data = otk.Data([("a", "x", 90), ("a", "y", 10), ("b", "x", 99), ("b", "y", 1)])
+    fit = otk.fit(otk.Grammar("ABC", tableaux), data)
+    expected = math.log(9), math.sqrt(1 / 90 + 1 / 10)
+    assert fit.combinations == {"2 × A + B": pytest.approx(expected, abs=1e-5)}
+
+
+def test_a_tableau_for_each_response_is_variation_in_every_command(cli, tmp_path):
+    path = tmp_path / "responses.csv"
+    rows = [f"w{i},w{i}a,{int(i > 0)},,\n,w{i}e,{int(i == 0)},1," for i in range(4)]
+    path.write_text("\n".join(["Input,Output,Frequency,A,B", *rows]))
+    fit, learned = otk.fit(path), otk.learn(path, framework="maxent", seed=1)
+    for result in fit, learned, otk.evaluate(fit.grammar):
+        pooled = result.to_frame("pooled")
+        assert (list(pooled["output"]), list(pooled["count"])) == (["w0a", "w0e"], [3, 1])
+        assert list(pooled["predicted"]) == pytest.approx([0.75, 0.25], abs=0.02)
+    assert (learned.success, learned.solvable, len(learned.frequencies)) == (False, False, 8)
+    out = cli("learn", path, "--iterations", 100).out
+    assert "compare the frequencies" in out and "0.750" in out and "Not learned" not in out
+
+
+def test_polish_and_large_marks_in_python_and_by_the_command(cli, tmp_path):
+    cli("examples", "polish", "--write", tmp_path)
+    assert otk.fit(tmp_path / "polish.grammar.txt", tmp_path / "polish.data.txt").success
+    path = tmp_path / "large.csv"
+    path.write_text("Input,Output,Frequency,A,B\nx,a,70,30000,0\n,b,30,0,20000\n")
+    fit = cli("fit", path, "--fixed", "A >> B", "--json").json
+    assert (fit["converged"], fit["log_likelihood"]) == (True, pytest.approx(-100 * math.log(2)))
+
+
+def test_python_keeps_fixed_rankings_and_saves_fractional_marks(faults, tmp_path):
+    free = otk.fit(faults / "train.csv", fixed="A >> B", fixed_rankings=False)
+    assert free.values["B"] > free.values["A"] and free.grammar.fixed_rankings == ((0, 1),)
+    fit = otk.fit(faults / "fractional-marks.csv", sigma=10)
+    otk.write(fit.grammar, tmp_path / "f.json")
+    assert otk.read(tmp_path / "f.json").values == fit.values

@@ -128,3 +128,26 @@ def test_options_for_reading_apply_to_the_test_words_too(cli, tmp_path):
         result = cli("learn", "t.csv", *options).json
         assert list(result["values"]) == ["A", "B"]
         assert result["test_accuracy"] == pytest.approx(right, abs=0.001)
+
+
+@pytest.mark.parametrize("framework", ["maxent", "exponential-maxent"])
+def test_variable_weights_start_low_and_the_run_still_repeats(cli, tmp_path, framework):
+    path = table(tmp_path, 30, 70)
+    first = cli("learn", path, "--framework", framework, "--iterations", 10_000, "--seed", 1).out
+    command = shlex.split(first.splitlines()[-1].partition(": ")[2])
+    assert cli(*command[1:]).out == first
+    result = cli(*command[1:], "--json").json
+    assert result["settings"]["initial"] == (10 if framework == "maxent" else 0)
+    assert result["frequencies"][0]["predicted"] == pytest.approx(0.3, abs=0.05)
+    for own in {"plasticity": 0.1}, {"initial": 100}:
+        assert max(otk.learn(path, framework=framework, iterations=1, **own).values.values()) > 90
+
+
+def test_negative_weights_and_fixed_rankings_are_in_the_verdict(cli, tmp_path):
+    path = table(tmp_path, 0, 1)
+    weighted = cli("learn", path, "--framework", "hg", "--initial", 0, "--iterations", 999)
+    assert "Negative weights reward violations of NoCoda." in weighted.out
+    fixed = "learn", path, "--fixed", "NoCoda >> Max", "--iterations", 999
+    values = cli(*fixed, "--json").json["values"]
+    assert values["NoCoda"] - values["Max"] == pytest.approx(20, abs=0.3)
+    assert "Noise reverses" in cli(*fixed, "--gap", 2).out

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from otk.learning.verdicts import listed
+from otk.model.bounding import unbounded
 from otk.model.evaluation import penalties, possible_optima
 from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar
+from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
+
+UNSEEN = 0.5  # the occurrences granted to a word that can win, but never did in a simulation
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def likelihood(
     """Sum count · log P(word). A hidden input is equally likely to be any that has a parse."""
     total, impossible, unseen = 0.0, [], []
     exact_maxent = grammar.framework.is_maxent and not trials
-    logs = _maxent_logs(grammar) if exact_maxent else None
+    logs = maxent_logs(grammar) if exact_maxent else None
     for word in language.words:
         parses = list(word.parses)
         if logs is not None:
@@ -51,7 +54,7 @@ def likelihood(
         elif chance := probabilities[parses].sum():
             log = math.log(chance)
         elif trials and _can_win(grammar, word):
-            log = math.log(0.5 / trials)
+            log = math.log(UNSEEN / trials)
             unseen.append(word.output)
         else:
             log = -math.inf
@@ -60,20 +63,25 @@ def likelihood(
     return Likelihood(total, trials, tuple(impossible), tuple(unseen))
 
 
-def _maxent_logs(grammar: Grammar) -> Floats:
-    """Work in logarithms, since a probability that rounds to 0 is not impossible."""
+def maxent_logs(grammar: Grammar) -> Floats:
+    """Return each candidate's log probability, since one that rounds to 0 is not impossible."""
+    firsts, sizes = grammar.starts[:-1], np.diff(grammar.starts)
     harmonies = -penalties(grammar.marks, grammar.rankings, grammar.framework)
-    totals = np.logaddexp.reduceat(harmonies, grammar.starts[:-1])
-    return np.asarray(harmonies - np.repeat(totals, np.diff(grammar.starts)))
+    harmonies -= np.repeat(np.maximum.reduceat(harmonies, firsts), sizes)  # huge ones may tie
+    return np.asarray(harmonies - np.repeat(np.logaddexp.reduceat(harmonies, firsts), sizes))
+
+
+def contenders(marks: Floats, framework: Framework) -> Ints:
+    """Return the rows of a tableau but for those that no amount of noise can make win."""
+    if framework == Framework.OT:
+        return possible_optima(marks, np.zeros(marks.shape[1]))
+    positive = framework.is_exponential or framework.floor > 0
+    return unbounded(marks) if positive and not framework.is_maxent else np.arange(len(marks))
 
 
 def _can_win(grammar: Grammar, word: Word) -> bool:
-    """Noise reaches every ranking, so in OT only a harmonically bounded word is out of reach."""
-    if grammar.framework != Framework.OT:
-        return True
-    level = np.zeros(len(grammar.names))
     return any(
         grammar.starts[t] + row in word.parses
         for t in word.tableaux
-        for row in possible_optima(grammar.tableaux[t].marks, level)
+        for row in contenders(grammar.tableaux[t].marks, grammar.framework)
     )

@@ -14,12 +14,19 @@ from otk.errors import OtkError
 from otk.learning import curves
 from otk.learning.learners.protocol import Progress
 from otk.learning.learners.shared import Shared, default_noise
-from otk.learning.likelihood import Likelihood, likelihood
+from otk.learning.likelihood import Likelihood, likelihood, maxent_logs
 from otk.learning.verdicts import percent
 from otk.model import evaluation
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
-from otk.model.frequencies import NOTICEABLE, Frequency, frequencies, frequency_table
+from otk.model.frequencies import (
+    NOTICEABLE,
+    Frequency,
+    frequencies,
+    frequency_table,
+    pooled_table,
+    varies_across_inputs,
+)
 from otk.model.grammar import Floats, Grammar, overt_form
 from otk.model.language import Language
 from otk.options import Options, number, option, whole
@@ -191,21 +198,23 @@ class Evaluation(Presentable):
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", self.likelihood()]
         yield "\n".join(lines)
-        yield Table(
-            "outputs",
-            "",
-            ["Input", "Output", "Wins without noise", Column("Probability", ".3f")],
-            [vars(o).values() for o in self.outputs if o.optimal or o.probability >= NOTICEABLE],
-        )
-        if self.language is None:
+        grammar, language = self.grammar, self.language
+        if language is None:
+            yield self._output_table(detail=False)
             return
-        yield frequency_table(self.frequencies)
+        # The two tables say the same, unless there is hidden structure or an input has no data.
+        hidden = any(word.parses[1:] or word.morphemes for word in language.words)
+        unheard = len({word.tableaux for word in language.words}) < len(grammar.tableaux)
+        if pooling := varies_across_inputs(grammar, language):
+            yield pooled_table(grammar, language, self.probabilities)
+        yield self._output_table(detail=(pooling or language.varies) and not (hidden or unheard))
+        yield frequency_table(self.frequencies, detail=pooling)
         yield Table(
             "parses",
             "",
             ["Word", "Interpretive parse", "Produced"],
             lambda: ((i.word, " or ".join(i.parses), i.correct) for i in self.interpretations),
-            detail=not any(len(word.parses) > 1 for word in self.language.words),
+            detail=not any(len(word.parses) > 1 for word in language.words),
         )
         if self.unattested:
             yield Table(
@@ -248,6 +257,18 @@ class Evaluation(Presentable):
         heated = _heated(self.grammar, self.noise, self.temperature)[0]
         trials = self.trials if self.simulated else None
         return likelihood(heated, self.language, self.probabilities, trials)
+
+    def _output_table(self, detail: bool) -> Table:
+        best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"
+        return Table(
+            "outputs",
+            "",
+            ["Input", "Output", best, Column("Probability", ".3f")],
+            lambda: (
+                vars(o).values() for o in self.outputs if o.optimal or o.probability >= NOTICEABLE
+            ),
+            detail,
+        )
 
     def _forms(self) -> dict[tuple[int, str], float]:
         """Return the chance of each overt form in each tableau."""
@@ -300,6 +321,8 @@ def _probabilities(
 
         return simulation.outputs(grammar, noise, trials, seed, progress) / trials
     values, framework = grammar.rankings, grammar.framework
+    if framework.is_maxent:
+        return np.exp(maxent_logs(grammar))
     shares = [evaluation.probabilities(t.marks, values, framework) for t in grammar.tableaux]
     return np.concatenate(shares)
 

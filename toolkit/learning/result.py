@@ -15,7 +15,7 @@ from otk.learning.history import History
 from otk.learning.trace import Step, Trace
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.framework import Framework
-from otk.model.frequencies import Frequency, frequency_table
+from otk.model.frequencies import Frequency, frequency_table, pooled_table, varies_across_inputs
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
 from otk.results import Column, Part, Presentable, Table
@@ -150,6 +150,8 @@ class Result(Presentable):
         """After a failure, whether some grammar would have succeeded, if that is quick to tell."""
         if self.success is not False or self.decide is None:
             return None
+        if self.varies:
+            return False
         fixed = self.grammar.fixed_rankings if self.settings.fixed_rankings else ()
         grammar = replace(self.grammar, fixed_rankings=fixed)
         return self.decide(grammar, self.language, negative=self.settings.to_dict().get("negative"))
@@ -163,10 +165,15 @@ class Result(Presentable):
         noise, seed = self.settings.noise or 0.0, self.settings.seed
         return predict(self.grammar, self.language, noise=noise, trials=trials, seed=seed)
 
+    @cached_property
+    def varies(self) -> bool:
+        """Whether one input has several outputs, or inputs with the same marks differ in theirs."""
+        return self.language.varies or varies_across_inputs(self.grammar, self.language)
+
     @property
     def frequencies(self) -> tuple[Frequency, ...]:
         """Observed against predicted frequencies, if the data vary."""
-        return self.evaluation.frequencies if self.language.varies else ()
+        return self.evaluation.frequencies if self.varies else ()
 
     @cached_property
     def pooled(self) -> bool:
@@ -216,6 +223,11 @@ class Result(Presentable):
         count, likeliest = len(self.language.words), self.grammar.framework.is_maxent
         if self.success is None:
             return f"The data vary, so compare the frequencies. {self.evaluation.likelihood()}"
+        if self.varies:
+            return (
+                "Inputs with the same marks have different outputs, so no grammar gets every word "
+                f"right; compare the frequencies. {self.evaluation.likelihood()}"
+            )
         if self.success:
             claim = "makes every word the likeliest" if likeliest else "gets every word right"
             return f"Success: the grammar {claim} ({count:,} of {count:,})."
@@ -231,11 +243,14 @@ class Result(Presentable):
         yield "\n".join([self.verdict(), *verdicts.qualifications(self)])
         yield Table("values", "", ["Constraint", Column("Value", "z.3f")], self.values.items())
         yield from self.own_parts()
-        if self.mistakes:
+        pooling = self.varies and not self.language.varies
+        if self.wrong_words:
             columns = ["Input", "Expected", "Produced", "Its parse"]
-            yield Table("wrong", "", columns, list(map(astuple, self.mistakes)))
-        if self.language.varies:
-            yield frequency_table(self.frequencies)
+            yield Table("wrong", "", columns, lambda: map(astuple, self.mistakes), pooling)
+        if pooling:
+            yield pooled_table(self.grammar, self.language, self.evaluation.probabilities)
+        if self.varies:
+            yield frequency_table(self.frequencies, detail=pooling)
         yield Table(
             "words",
             "How often the grammar produces each word:",

@@ -54,7 +54,7 @@ def qualifications(result: "Result") -> Iterator[str]:
     kind = "ranking" if result.grammar.framework == Framework.OT else "weighting"
     if result.solvable:
         yield f"A {kind} for these data exists, so the learner is at fault."
-    elif result.solvable is False and not result.grammar.framework.is_maxent:
+    elif result.solvable is False and not (result.varies or result.grammar.framework.is_maxent):
         yield f"No {kind} generates these data."
 
 

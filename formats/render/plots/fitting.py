@@ -1,7 +1,6 @@
 """The plot of a fit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate, count
 from typing import TYPE_CHECKING, Unpack
 
@@ -12,16 +11,16 @@ from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Canvas, Look, drawing
 from otk.learning.result import Result
-from otk.model.frequencies import Frequency
+from otk.model.frequencies import Frequency, pooled
 from otk.model.frequencies import frequencies as tabulated
-from otk.model.grammar import Floats, Grammar
-from otk.model.language import Language, Word
+from otk.model.grammar import Floats
 
 if TYPE_CHECKING:
     from otk.learning.maxent.result import Fit
     from otk.learning.prediction import Evaluation
 
 _MOST_NAMED = 16
+_ROOM = 100  # for dots of full size; more than that are drawn smaller
 _ENOUGH = 5  # tokens
 _LEADER = {"arrowstyle": "-", "color": "0.6", "lw": 0.5}
 _LINE = 0.035  # the height of a name, as a share of the axes
@@ -42,14 +41,17 @@ def frequencies(
         raise OtkError("there are no observed frequencies to plot; give data too.")
     pooling = bool(np.median(_tokens(rows)) < _ENOUGH)
     if pooling:
-        pooled = _pooled(source.grammar, language)
-        pooling = len(pooled.words) < len(language.words)
-        rows = tabulated(source.grammar, pooled, source.probabilities)
+        merged = pooled(source.grammar, language)
+        pooling = len(merged.words) < len(language.words)
+        rows = tabulated(source.grammar, merged, source.probabilities) if pooling else rows
     with drawing(path, look, 4.5, 4.5) as canvas:
         axes, tokens = canvas.axes, _tokens(rows)
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=0.8, zorder=1)
         places = [row.predicted for row in rows], [row.observed for row in rows]
-        axes.scatter(*places, 8 + 72 * tokens / tokens.max(), COLOURS[0], alpha=0.6, linewidths=0)
+        areas = (8 + 72 * tokens / tokens.max()) * np.clip(
+            _ROOM / tokens.sum() * tokens.max(), 0.1, 1
+        )
+        axes.scatter(*places, areas, COLOURS[0], alpha=0.6, linewidths=0)
         few = len(rows) <= _MOST_NAMED
         _name(canvas, [row for row in rows if row.output in canvas.labels or (few and row.count)])
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect="equal")
@@ -91,19 +93,3 @@ def _tokens(rows: Sequence[Frequency]) -> Floats:
 
 def _total(earlier: float, row: Frequency) -> float:
     return row.count / row.observed if row.count else earlier
-
-
-def _pooled(grammar: Grammar, language: Language) -> Language:
-    """Move each word to the first tableau that has the same marks as its own."""
-    firsts: dict[bytes, int] = {}
-    words: dict[tuple[int, ...], Word] = {}
-    for word in language.words:
-        t = word.tableaux[0]
-        if len(word.tableaux) == 1:
-            first = firsts.setdefault(grammar.tableaux[t].marks.tobytes(), t)
-            shift = int(grammar.starts[first] - grammar.starts[t])
-            word = replace(word, tableaux=(first,), parses=tuple(p + shift for p in word.parses))
-        if earlier := words.get(word.parses):
-            word = replace(earlier, weight=earlier.weight + word.weight)
-        words[word.parses] = word
-    return Language(tuple(words.values()), ())

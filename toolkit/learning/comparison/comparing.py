@@ -202,6 +202,9 @@ def _fitted(entry: Entry) -> Model:
     if isinstance(model, MaxEnt):
         logs = entry.logs(values)
         own = {"parameters": len(values), "sigma": settings.sigma, "has_prior": model.has_prior}
+        slopes = Objective(seen, model.priors)(values)[1] / seen.spans
+        held = np.flatnonzero((values == model.region.floor) & (slopes > 1e-6))
+        own["held_at_zero"] = tuple(entry.grammar.names[k] for k in held)
     else:
         batches = model.chances(values)
         chances, others = batches.mean(axis=0), len(batches) - 1

@@ -18,11 +18,10 @@ from scipy.special import ndtri, softmax
 
 from otk.errors import OtkError
 from otk.learning.comparison.chances import NOISE, ranked_pairs, weighted_pairs, winners
+from otk.learning.likelihood import UNSEEN, contenders
 from otk.learning.maxent.observations import Observations, Stretches
 from otk.learning.maxent.region import Region
 from otk.learning.maxent.search import Peak, one_thread
-from otk.model.bounding import unbounded
-from otk.model.evaluation import possible_optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Ints
 
@@ -82,8 +81,7 @@ class Noisy:
         return np.array([hits @ softmax(logs) for hits, _, logs in samples])
 
     def logs(self, chances: Floats) -> Floats:
-        """A word that can win, but never did, counts as half an occurrence, as in otk evaluate."""
-        least = self.possible * (0.5 / self.trials if self.trials else 1e-300)
+        least = self.possible * (UNSEEN / self.trials if self.trials else 1e-300)
         with np.errstate(divide="ignore"):
             return np.asarray(np.log(np.where(chances > 0, chances, least)))
 
@@ -95,14 +93,11 @@ class Noisy:
     @cached_property
     def _contest(self) -> tuple[Ints, Stretches]:
         """Return the rows that may win, and their tableaux."""
-        seen, rows = self.seen, []
-        for start, size in zip(seen.tableaux.starts, seen.tableaux.sizes, strict=True):
-            marks, kept = seen.marks[start : start + size], np.arange(size)
-            if self.framework == Framework.OT:
-                kept = possible_optima(marks, np.zeros(marks.shape[1]))
-            elif self.framework.is_exponential or self.framework.floor > 0:
-                kept = unbounded(marks)
-            rows.append(start + kept)
+        marks, tableaux = self.seen.marks, self.seen.tableaux
+        rows = [
+            start + contenders(marks[start : start + size], self.framework)
+            for start, size in zip(tableaux.starts, tableaux.sizes, strict=True)
+        ]
         return np.concatenate(rows), Stretches(np.array(list(map(len, rows))))
 
     @cached_property

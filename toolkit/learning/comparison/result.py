@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas
 
 _CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
+_SLENDER = 1.995  # a difference in AIC that prints as less than 2
 _KEYS = (  # noqa: SIM905
     "name source framework sigma dropped parameters log_likelihood aic aicc bic aic_weight "
     "aicc_weight bic_weight against chi_squared df p held_out_log_likelihood simulated "
@@ -28,7 +29,8 @@ class Model:
 
     `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
     each fold's held-out log-likelihood. The model cannot produce the `impossible` words, and in a
-    simulation of so many `trials` did not produce the `unseen`.
+    simulation of so many `trials` did not produce the `unseen`. In MaxEnt, the weights that are
+    `held_at_zero` would fit better if they could be negative.
     """
 
     name: str
@@ -53,6 +55,7 @@ class Model:
     simulation_error: float | None = None
     impossible: tuple[str, ...] = ()
     unseen: tuple[str, ...] = ()
+    held_at_zero: tuple[str, ...] = ()
 
     @property
     def framework(self) -> Framework:
@@ -90,6 +93,7 @@ class Model:
             "folds": list(map(_finite, self.folds)),
             "impossible": list(self.impossible),
             "unseen": list(self.unseen),
+            "held_at_zero": list(self.held_at_zero),
             "values": self.values,
         }
 
@@ -196,6 +200,10 @@ class ModelComparison(Presentable):
             yield (
                 f"AIC and BIC favour {aic}." if aic == bic else f"AIC favours {aic}, and BIC {bic}."
             )
+            first, second = sorted(models, key=lambda model: model.aic)[:2]
+            if not aic.endswith("equally") and (lead := second.aic - first.aic) < _SLENDER:
+                margin = f'The lead in AIC over "{second.name}" is only {lead:.2f}'
+                yield f"{margin}, which is weak evidence."
 
     def _cautions(self) -> Iterator[str]:
         models = self.models
@@ -205,6 +213,11 @@ class ModelComparison(Presentable):
 
         if any(model.against and model.dropped for model in models):
             yield "A small p says that the fit is worse without the constraint than with it."
+        if held := [model for model in models if model.held_at_zero]:
+            yield (
+                f"Weights stop at 0, which holds back {names(held)}.\n"
+                "A regression, such as R's glm, has no such limit; for its figures, add --negative."
+            )
         if any(model.against and model.has_prior for model in models):
             yield "The tests compare the models as fitted without their prior."
         if not any(model.against for model in models) and len({m.source for m in models}) > 1:

@@ -5,7 +5,6 @@ The parser and the update rule are settings, so this is also EDCD and the HG-GLA
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
@@ -14,7 +13,8 @@ from otk.learning.learners.shared import Order, Shared, default_noise
 from otk.learning.result import Result
 from otk.learning.updates import Update
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar, Tableau, overt_form
+from otk.model.frequencies import varies_across_inputs
+from otk.model.grammar import Constraint, Grammar, overt_form
 from otk.model.language import Language, Word
 
 if TYPE_CHECKING:
@@ -43,13 +43,14 @@ class Gla(Learner):
         require_candidates(grammar, framework)
         if grammar.pruned and any(_is_parsed(grammar, word) for word in language.words):
             grammar.require_every_candidate("interpretive parsing")
-        first, stages = _schedule(settings, grammar, language, framework)
+        first, stages, initial = _schedule(settings, grammar, language, framework)
         if first * settings.decrement ** (stages - 1) < 1e-12:
             raise OtkError("the plasticity would fall below 1e-12; use fewer stages.")
         noises = settings.update.facts.noise, settings.parser.facts.noise, default_noise(framework)
         return {
             "plasticity": first,
             "stages": stages,
+            "initial": initial,
             "framework": framework,
             "noise": next(noise for noise in noises if noise is not None),
             "iterations": iterations(settings, language, stages),
@@ -96,33 +97,20 @@ def _is_parsed(grammar: Grammar, word: Word) -> bool:
 
 def _schedule(
     settings: "Settings", grammar: Grammar, language: Language, framework: Framework
-) -> tuple[float, int]:
-    """Return the first plasticity and the number of stages.
+) -> tuple[float, int, float | None]:
+    """Return the first plasticity, the number of stages, and any value to start from.
 
     Variable data never stop causing errors, so only a falling plasticity lets the values settle.
+    They need small weights, too, which lie a long way below the usual 100 of a file without values.
     """
-    if settings.plasticity or settings.stages or not _vary(grammar, language):
-        return settings.plasticity or PLASTICITY, settings.stages or 1
-    return (0.01, 3) if framework.is_exponential else (1.0, 4)  # there, a step multiplies a weight
-
-
-def _vary(grammar: Grammar, language: Language) -> bool:
-    """Count too the variation in files that give each token a copy of its tableau."""
-    likeness, starts = _likeness(grammar.tableaux), grammar.starts.tolist()
-    winners: dict[int, set[int]] = {}
-    for word in language.words:
-        t, *others = word.tableaux
-        rows = {parse - starts[t] for parse in word.parses}
-        if not others and winners.setdefault(likeness[t], rows).isdisjoint(rows):
-            return True
-    return language.varies
-
-
-@lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
-def _likeness(tableaux: tuple[Tableau, ...]) -> list[int]:
-    """Return for each tableau the first that has the same marks."""
-    first: dict[bytes, int] = {}
-    return [first.setdefault(tableau.marks.tobytes(), t) for t, tableau in enumerate(tableaux)]
+    chosen = settings.plasticity or settings.stages
+    if chosen or not (language.varies or varies_across_inputs(grammar, language)):
+        return settings.plasticity or PLASTICITY, settings.stages or 1, None
+    blank = (grammar.rankings == Constraint("").ranking).all()
+    if framework == Framework.EXPONENTIAL_MAXENT:  # a step multiplies a weight: large ones diverge
+        return 0.01, 3, 0.0 if blank else None
+    absolute = framework not in (Framework.OT, Framework.EXPONENTIAL_HG)
+    return 1.0, 4, 10.0 if blank and absolute else None
 
 
 def iterations(settings: "Settings", language: Language, passes: int) -> int:

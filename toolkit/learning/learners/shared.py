@@ -51,7 +51,7 @@ class Shared(Options):
     initial: float | str | Mapping[str, float] | None = option(
         None,
         "Starting values: 10 for all, by name or pattern as in '100; Max*=0', or drawn from a "
-        "range as in 0..100. By default the file's own.",
+        "range as in 0..100. By default the file's own, if it has any.",
         Kind(lambda _, value: spelled(value), str, "VALUES"),
         MAIN,
     )

@@ -2,28 +2,37 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
 
+from otk.learning.likelihood import maxent_logs
 from otk.learning.maxent import criteria
 from otk.learning.maxent.fitting import MaxEnt
 from otk.learning.maxent.likelihood import Objective, Prior
-from otk.learning.maxent.observations import Observations, Stretches
+from otk.learning.maxent.observations import Observations
 from otk.learning.maxent.uncertainty import EXPLANATIONS, Reason, Uncertainty, uncertainty
 from otk.learning.verdicts import listed
 from otk.model.evaluation import wrong_outputs
 from otk.model.framework import Framework
-from otk.model.frequencies import Frequency, frequencies, frequency_table
+from otk.model.frequencies import (
+    Frequency,
+    frequencies,
+    frequency_table,
+    pooled_table,
+    varies_across_inputs,
+)
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
 from otk.results import Column, Part, Presentable, Table, counted
 
 _Z = NormalDist().inv_cdf(0.975)
+_MOST_STATED = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,10 +116,32 @@ class Fit(Presentable):
         return tuple(name for name, why in self.reasons.items() if cancelling.intersection(why))
 
     @cached_property
+    def combinations(self) -> dict[str, tuple[float, float | None]]:
+        """What the data do determine of inseparable weights, as in "A − B", with its error."""
+        found, counts = {}, not criteria.are_proportions(self.language)
+        for row, error in self._uncertainty.combinations if self.converged else ():
+            value = float(row @ self.grammar.rankings)
+            name = _spelled_sum(row if value >= 0 else -row, self.grammar.names)
+            found[name] = abs(value), error if counts else None
+        return found
+
+    @cached_property
+    def arbitrary(self) -> tuple[str, ...]:
+        """The inputs without data whose predictions turn on weights that the data leave open."""
+        known, spans = self._uncertainty.contrasts, self.objective.seen.spans
+        if known is None or not self.undetermined:
+            return ()
+        return tuple(
+            tableau.input
+            for tableau in (self.grammar.tableaux[t] for t in self._unheard)
+            for rows in [(tableau.marks - tableau.marks[0]) / spans]
+            if abs(rows - rows @ known @ known.T).max() > 1e-6 * abs(rows).max()
+        )
+
+    @cached_property
     def probabilities(self) -> Floats:
         """Each candidate's probability given its input, numbered through the whole grammar."""
-        grammar = self.grammar
-        return Stretches(np.diff(grammar.starts)).normalised(-grammar.marks @ grammar.rankings)[1]
+        return np.exp(maxent_logs(self.grammar))
 
     @cached_property
     def frequencies(self) -> tuple[Frequency, ...]:
@@ -120,12 +151,10 @@ class Fit(Presentable):
     @cached_property
     def predictions(self) -> tuple[tuple[str, str, float], ...]:
         """An input, an output and its probability, for the tableaux without data: wug words."""
-        attested = {t for word in self.language.words for t in word.tableaux}
         chances: dict[tuple[int, str], float] = defaultdict(float)
-        for t, tableau in enumerate(self.grammar.tableaux):
-            if t not in attested:
-                for c, form in enumerate(tableau.overt_forms, self.grammar.starts[t]):
-                    chances[t, form] += float(self.probabilities[c])
+        for t in self._unheard:
+            for c, form in enumerate(self.grammar.tableaux[t].overt_forms, self.grammar.starts[t]):
+                chances[t, form] += float(self.probabilities[c])
         return tuple((self.grammar.tableaux[t].input, f, p) for (t, f), p in chances.items())
 
     @cached_property
@@ -160,7 +189,9 @@ class Fit(Presentable):
         )
         if cautions := list(self.cautions()):
             yield "\n".join(cautions)
-        yield frequency_table(self.frequencies)
+        if pooling := varies_across_inputs(self.grammar, self.language):
+            yield pooled_table(self.grammar, self.language, self.probabilities)
+        yield frequency_table(self.frequencies, detail=pooling)
         if self.predictions:
             columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
             yield Table("predictions", "For the inputs without data:", columns, self.predictions)
@@ -174,6 +205,16 @@ class Fit(Presentable):
         for reason, sentence in EXPLANATIONS.items():
             if names := [name for name, reasons in self.reasons.items() if reason in reasons]:
                 yield sentence.format(listed(names))
+            if reason == Reason.INSEPARABLE:
+                for name, (value, error) in islice(self.combinations.items(), _MOST_STATED):
+                    margin = f", with a standard error of {error:.3f}" if error else ""
+                    yield f"What the data do determine is {name} = {value:.3f}{margin}."
+        if self.arbitrary:
+            source = "the prior" if self.model.has_prior else "where the search started"
+            yield (
+                f"The predictions for {listed(list(self.arbitrary))} depend on {source}, "
+                "since the data leave open the weights that decide them."
+            )
         if not criteria.are_counts(self.language):
             yield criteria.FRACTIONS
 
@@ -193,6 +234,11 @@ class Fit(Presentable):
             "converged": self.converged,
             "starts": self.model.tries(self.objective.seen),
             "undetermined": list(self.undetermined),
+            "combinations": {
+                name: {"value": value, "standard_error": error}
+                for name, (value, error) in self.combinations.items()
+            },
+            "arbitrary": list(self.arbitrary),
             "success": self.success,
             "priors": {name: prior._asdict() for name, prior in self._priors().items()},
             "frequencies": [
@@ -207,6 +253,11 @@ class Fit(Presentable):
     @cached_property
     def _uncertainty(self) -> Uncertainty:
         return uncertainty(self.objective, self.model.region, self.grammar.rankings)
+
+    @cached_property
+    def _unheard(self) -> list[int]:
+        heard = {t for word in self.language.words for t in word.tableaux}
+        return [t for t in range(len(self.grammar.tableaux)) if t not in heard]
 
     def _priors(self) -> dict[str, Prior]:
         priors = zip(self.grammar.names, self.priors, strict=True)
@@ -239,3 +290,12 @@ class Fit(Presentable):
         if self.objective.seen.hidden and self.log_likelihood < -1e-4 * self.tokens:
             starts = counted(self.model.tries(self.objective.seen), "start")
             yield f"This is the best of {starts}. With hidden structure, more may do better."
+
+
+def _spelled_sum(coefficients: Floats, names: Sequence[str]) -> str:
+    terms = sorted(np.flatnonzero(coefficients), key=lambda k: coefficients[k] < 0)
+    return " ".join(
+        f"{'−' if c < 0 else '+'} {f'{abs(c):.4g} × ' * (abs(c) != 1)}{names[k]}"
+        for k in terms
+        for c in [float(coefficients[k])]
+    ).removeprefix("+ ")

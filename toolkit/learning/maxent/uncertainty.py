@@ -1,5 +1,6 @@
 """How far the data pin each weight down: a standard error, or the reason why it has none."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -13,6 +14,7 @@ from otk.model.grammar import Floats
 
 _SPAN_LIMIT = 4_000  # of the constraints or the contrasts, whichever are fewer
 _SLIGHT = 1e-6
+_MOST_TERMS = 4  # of a combination that is worth stating
 
 
 class Reason(StrEnum):
@@ -42,10 +44,17 @@ EXPLANATIONS = {
 
 @dataclass(frozen=True)
 class Uncertainty:
-    """`errors` are meaningless for the weights that some of the `reasons` flag."""
+    """`errors` are meaningless for the weights that some of the `reasons` flag.
+
+    The columns of `contrasts` span the differences in marks that the data contain, each over its
+    constraint's span. `combinations` has the coefficients and the error of each sum of inseparable
+    weights that the data do determine.
+    """
 
     errors: Floats
     reasons: dict[Reason, Flags]
+    contrasts: Floats | None
+    combinations: tuple[tuple[Floats, float], ...] = ()
 
 
 def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncertainty:
@@ -58,14 +67,14 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
         Reason.FIXED_RANKING: np.isin(np.arange(count), region.pressed(weights)),
     }
     contrasts = seen.marks[seen.marks.any(axis=1)]
-    if min(contrasts.shape) <= _SPAN_LIMIT:
-        whole = span(contrasts / seen.spans)
+    whole = span(contrasts / seen.spans) if min(contrasts.shape) <= _SPAN_LIMIT else None
+    if whole is not None:
         reasons[Reason.INSEPARABLE] = (_leverage(whole) < 1 - _SLIGHT) & ~idle
-    if count > NEWTON_LIMIT:
+    if count > NEWTON_LIMIT or whole is None:
         reasons[Reason.TOO_MANY] = ~np.any(list(reasons.values()), axis=0)
-        return Uncertainty(np.zeros(count), reasons)
+        return Uncertainty(np.zeros(count), reasons, whole)
     with one_thread():
-        rising, flat = _unpinned(seen, region, weights, whole)
+        rising, flat, pinned = _unpinned(seen, region, weights, whole)
     rising &= ~reasons[Reason.AT_BOUND]
     reasons[Reason.INSEPARABLE] |= flat & ~idle & ~reasons[Reason.AT_BOUND]
     reasons[Reason.PRIOR] = rising & (objective.precisions > 0)
@@ -74,9 +83,27 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
     hessian = objective.tokens * moves.T @ objective.hessian(weights) @ moves
     scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-300))
     inverse = np.linalg.pinv(hessian / np.outer(scale, scale), 1e-11, hermitian=True)
-    variances = ((moves / scale) @ inverse * (moves / scale)).sum(axis=1)
+    covariance = (moves / scale) @ inverse @ (moves / scale).T
+    variances = covariance.diagonal()
     reasons[Reason.INSEPARABLE] |= (variances <= 0) & ~np.any(list(reasons.values()), axis=0)
-    return Uncertainty(np.sqrt(abs(variances)), reasons)
+    loose = reasons[Reason.INSEPARABLE] & ~rising & ~reasons[Reason.FIXED_RANKING]
+    sums = () if seen.hidden or not loose.any() else _combinations(pinned.T * seen.spans, loose)
+    spreads = ((row, float(row @ covariance @ row)) for row in sums)
+    combinations = tuple((row, spread**0.5) for row, spread in spreads if spread > 0)
+    return Uncertainty(np.sqrt(abs(variances)), reasons, whole, combinations)
+
+
+def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
+    """Yield the short sums of `loose` weights in the reduced echelon form of independent rows."""
+    from scipy.linalg import qr
+
+    if not len(rows):
+        return
+    pivots = np.sort(qr(rows, mode="r", pivoting=True)[1][: len(rows)])
+    for row in np.linalg.solve(rows[:, pivots], rows):
+        terms = abs(row) > 1e-9
+        if 1 < terms.sum() <= _MOST_TERMS and loose[terms].all():
+            yield (row * terms / abs(row[terms]).min()).round(9)
 
 
 def span(rows: Floats) -> Floats:
@@ -98,11 +125,11 @@ def _leverage(basis: Floats) -> Floats:
 
 def _unpinned(
     seen: Observations, region: Region, weights: Floats, whole: Floats
-) -> tuple[Flags, Flags]:
+) -> tuple[Flags, Flags, Floats]:
     """Tell which weights would grow without end but for a prior, and which lie along a ridge.
 
     Without a prior, the candidates that the weights can rule out for nothing vanish, and it is
-    left to the contrasts among the others to determine the weights.
+    left to the contrasts among the others to determine the weights. Their span comes last.
     """
     bare = Objective(seen)
     rarest = bare.shares[bare.shares > 0].min()
@@ -124,7 +151,7 @@ def _unpinned(
         hiddenness, turns = np.linalg.eigh(whitening.T @ lost @ whitening)
         ridges = (moves @ whitening @ turns[:, hiddenness > 1 - 1e-4]).T * seen.spans
         flat |= (_leverage(span(ridges)) > 1e-4) & ~rising
-    return rising, flat
+    return rising, flat, left
 
 
 def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
