@@ -8,17 +8,11 @@ from typing import Any, NamedTuple, Self
 from otk.api.loading import DataLike, GrammarLike, Reading, load, load_to_learn
 from otk.errors import OtkError
 from otk.learning import curves
+from otk.learning.evaluation import Evaluation, Interpretation, Output, Unattested
 from otk.learning.history import History
 from otk.learning.learners import default_for, run
 from otk.learning.learners.protocol import Progress
-from otk.learning.prediction import (
-    Evaluation,
-    Interpretation,
-    Output,
-    Predicting,
-    Unattested,
-    predict,
-)
+from otk.learning.prediction import Predicting, predict
 from otk.learning.result import Mistake, Result
 from otk.learning.settings import Settings
 from otk.learning.trace import Step, Trace

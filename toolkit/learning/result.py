@@ -21,7 +21,7 @@ from otk.model.language import Language, Word
 from otk.results import Column, Part, Presentable, Table
 
 if TYPE_CHECKING:
-    from otk.learning.prediction import Evaluation
+    from otk.learning.evaluation import Evaluation
     from otk.learning.settings import Settings
 
 __all__ = ["History", "Mistake", "Result", "Step"]

@@ -90,6 +90,11 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
         """Return the values at which learning starts, in the order of the constraints."""
         return assigned(grammar, self.initial, self.seed or 0)
 
+    def fixed_gaps(self, grammar: Grammar, a_priori: float) -> list[tuple[int, int, float]]:
+        """Return each fixed ranking to honour, and its gap. By default only `a_priori` have one."""
+        firm, pairs = set(grammar.a_priori), grammar.fixed_rankings if self.fixed_rankings else ()
+        return [(*p, a_priori * (p in firm) if self.gap is None else self.gap) for p in pairs]
+
     def _idle(self) -> dict[str, Any]:
         """Return the defaults of the unused settings that are not at them."""
         defaults = {name: self.declared()[name].default for name in self.unused}

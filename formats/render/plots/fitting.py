@@ -16,8 +16,8 @@ from otk.model.frequencies import frequencies as tabulated
 from otk.model.grammar import Floats
 
 if TYPE_CHECKING:
+    from otk.learning.evaluation import Evaluation
     from otk.learning.maxent.result import Fit
-    from otk.learning.prediction import Evaluation
 
 _MOST_NAMED = 16
 _ROOM = 100  # for dots of full size; more than that are drawn smaller

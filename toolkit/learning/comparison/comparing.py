@@ -26,10 +26,10 @@ from otk.learning.maxent.search import Peak
 from otk.learning.settings import Settings
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
+from otk.model.values import A_PRIORI_GAP
 
 FOLDS = 10  # if priors are compared, and no number is given
 MAX_FITS = 100_000
-GAP = 20.0  # under noise, between the constraints of an a priori ranking
 
 
 class Source(NamedTuple):
@@ -70,7 +70,7 @@ class Entry:
             whole = MaxEnt.of(analysis.grammar, settings, priors)
             own, first = tuple(whole.priors[k] for k in self.kept), whole.first[self.kept]
             return replace(whole, priors=own, first=first, region=Region.of(self.grammar, settings))
-        region = Region.of(self.grammar, settings, GAP)
+        region = Region.of(self.grammar, settings, A_PRIORI_GAP)
         if self.framework in (Framework.HG, Framework.LINEAR_OT):
             self.grammar.require_every_candidate("a weight that may be 0 or less")
         if self.framework != Framework.HG:

@@ -25,9 +25,8 @@ class Region:
 
     @classmethod
     def of(cls, grammar: Grammar, settings: "Settings", a_priori_gap: float = 0.0) -> Self:
-        ordered = grammar.fixed_rankings if settings.fixed_rankings else ()
-        usual = [a_priori_gap * (pair in grammar.a_priori) for pair in ordered]
-        gaps = tuple(gap if settings.gap is None else settings.gap for gap in usual)
+        fixed = settings.fixed_gaps(grammar, a_priori_gap)
+        ordered, gaps = tuple(each[:2] for each in fixed), tuple(each[2] for each in fixed)
         return cls(-math.inf if settings.negative else 0.0, ordered, gaps)
 
     def entered(self, weights: Floats) -> Floats:

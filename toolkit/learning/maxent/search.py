@@ -15,6 +15,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from otk.errors import OtkError
+from otk.learning.maxent import wide
 from otk.learning.maxent.likelihood import Objective
 from otk.learning.maxent.region import Region
 from otk.model.grammar import Floats
@@ -34,9 +35,11 @@ class Peak(NamedTuple):
 def best_peak(objective: Objective, region: Region, first: Floats, starts: int) -> Peak:
     """Climb from `first` and from other starts, which are the same every time."""
     rng = np.random.default_rng(0)
-    if objective.precisions.all() and not objective.seen.hidden:
-        first = objective.means  # there is one peak, and it is quickest to reach from here
     with one_thread():
+        if objective.precisions.all() and not objective.seen.hidden:
+            first = objective.means  # there is one peak, and it is quickest to reach from here
+            if len(first) > NEWTON_LIMIT and wide.is_wide(objective):
+                first = wide.near_peak(objective, region.floor)
         best = climb(objective, region, first)
         for _ in range(starts - 1):
             if best.converged and best.value < 100 * _NEGLIGIBLE:  # the data are certain
