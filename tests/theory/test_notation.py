@@ -195,6 +195,13 @@ def test_diacritics_work_composed_or_not(classes, words):
         ('"patez"', '"p a t>0"', 7, ['spells out the input "pat"']),
         ('"patez"', '"pats"', 7, ["twice"]),
         ('"patez"', '"(patez"', 7, ['no ")"']),
+        ('"X>0"', '"d->t"', 12, ['">" alone']),
+        ('"X>0"', '"p|t"', 12, ["{p t}"]),
+        ('"X>0"', '"ə"', 12, ["add it to a class"]),
+        ("[constraints]", "[GEN]", 8, ['nearest are "gen"']),
+        ("\n[classes]", "inputs = [pat, bad]\n[classes]", 1, ['inputs = ["pat", "bad"]']),
+        ("\n[classes]", 'inputs = "pat bad"\n[classes]', 1, ["quotes of its own"]),
+        ("\n[classes]", "gen.syllables = true\n[classes]", 1, ["name the symbols"]),
         ('"X>0"', "“X>0”", 12, ["curly quotes"]),
         ('"X>0"', "X>0", 12, ['Max = "X>0"']),
         ('"*Voiced#"', "*Voiced#", 9, ['needs quotes: "*Voiced#"']),
@@ -214,6 +221,12 @@ def test_a_slip_is_located_and_explained(old, new, line, said):
         otk.Theory.from_text(FIRST.replace(old, new), "t.toml").grammar()
     assert (refusal.value.file, refusal.value.line) == ("t.toml", line)
     assert [piece for piece in said if piece not in str(refusal.value)] == []
+
+
+def test_an_input_is_the_same_with_and_without_slashes():
+    grammar = made(inputs=["/pat/"], gen={"delete": "t"}, library="Max", attested={"pat": "pa"})
+    assert [tableau.input for tableau in grammar.tableaux] == ["/pat/"]
+    assert [datum.input for datum in grammar.data] == ["/pat/"]
 
 
 def test_any_value_under_any_key_is_used_or_refused():

@@ -57,7 +57,7 @@ def inventory_of(theory: Entry, words: Iterable[str]) -> Inventory:
                 f'"{name}" is both a class and a symbol. In patterns it is the class, and '
                 f"'{name}' is the symbol. A class of classes is written in braces: {{A B}}."
             )
-    for symbol in (s for s in symbols if s == "0" or s[1:].endswith(",")):
+    for symbol in (s for s in symbols if s == "0" or "," in s[1:]):
         cause = "0 stands for nothing, and symbols are parted by spaces, not commas."
         raise OtkError(f'"{symbol}" cannot be a symbol: {cause}')
     return inventory
@@ -126,6 +126,8 @@ def shapes_of(entry: Entry, inventory: Inventory) -> list[Shape]:
 
 
 def _symbols(entry: Entry, inventory: Inventory) -> Word:
+    if isinstance(entry.value, bool):
+        entry.fail('name the symbols or a class, as in "a i" or "V". "X" is any symbol.')
     with entry.blamed():
         return symbols_in(entry.joined(), inventory) if entry.texts() else ()
 

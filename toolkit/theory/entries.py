@@ -51,7 +51,7 @@ class Entry:
             self.fail("this must be a table, with a NAME = VALUE on each line.")
         for key in self.value or ():
             if allowed is not None and key not in allowed:
-                similar = f"the nearest are {nearest(key, allowed)}."
+                similar = f"the nearest are {nearest(key.lower(), allowed)}."
                 misplaced = key in KEYS and _MISPLACED.format(key)
                 replace(self, keys=(*self.keys, key)).fail(misplaced or f"no such key; {similar}")
         return self.value or {}
@@ -137,5 +137,7 @@ def _advice(line: str, error: str) -> str:
     if "\\" in value:
         return "a backslash needs single quotes around its text, as in '\\sw'."
     if equals and value and "Invalid value" in error and not set(value) & set("\"'{"):
-        return f'text needs quotes: {key} = "{value}"'
+        listed = re.sub(r"[^][,\s][^][,]*", r'"\g<0>"', value)
+        is_list = value[0] + value[-1] == "[]" and (key in KEYS or "," in value)
+        return f"text needs quotes: {key} = " + (listed if is_list else f'"{value}"')
     return f"is not valid TOML: {error}. Check its quotes, commas and brackets."

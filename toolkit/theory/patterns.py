@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from otk.errors import OtkError, nearest
-from otk.theory.inventory import Inventory, composed
+from otk.theory.inventory import Inventory, composed, letters
 from otk.theory.units import LABELS, Unit, Word
 
 Test = Callable[[Unit, str], bool]  # of a unit, and of the one of its two symbols that is meant
@@ -19,6 +19,17 @@ _SIGNS = "+-−–"
 _MOST_TOKENS = 200
 _SPECIAL = r"][{}()#.>?*,…"
 _TOKEN = rf"'[^'\s]+'|\.\.\.|[^{_SPECIAL}\s]+|[^\s,]"
+# What is meant by signs from rules and from regular expressions.
+_HINTS = {
+    "→|.-$": 'a change is written with ">" alone, as in d>t',
+    "^[-+−]$": 'a sign touches its feature, and a change has ">" alone, as in +voice>-voice',
+    r".\+$": 'for one or more, write it twice, as in "C C*"',
+    r"\|": "alternatives go in braces, as in {p t}",
+    r"^[$^]$": 'the edge of the word is "#", and that of a syllable is "."',
+    "_": 'write the whole stretch that is banned, as in "V t V"',
+    "^Ø$": 'nothing is written "0", as in C>0',
+    "^α.": 'write one pattern for each value, as in ["+f -f", "-f +f"]',
+}
 
 
 class Item(NamedTuple):
@@ -194,7 +205,10 @@ class _Parser:
         known = [*self.inventory.classes, *self.inventory.symbols, *sorted(LABELS), "changed"]
         if len(name) > 1 and all(c in known or c == "X" for c in name):
             return f'"{name}" is no symbol or class; for a sequence, write "{" ".join(name)}"'
-        return f'"{name}" is no symbol or class; the nearest are {nearest(name, known)}'
+        hints = (hint for signs, hint in _HINTS.items() if re.search(signs, name))
+        new = " (or add it to a class or to symbols)" * (len(letters(name)) == 1)
+        similar = f"the nearest are {nearest(name, known)}{new}"
+        return f'"{name}" is no symbol or class; {next(hints, similar)}'
 
     def _fail(self, cause: str, token: int) -> NoReturn:
         ended = token >= len(self.tokens)

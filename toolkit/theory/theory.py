@@ -59,7 +59,12 @@ class Theory:
         for input, own in entry["candidates"].items():
             forms = own.texts() or own.fail("list at least one candidate.")
             self._typed += [(input, form.strip() or EMPTY) for form in forms]
+        if isinstance(entry["inputs"].value, str) and " " in entry["inputs"].value.strip():
+            entry["inputs"].fail('put each word in quotes of its own, as in ["pat", "bad"].')
         words = [word.value for word in entry["inputs"].each() if isinstance(word.value, str)]
+        # One input has one name, even if it is written both with slashes and without.
+        named = [*(input for input, _ in self._typed), *words]
+        self._names = {bare(composed(input)): composed(input) for input in reversed(named)}
         words += [form for pair in self._typed for form in pair]
         words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
         with entry.blamed():
@@ -103,7 +108,11 @@ class Theory:
                 Tableau(i, batch.names[s], marks[s]) for i, s in batch.spans if s.stop > s.start
             ]
         if not tableaux:
-            self._entry["gen"].fail("no input has any candidate; allow more edits, or ban less.")
+            nuclei = ", ".join(f'"{nucleus}"' for nucleus in sorted(self.gen.prosody.nuclei))
+            self._entry["gen"].fail(
+                "no input has any candidate; allow more edits, or ban less."
+                + f" Each syllable needs one of the symbols {nuclei}." * bool(nuclei)
+            )
         data = Data(self._data, self.source) if self._attested else None
         grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=self.gen.is_infinite)
         if grammar.framework.is_maxent:
@@ -163,10 +172,10 @@ class Theory:
         return min(MOST_CANDIDATES, MOST_MARKS // max(len(self.constraints), 1))
 
     def _name(self, input: str) -> str:
-        """An input is called as it was typed, unless it is a row of syllables."""
+        """An input is called as it was first typed, unless it is a row of syllables."""
         if self.spelling.syllabic:
             return self.spelling.input(input_word(input, self.inventory))
-        return composed(input)
+        return self._names.get(bare(composed(input)), composed(input))
 
     def _from_typed(self, pairs: Sequence[Pair]) -> Batch:
         typed = Typed(pairs, self.inventory, self.gen, self.constraints)
@@ -191,7 +200,7 @@ class Theory:
         attested = [replace(self._entry, value=name, keys=("attested", name)) for name in names]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
             for word in (word for shape in shapes for word in product(*shape)):
-                yield self.spelling.input(word), word
+                yield self._names.get(name := self.spelling.input(word), name), word
             for text in [] if shapes else entry.texts():
                 with entry.blamed():
                     named = self._name(text), input_word(text, self.inventory)
