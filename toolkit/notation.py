@@ -1,11 +1,12 @@
-r"""Praat's notation for symbols, as Unicode.
+r"""Names and forms as they are printed: Praat's symbols, small capitals, and indices.
 
-Only what begins with a backslash is notation: trigraphs such as `\sw`, and `\s{...}` for small
-type. Praat also reads % # ^ and _ as style marks, but in tableaux they are far more often word
+In Praat's notation only what begins with a backslash counts: trigraphs such as `\sw`, and `\s{...}`
+for small type. Praat also reads % # ^ and _ as styles, but in tableaux they are far more often word
 boundaries and contexts (`*C#`, `V__V`), and a swallowed character would change what a name says.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
@@ -26,6 +27,9 @@ _WORDS = re.compile(
 )
 _BREAKS = re.compile("\r\n|[\t\n\r\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# A unit of a spelled-out alignment: the prosody before it, its input, its output, and what follows.
+_UNIT = re.compile(r"(\(?<?[ˈˌ]?)([^>()]+)(?:>([^>()]+))?(>?\)?)")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Span(NamedTuple):
@@ -66,6 +70,48 @@ def heading(name: str) -> tuple[Span, ...]:
 def symbols(text: str) -> str:
     r"""Return `text` as plain Unicode: `P\s{ARSE}(\sw)` becomes `PARSE(ə)`."""
     return "".join(span.text for span in spans(text))
+
+
+def indexed(input: str, candidates: Sequence[str]) -> tuple[str, list[str]]:
+    """Return an input and some of its candidates as a journal prints them.
+
+    A spelled-out alignment becomes indices of correspondence, so that `pat → p a t>0 t` is
+    `p₁a₂t₄`, for the input `p₁a₂t₃t₄`. A form that only adds feet to what is heard stands alone.
+    """
+    shown, forms = input, []
+    for candidate in candidates:
+        overt, _, full = symbols(candidate).partition(" → ")
+        if "(" in full and _heard(full) == overt:
+            candidate = full
+        elif re.search("[ >]", full) and (aligned := _aligned(symbols(input), overt, full)):
+            shown, candidate = aligned
+        forms.append(candidate)
+    return (shown, forms) if len(set(forms)) == len(forms) else (input, list(candidates))
+
+
+def _aligned(input: str, overt: str, full: str) -> tuple[str, str] | None:
+    """Return the input and the output with indices, if `full` is an alignment of just those two."""
+    done = form = ""
+    rest, place = input, 0
+    for token in full.split():
+        if not (unit := _UNIT.fullmatch(token)):
+            return None
+        opening, before, after, closing = unit.groups()
+        index = ""
+        if before not in ("0", "."):
+            skipped, found, rest = rest.partition(before)
+            if not found or skipped.strip("/|[-+=. "):
+                return None
+            index = str(place := place + 1).translate(_SUBSCRIPTS)
+            done += skipped + before + index
+        form += "" if after == "0" else opening + (after or before) + index + closing
+    form = form.lstrip(".")
+    fits = form and not rest.strip("/|]-+=. ") and _heard(form) == _heard(overt)
+    return (done + rest, form) if fits else None
+
+
+def _heard(form: str) -> str:
+    return re.sub("[()₀-₉]", "", form)
 
 
 def _printable(text: str) -> str:

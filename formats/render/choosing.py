@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from otk.errors import OtkError, nearest
 from otk.formats.render.layout import letter
 from otk.formats.render.standings import Standings
-from otk.model.grammar import ARROWS, Grammar
-from otk.notation import symbols
+from otk.model.grammar import ARROWS, Grammar, Tableau
+from otk.notation import indexed, symbols
 
 FEW_CANDIDATES = 10
+_BOUNDED = " To draw one that is bounded, add max_insertions to the theory's [gen]."
 
 
 def inputs(grammar: Grammar, wanted: Sequence[str]) -> list[int]:
@@ -42,7 +43,7 @@ def candidates(
         if wanted is not None and wanted < 1:
             raise OtkError(f"candidates must be 1 or more, not {wanted}.")
         return relevant(wanted)
-    forms = [_spellings(each.tableau.candidates) for each in tableaux]
+    forms = [_spellings(each.tableau) for each in tableaux]
     known = {form for spellings in forms for form in spellings}
     texts = [wanted] if isinstance(wanted, str) else list(wanted)
     if len(texts) == 1 and texts[0].isdecimal() and texts[0] not in known:
@@ -52,7 +53,8 @@ def candidates(
         letters = [{letter(n): [row] for n, row in enumerate(rows)} for rows in relevant(None)]
         if not set().union(*letters).issuperset(map(_bare, names)):
             name = next(name.strip() for name in names if _bare(name) not in known)
-            raise OtkError(f'no candidate is "{name}"; the nearest are {nearest(name, known)}.')
+            cause = f'no candidate is "{name}"; the nearest are {nearest(name, known)}.'
+            raise OtkError(cause + _BOUNDED * tableaux[0].grammar.pruned)
         forms = letters
     return [
         list(dict.fromkeys(row for name in names for row in spellings.get(_bare(name), ())))
@@ -60,14 +62,17 @@ def candidates(
     ]
 
 
-def _spellings(forms: Sequence[str]) -> dict[str, list[int]]:
-    """File the rows under each whole form and, where no form is that, under their sides."""
+def _spellings(tableau: Tableau) -> dict[str, list[int]]:
+    """File the rows under each whole form and, where no form is that, under their sides.
+
+    The form that a tableau prints counts as a side.
+    """
     whole: dict[str, list[int]] = {}
     sides: dict[str, list[int]] = {}
-    for row, form in enumerate(forms):
+    for row, form in enumerate(tableau.candidates):
         whole.setdefault(_bare(form), []).append(row)
-        for side in ARROWS.split(form):
-            sides.setdefault(_bare(side), []).append(row)
+        for side in {*map(_bare, ARROWS.split(form) + indexed(tableau.input, [form])[1])}:
+            sides.setdefault(side, []).append(row)
     return sides | whole
 
 

@@ -11,7 +11,7 @@ from otk.formats.render import choosing, documents, text
 from otk.formats.render.comparative import Combination, Comparative
 from otk.formats.render.layout import Violations
 from otk.formats.render.standings import Standings
-from otk.formats.render.table import Block
+from otk.formats.render.table import Block, typeset
 from otk.model import values
 from otk.model.data import Data
 from otk.model.evaluation import best_parses, weights
@@ -41,12 +41,17 @@ class Style(Options):
     combination: bool = option(False, "Write W and L beside the marks.", SWITCH)
     numbers: bool = option(False, "Write every count as a number, even 0.", SWITCH)
     annotate: bool = option(False, "Tick the observed forms and add every note.", SWITCH)
+    slashes: bool = option(False, "Put each input between slashes.", SWITCH)
 
-    @property
-    def layout(self) -> type[Violations]:
+    def block(
+        self, standings: Standings, rows: Sequence[int], picked: bool, columns: list[int] | None
+    ) -> Block:
         if self.comparative and self.combination:
             raise OtkError("a tableau is either comparative or a combination; choose one.")
-        return Comparative if self.comparative else Combination if self.combination else Violations
+        kind = Comparative if self.comparative else Combination if self.combination else Violations
+        return kind(
+            standings, rows, picked, columns, self.numbers, self.annotate, self.slashes
+        ).block()
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,23 +90,15 @@ def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
     chosen = [Standings(grammar, t, observed[t]) for t in choosing.inputs(grammar, style.input)]
     columns, picked = _columns(grammar, style), style.candidates is not None
     shown = zip(chosen, choosing.candidates(chosen, style.candidates, style.all), strict=True)
-    return Drawing(
-        tuple(
-            style.layout(each, rows, picked, columns, style.numbers, style.annotate).block()
-            for each, rows in shown
-            if rows
-        )
-    )
+    return Drawing(tuple(style.block(each, rows, picked, columns) for each, rows in shown if rows))
 
 
 def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: Style) -> Drawing:
     """Lay out titled pairs of a winner and a loser, each with the constraints that part them."""
     blocks = []
     for title, winner, loser in pairs:
-        marks, forms = (
-            grammar.marks[[winner, loser]],
-            [grammar.candidates[c] for c in (winner, loser)],
-        )
+        marks = grammar.marks[[winner, loser]]
+        forms = [grammar.candidates[c] for c in (winner, loser)]
         inputs = [grammar.tableaux[grammar.tableau_of(c)].input for c in (winner, loser)]
         if inputs[0] != inputs[1]:  # two parses of a form whose input is hidden
             inputs, forms = [""], list(map(" ".join, zip(inputs, forms, strict=True)))
@@ -109,8 +106,7 @@ def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: St
         standings = Standings(replace(grammar, tableaux=(pair,), data=None), 0)
         differing = [int(k) for tier in standings.strata for k in tier if len({*marks[:, k]}) > 1]
         columns = _columns(grammar, style) or differing
-        layout = style.layout(standings, [0, 1], True, columns, style.numbers)
-        blocks.append(replace(layout.block(), title=title))
+        blocks.append(replace(style.block(standings, [0, 1], True, columns), title=typeset(title)))
     return Drawing(tuple(blocks))
 
 

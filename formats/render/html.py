@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from lxml.html import HtmlElement, tostring
 from lxml.html.builder import E
 
-from otk.formats.render.table import LONGEST_FORM, LONGEST_TITLE, Column, Piece, pages
+from otk.formats.render.table import FULL_SIZE, LONGEST_FORM, LONGEST_TITLE, Column, Piece, pages
 from otk.notation import Span, spans
 
 # The colours follow the page's, so a dark notebook works too.
@@ -31,10 +31,11 @@ div.otk table .bold {{ font-weight: bold }}
 div.otk table .turned > span {{ display: inline-block; writing-mode: vertical-rl; rotate: 180deg;
   text-orientation: sideways; text-align: left; white-space: pre-wrap; overflow-wrap: anywhere;
   height: max-content; max-height: {LONGEST_TITLE}em; vertical-align: bottom }}
-div.otk table .caps {{ font-variant-caps: small-caps }}
+div.otk .caps {{ font-variant-caps: small-caps }}
 div.otk table.plain {{ border: none; border-top: 1.5px solid; border-bottom: 1.5px solid }}
 div.otk table.plain thead {{ border-bottom: 1px solid }}
 div.otk table.plain th, div.otk table.plain td {{ border: none }}
+div.otk table.plain td {{ vertical-align: top; max-width: {FULL_SIZE}em }}
 div.otk p {{ margin: .3em 0; white-space: pre-wrap }}
 div.otk figure p {{ margin: .1em 0; font-size: .9em }}
 """
@@ -67,8 +68,8 @@ def _elements(block: Piece) -> list[HtmlElement]:
     ]
     head, body = E.thead(E.tr(*titles), *rows[: block.weighted]), E.tbody(*rows[block.weighted :])
     table = E.table(head, body, {"class": "plain" if block.plain else "tableau"})
-    above, below = _elements(block.title), _elements("\n".join(block.notes))
-    return [E.figure(*above, table, *below)]
+    above = [E.p(*_text(block.caption))] if block.title else []
+    return [E.figure(*above, table, *_elements("\n".join(block.notes)))]
 
 
 def _division(pieces: Iterable[Piece]) -> HtmlElement:

@@ -26,7 +26,7 @@ _PACKAGES = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{lmodern}
 
-% To use these tables in a paper, copy this block to its preamble.
+% To use these tables in a paper, copy the rest of this preamble into its own.
 \usepackage{graphicx,pifont,xcolor,colortbl}
 \usepackage[safe,tone]{tipa}
 \usepackage{arydshln} % after every other package for tables
@@ -67,7 +67,7 @@ def _blocks(panel: Piece) -> Iterator[str]:
         return
     rows = panel.rows
     head, body = rows[: panel.weighted], rows[panel.weighted :]
-    lines = math.ceil(max(column.ems for column in panel.columns) / LONGEST_FORM)
+    lines = math.ceil(max(column.ems for column in panel.columns) / panel.longest)
     step = max(1, _ROWS_ON_A_PAGE // max(1, lines))
     for start in range(0, len(body) or 1, step):
         notes = panel.notes if start + step >= len(body) else ()
@@ -79,12 +79,14 @@ def _block(
     block: Block, head: Sequence[Sequence[Cell]], body: Sequence[Sequence[Cell]]
 ) -> Iterator[str]:
     edge, end = ("", r" \\") if block.plain else ("|", r" \\ \hline")
-    columns = "".join(_specification(c) + _RULES[c.rule] * bool(edge) for c in block.columns)
+    columns = "".join(
+        _column(c, block.longest) + _RULES[c.rule] * bool(edge) for c in block.columns
+    )
     yield r"\begin{flushleft}\small\frenchspacing"
     yield r"\setlength\tabcolsep{.4em}\renewcommand\arraystretch{1.3}"
     yield r"\setlength\dashlinedash{2pt}\setlength\dashlinegap{2pt}\setlength\arrayrulewidth{.5pt}"
     if block.title:
-        yield rf"{{{escaped(spans(block.title))}}}\\*[.5ex]"
+        yield rf"{{{escaped(block.caption)}}}\\*[.5ex]"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{edge}{columns}}} \hline"
     yield _row(_title(block, column) for column in block.columns) + end
@@ -99,9 +101,9 @@ def _block(
     yield r"\end{flushleft}"
 
 
-def _specification(column: Column) -> str:
-    wraps = column.align == "left" and max(ems(column.title), column.ems) > LONGEST_FORM
-    ragged = rf">{{\raggedright\let\\\tabularnewline}}p{{{LONGEST_FORM:g}em}}"
+def _column(column: Column, longest: float) -> str:
+    wraps = column.align == "left" and max(ems(column.title), column.ems) > longest
+    ragged = rf">{{\raggedright\let\\\tabularnewline}}p{{{longest:g}em}}"
     return ragged if wraps else column.align[0]
 
 

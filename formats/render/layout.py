@@ -14,6 +14,7 @@ from otk.formats.render.table import Block, Cell, Column, Rule
 from otk.model.evaluation import lw_distance, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Floats
+from otk.notation import indexed
 from otk.results import counted
 
 FEW_CONSTRAINTS = 16  # beyond this, those that decide nothing are left out
@@ -67,13 +68,17 @@ class Violations:
     columns: Sequence[int] | None = None
     numbers: bool = False
     annotate: bool = False
+    slashes: bool = False
 
     def block(self) -> Block:
         grammar, tableau = self.standings.grammar, self.standings.tableau
-        forms = [Cell(tableau.candidates[r], bold=r in self.ticked) for r in self.rows]
+        input, texts = indexed(tableau.input, [tableau.candidates[row] for row in self.rows])
+        forms = [Cell(t, bold=r in self.ticked) for t, r in zip(texts, self.rows, strict=True)]
+        if self.slashes and input:
+            input = f"/{input.strip('/|')}/"
         columns = [
             Column("", [Cell(self.label(row)) for row in self.rows], "right", Rule.NONE),
-            Column(tableau.input, forms, "left", Rule.DOUBLE),
+            Column(input, forms, "left", Rule.DOUBLE),
         ]
         for k, following in zip(self.constraints, [*self.constraints[1:], None], strict=True):
             tied = following is not None and self.stratum[k] == self.stratum[following]
@@ -82,9 +87,7 @@ class Violations:
             columns.append(Column(grammar.names[k], cells, rule=rule))
         if totals := dict(self.totals()):
             columns[-1] = replace(columns[-1], rule=Rule.DOUBLE)
-            columns += [
-                Column(name, [*map(Cell, texts)], "right") for name, texts in totals.items()
-            ]
+            columns += [Column(name, [*map(Cell, own)], "right") for name, own in totals.items()]
         if not self.ranked:
             values = figures(weights(grammar.rankings, grammar.framework)[self.constraints])
             above = ["", "weight", *values, *[""] * len(totals)]

@@ -3,7 +3,7 @@
 import io
 import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 
@@ -14,15 +14,26 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import TextToPath
 
-from otk.formats.render.table import PAGE, Block, Rule, check_size
-from otk.formats.render.text import wrap
-from otk.notation import Span, spans
+from otk.formats.render.table import (
+    FONTS,
+    LONGEST_FORM,
+    LONGEST_TITLE,
+    PAGE,
+    Block,
+    Column,
+    Rule,
+    check_size,
+)
+from otk.formats.render.text import wrap, wrap_form
+from otk.notation import Span, heading, spans, symbols
 
 MOST_CELLS = 10_000
 _POINTS = 14
-_ROW, _PADDING, _GAP, _DOUBLE = 1.7, 0.5, 1.2, 0.16
-_FONTS = ["DejaVu Serif", "DejaVu Sans"]  # they come with matplotlib, and have the IPA and the hand
+_ROW, _LINE, _PADDING, _GAP, _DOUBLE = 1.7, 1.25, 0.5, 1.2, 0.16
 _MEASURE = TextToPath()
+
+Line = Sequence[Span]
+Look = Callable[[str], Line]
 
 
 def encode(blocks: Sequence[Block], kind: str) -> bytes:
@@ -55,36 +66,43 @@ class _Sheet:
         self.axes.set_axis_off()
         self.right = self.y = 0.0
         for panel in panels:
-            self._paragraph(panel.title, panel)
+            self._paragraph(panel.title, panel, heading)
             self._grid(panel)
             for note in panel.notes:
-                self._paragraph(note, panel)
+                self._paragraph(note, panel, spans)
             self.y += _GAP
         width, height = self.right + 0.4, self.y - _GAP + 0.4
         self.axes.set(xlim=(-0.2, width - 0.2), ylim=(height - 0.2, -0.2))
         self.figure.set_size_inches(width * _POINTS / 72, height * _POINTS / 72)
 
-    def _paragraph(self, text: str, panel: Block) -> None:
+    def _paragraph(self, text: str, panel: Block, look: Look) -> None:
         for line in wrap(text, max(45, int(2.1 * sum(_widths(panel))))) if text else ():
-            small = [span._replace(small=True) for span in spans(line)]
+            small = [span._replace(small=True) for span in look(line)]
             self._write(small, 0, self.y + 1.0)
             self.right, self.y = max(self.right, _width(small)), self.y + 1.4
 
     def _grid(self, panel: Block) -> None:
         columns, rows = panel.columns, panel.rows
         xs = list(accumulate(_widths(panel), initial=0.0))
-        turned = [_width(c.heading) + 2 * _PADDING for c in columns if panel.turns(c)]
-        ys = list(accumulate([max([_ROW, *turned]), *[_ROW] * len(rows)], initial=self.y))
+        titles = [_title(panel, column) for column in columns]
+        header = max(
+            max(map(_width, title)) + 2 * _PADDING if panel.turns(column) else _height(title)
+            for column, title in zip(columns, titles, strict=True)
+        )
+        heights = [max(_height(_lines(cell.text)) for cell in row) for row in rows]
+        ys = list(accumulate([max(_ROW, header), *heights], initial=self.y))
         for c, (column, (left, right)) in enumerate(zip(columns, pairwise(xs), strict=True)):
             if panel.turns(column):
-                self._write(column.heading, (left + right) / 2 + 0.3, ys[1] - _PADDING, turned=True)
+                first = (left + right - _LINE * (len(titles[c]) - 1)) / 2 + 0.3
+                for n, line in enumerate(titles[c]):
+                    self._write(line, first + n * _LINE, ys[1] - _PADDING, turned=True)
             else:
-                self._place(column.heading, False, column.align, left, right, ys[1])
+                self._place(titles[c], False, column.align, left, right, ys[1])
             for row, (top, bottom) in zip(rows, pairwise(ys[1:]), strict=True):
                 if row[c].shaded:
-                    shade = Rectangle((left, top), right - left, _ROW, color="0.85", linewidth=0)
+                    shade = Rectangle((left, top), right - left, bottom - top, color="0.85", lw=0)
                     self.axes.add_patch(shade)
-                self._place(spans(row[c].text), row[c].bold, column.align, left, right, bottom)
+                self._place(_lines(row[c].text), row[c].bold, column.align, left, right, bottom)
         edges = [(column.rule, x) for column, x in zip(columns, xs[1:], strict=True)]
         solid = [0.0, *(x for rule, x in edges if rule in (Rule.SOLID, Rule.DOUBLE))]
         solid += [x - _DOUBLE for rule, x in edges if rule == Rule.DOUBLE]
@@ -95,14 +113,15 @@ class _Sheet:
         self.right, self.y = max(self.right, xs[-1]), ys[-1]
 
     def _place(
-        self, text: Sequence[Span], bold: bool, align: str, left: float, right: float, bottom: float
+        self, text: list[Line], bold: bool, align: str, left: float, right: float, bottom: float
     ) -> None:
-        spare = right - left - _width(text, bold)
-        indent = {"left": _PADDING, "center": spare / 2, "right": spare - _PADDING}[align]
-        self._write(text, left + indent, bottom - 0.55, bold)
+        for n, line in enumerate(reversed(text)):
+            spare = right - left - _width(line, bold)
+            indent = {"left": _PADDING, "center": spare / 2, "right": spare - _PADDING}[align]
+            self._write(line, left + indent, bottom - 0.55 - n * _LINE, bold)
 
     def _write(
-        self, text: Sequence[Span], x: float, y: float, bold: bool = False, turned: bool = False
+        self, text: Line, x: float, y: float, bold: bool = False, turned: bool = False
     ) -> None:
         for letters, size in _runs(text):
             font = _font(size * _POINTS, bold)
@@ -113,17 +132,34 @@ class _Sheet:
 
 
 def _widths(block: Block) -> list[float]:
-    return [
-        2 * _PADDING
-        + max(
-            1 if block.turns(column) else _width(column.heading),
-            *(_width(spans(cell.text), cell.bold) for cell in column.distinct),
-        )
-        for column in block.columns
-    ]
+    widths = []
+    for column in block.columns:
+        title = _title(block, column)
+        head = 1 + _LINE * (len(title) - 1) if block.turns(column) else max(map(_width, title))
+        cells = (_width(line, cell.bold) for cell in column.distinct for line in _lines(cell.text))
+        widths.append(2 * _PADDING + max([head, *cells]))
+    return widths
 
 
-def _runs(text: Sequence[Span]) -> list[tuple[str, float]]:
+def _title(block: Block, column: Column) -> list[Line]:
+    look = heading if column.align == "center" else spans
+    return _lines(column.title, look, LONGEST_TITLE if block.turns(column) else LONGEST_FORM)
+
+
+@lru_cache(maxsize=4096)
+def _lines(text: str, look: Look = spans, room: float = LONGEST_FORM) -> list[Line]:
+    """Break text that is wider than the `room` into lines."""
+    if (width := _width(look(text))) <= room:
+        return [look(text)]
+    plain = symbols(text)
+    return list(map(look, wrap_form(plain, int(len(plain) * room / width))))
+
+
+def _height(text: list[Line]) -> float:
+    return _ROW + _LINE * (len(text) - 1)
+
+
+def _runs(text: Line) -> list[tuple[str, float]]:
     """Return stretches of one size. Small capitals are capitals, made small."""
     runs = []
     for span in text:
@@ -134,7 +170,7 @@ def _runs(text: Sequence[Span]) -> list[tuple[str, float]]:
     return runs
 
 
-def _width(text: Sequence[Span], bold: bool = False) -> float:
+def _width(text: Line, bold: bool = False) -> float:
     return sum(size * _advance(letters, bold) for letters, size in _runs(text))
 
 
@@ -149,4 +185,4 @@ def _advance(letters: str, bold: bool) -> float:
 
 
 def _font(points: float, bold: bool) -> FontProperties:
-    return FontProperties(_FONTS, weight="bold" if bold else "normal", size=points)
+    return FontProperties(FONTS, weight="bold" if bold else "normal", size=points)

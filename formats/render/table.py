@@ -13,10 +13,13 @@ from otk.notation import Span, heading, spans
 
 # Lengths on paper, in ems.
 PAGE = 60.0  # a line of 7.5-point type: a tableau is shrunk so far, and then cut
+FULL_SIZE = 45.0  # a line of 10-point type
 PADDING = 0.9
 LINE = 1.2
 LONGEST_FORM = 26.0
 LONGEST_TITLE = 18.0
+
+FONTS = ["DejaVu Serif", "DejaVu Sans"]  # they come with matplotlib, and have the IPA and the hand
 
 
 class Rule(StrEnum):
@@ -78,6 +81,18 @@ class Block:
         return 1 if self.plain else 2
 
     @property
+    def caption(self) -> tuple[Span, ...]:
+        """A tableau's title is a ranking, so it is set like the names of constraints."""
+        return spans(self.title) if self.plain else heading(self.title)
+
+    @cached_property
+    def longest(self) -> float:
+        """The width at which text wraps. A lone column of long text may fill the line."""
+        others = sorted(max(c.ems, ems(c.title)) + PADDING for c in self.columns)[:-1]
+        room = math.floor(FULL_SIZE - sum(others) - PADDING) if self.plain else 0
+        return max(LONGEST_FORM, room)
+
+    @property
     def rows(self) -> list[tuple[Cell, ...]]:
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
@@ -112,6 +127,11 @@ class Block:
 Piece = str | Block  # a paragraph, or something to draw
 
 
+def typeset(text: str) -> str:
+    """Write domination with its own sign, where a terminal has the two that can be typed."""
+    return text.replace(" >> ", " ≫ ")
+
+
 def pages(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Yield the pieces, with each block in panels that fit on paper."""
     for piece in pieces:
@@ -136,7 +156,7 @@ def widths(table: Block) -> list[float]:
         title = ems(column.title)
         if table.turns(column):
             title = LINE * math.ceil(title / LONGEST_TITLE)
-        result.append(min(max(title, column.ems), LONGEST_FORM) + PADDING)
+        result.append(min(max(title, column.ems), table.longest) + PADDING)
     return result
 
 

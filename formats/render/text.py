@@ -28,7 +28,7 @@ def encode(tables: Sequence[Block]) -> bytes:
     return f"{render(tables)}\n".encode()
 
 
-def _wrap_form(form: str, width: int) -> list[str]:
+def wrap_form(form: str, width: int) -> list[str]:
     parts = [form] if cell_len(form) <= width else re.split(" (?=→ )", form, maxsplit=1)
     return [line for part in parts for line in wrap(part, width)]
 
@@ -67,7 +67,7 @@ class _Grid:
         if column.align == "left" and self.table.turned:
             most = self.room * 2 // 5
             forms = map(symbols, (column.title, *texts))
-            longest = max(cell_len(line) for form in forms for line in _wrap_form(form, most))
+            longest = max(cell_len(line) for form in forms for line in wrap_form(form, most))
         return longest + (1 if column.rule == Rule.NONE else 2)
 
     def fits(self) -> bool:
@@ -97,7 +97,7 @@ class _Grid:
     def _row(self, cells: Sequence[Cell]) -> Iterator[str]:
         parts = list(zip(self.table.columns, self.widths, cells, strict=True))
         texts = [
-            _wrap_form(symbols(cell.text), width - 2)
+            wrap_form(symbols(cell.text), width - 2)
             if column.align == "left"
             else [symbols(cell.text)]
             for column, width, cell in parts

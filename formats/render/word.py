@@ -17,6 +17,7 @@ from docx.shared import Inches, Pt
 from lxml import etree
 
 from otk.formats.render.table import (
+    FULL_SIZE,
     LONGEST_TITLE,
     PADDING,
     Block,
@@ -33,7 +34,7 @@ from otk.notation import Span, spans
 MOST_CELLS = 150_000  # some 400 pages, and a gigabyte while they are built
 _POINTS = 10
 _ROWS_ON_A_PAGE = 30  # a shorter table is kept in one piece
-_LINE_POINTS = 450  # fits between the margins of A4 and of US Letter
+_LINE_POINTS = _POINTS * FULL_SIZE  # fits between the margins of A4 and of US Letter
 _BORDERS = {Rule.NONE: "nil", Rule.DASHED: "dashed", Rule.SOLID: "single", Rule.DOUBLE: "double"}
 
 
@@ -53,8 +54,8 @@ def encode(pieces: Sequence[Piece]) -> bytes:
         if isinstance(panel, str):
             elements = _paragraphs(panel)
         else:
-            notes = _paragraphs("\n".join(panel.notes))
-            elements = [*_paragraphs(panel.title), _table(panel), *notes]
+            title = [_paragraph(panel.caption)] if panel.title else []
+            elements = [*title, _table(panel), *_paragraphs("\n".join(panel.notes))]
         for element in [*elements, _paragraph([], keep=False)]:
             end.addprevious(element)
     file = io.BytesIO()
@@ -100,6 +101,7 @@ def _table(table: Block) -> etree._Element:
                     spans(cell.text) if place else c.heading,
                     cell._replace(text=""),
                     "turned" if place == 0 and table.turns(c) else c.align,
+                    "bottom" if place == 0 else "top" if table.plain else "center",
                     c.rule,
                     size,
                     points,
@@ -116,7 +118,14 @@ def _table(table: Block) -> etree._Element:
 
 @lru_cache(maxsize=1024)
 def _cell(
-    text: Sequence[Span], cell: Cell, align: str, rule: Rule, size: int, points: float, keep: bool
+    text: Sequence[Span],
+    cell: Cell,
+    align: str,
+    level: str,
+    rule: Rule,
+    size: int,
+    points: float,
+    keep: bool,
 ) -> etree._Element:
     turned = align == "turned"
     borders = _w("tcBorders", _border("right", rule))
@@ -125,7 +134,7 @@ def _cell(
         properties.append(_w("shd", val="clear", color="auto", fill="D9D9D9"))
     if turned:
         properties.append(_w("textDirection", val="btLr"))
-    properties.append(_w("vAlign", val="center"))
+    properties.append(_w("vAlign", val="center" if turned else level))
     align = "left" if turned else align
     return _w("tc", properties, _paragraph(text, align, cell.bold, points, keep))
 

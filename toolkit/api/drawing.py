@@ -1,6 +1,7 @@
 """Tableaux, and results as documents."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from otk.api.loading import DataLike, GrammarLike, load
@@ -28,8 +29,8 @@ def draw(
 
     The options are those of `otk tableau`: `ranking` or `initial` gives other values; `input`,
     `constraints` and `candidates` choose what to show; `comparative`, `combination`, `numbers`,
-    `annotate` and `all` say how. With `arguments`, otk finds the rankings that the data require,
-    and draws a small tableau for each.
+    `annotate`, `slashes` and `all` say how. With `arguments`, otk finds the rankings that the data
+    require, and draws a small tableau for each.
     """
     style, rest = Style.split({name: v for name, v in options.items() if v is not None})
     loaded, attested = load(grammar, data, **rest)
@@ -49,12 +50,14 @@ def _arguments(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
     solution = solve(grammar, data)
     if solution.grammar is None:
         raise OtkError("no ranking generates these data; otk solve shows why.")
-    pairs = [
-        (str(argument).replace(">>", "≫"), evidence.winner_number, evidence.loser_number)
-        for argument in solution.arguments
-        for evidence in argument.evidence
-        if evidence.winner_number is not None and evidence.loser_number is not None
-    ]
+    pairs = []
+    for argument in solution.arguments:
+        for pair in argument.evidence:
+            if pair.winner_number is not None and pair.loser_number is not None:
+                # Its title claims only the part of the argument that this pair shows.
+                below = tuple(n for n, more in pair.differences if more < 0 and n in argument.below)
+                claim = replace(argument, below=below or argument.below)
+                pairs.append((str(claim), pair.winner_number, pair.loser_number))
     if not pairs:
         raise OtkError("these data require no ranking, so there is no argument to draw.")
     if any(parse.parse != parse.output for parse in solution.parses):

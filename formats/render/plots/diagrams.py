@@ -17,7 +17,7 @@ from otk.files import DIAGRAMS, AnyPath, check_suffix, replacing
 from otk.formats.render import latex
 from otk.formats.render.plots.canvas import Canvas, Look, drawing
 from otk.formats.render.plots.layering import arrange
-from otk.formats.render.table import ems
+from otk.formats.render.table import FONTS, ems
 from otk.notation import Span, heading
 
 MOST_LINES = 600  # no picture with more can be read
@@ -127,7 +127,8 @@ def _picture(diagram: Diagram, canvas: Canvas) -> None:
     axes, (middles, corners) = canvas.axes, diagram.layout
     ring = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": "black", "lw": 0.7}
     for lines, text, (x, y) in zip(diagram.nodes, diagram.texts, middles, strict=True):
-        axes.text(x, y, "\n".join(text), ha="center", va="center", bbox=None if lines else ring)
+        look = {"ha": "center", "va": "center", "bbox": None if lines else ring}
+        axes.text(x, y, "\n".join(text), look, family=[*FONTS, "serif"])
     for link, route in zip(diagram.links, corners, strict=True):
         axes.add_patch(
             FancyArrowPatch(

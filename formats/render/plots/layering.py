@@ -59,6 +59,9 @@ def _layers(count: int, edges: Sequence[Edge]) -> list[int]:
     layer = [0] * count
     for node in graphlib.TopologicalSorter(above).static_order():
         layer[node] = max((layer[high] + 1 for high in above[node]), default=0)
+    # A node that nothing dominates stands just above its highest child, so its lines are short.
+    for top in (node for node in above if not above[node]):
+        layer[top] = min((layer[low] - 1 for low in above if top in above[low]), default=0)
     return layer
 
 

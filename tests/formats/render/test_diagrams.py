@@ -109,3 +109,8 @@ def test_edges_pass_between_the_nodes_and_run_down_unless_in_a_cycle(pairs):
             boxes += [(point, 0.2) for point in route[1:-1]]
         for ((x, layer), width), ((other, its_layer), its_width) in combinations(boxes, 2):
             assert layer != its_layer or abs(x - other) >= (width + its_width) / 2 - 1e-9
+
+
+def test_an_undominated_node_stands_just_above_its_children():
+    places, _ = arrange([1] * 4, [(0, 1), (1, 2), (3, 2)], 0.2)
+    assert [layer for _, layer in places] == [0, 1, 2, 1]

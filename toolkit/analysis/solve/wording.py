@@ -1,6 +1,7 @@
 """A solution in sentences and tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from otk.analysis.ercs.biases import Bias
@@ -11,6 +12,7 @@ from otk.analysis.questions import Method, Space
 from otk.analysis.solve.analyses import Analysis, described
 from otk.analysis.solve.conflicts import Conflict
 from otk.model.grammar import ARROW
+from otk.notation import indexed
 from otk.results import Column, Part, Table, counted
 
 if TYPE_CHECKING:
@@ -100,7 +102,7 @@ def _conflict(conflict: Conflict, space: Space) -> Iterator[Part]:
 
 
 def _conditions(comparisons: Iterable[Comparison], space: Space) -> Table:
-    rows = [(comparison.demand(space), str(comparison)) for comparison in comparisons]
+    rows = [(comparison.demand(space), _printed(comparison)) for comparison in comparisons]
     return Table("conditions", "", ["Condition", _EVIDENCE], rows)
 
 
@@ -143,7 +145,14 @@ def _evidence(analysis: Analysis) -> Iterator[Part]:
 def _arguments(analysis: Analysis) -> Iterator[tuple[str | None, str]]:
     for argument in analysis.arguments:
         for n, pair in enumerate(argument.evidence):
-            yield None if n else str(argument), str(pair)
+            yield None if n else str(argument), _printed(pair)
+
+
+def _printed(pair: Comparison) -> str:
+    if pair.input and pair.winner and pair.loser:
+        input, (winner, loser) = indexed(pair.input, [pair.winner, pair.loser])
+        pair = replace(pair, input=input, winner=winner, loser=loser)
+    return str(pair)
 
 
 def _sufficient(solution: "Solution") -> Iterator[Part]:

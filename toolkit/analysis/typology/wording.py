@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from otk.analysis.solve.analyses import described
 from otk.analysis.solve.wording import some
 from otk.model.framework import Framework
+from otk.notation import indexed
 from otk.results import Column, Part, Table, counted
 
 if TYPE_CHECKING:
@@ -29,11 +30,16 @@ def parts(typology: "Typology") -> Iterator[Part]:
         header = ["If this input", "has this output", "then this input", "has that output"]
         yield Table("t-order", title, header, typology.t_order)
     titles = ["Language", "Overt"][: 1 + typology.hides_structure]
+    inputs, printed = _printed(typology)
     grid = (
-        (*(each.name, each.overt)[: len(titles)], each.rankings, *each.outputs)
+        (
+            *(each.name, each.overt)[: len(titles)],
+            each.rankings,
+            *map(dict.get, printed, each.outputs),
+        )
         for each in languages
     )
-    yield Table("grid", "", [*titles, _RANKINGS, *typology.inputs], grid, detail=aside)
+    yield Table("grid", "", [*titles, _RANKINGS, *inputs], grid, detail=aside)
     grammars = ((each.name, described(each.values, typology.framework)) for each in languages)
     yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)
     winners = (
@@ -45,6 +51,20 @@ def parts(typology: "Typology") -> Iterator[Part]:
     title = "The share of all rankings that generate each language, as a learner hears it:"
     columns = [Column("Language"), Column("Analyses", ","), _RANKINGS, Column("Share", ".4%")]
     yield Table("volumes", title, columns, lambda: _volumes(typology), detail=True)
+
+
+def _printed(typology: "Typology") -> tuple[list[str], list[dict[str, str]]]:
+    """Return each input as a journal prints it, and the same for each of its winners."""
+    inputs, printed = [], []
+    columns = zip(*(each.outputs for each in typology.languages), strict=True)
+    for input, column in zip(typology.inputs, columns, strict=False):
+        tied = {label: label.split(" ~ ") for label in set(column)}
+        forms = list({form for own in tied.values() for form in own})
+        shown, texts = indexed(input, forms)
+        text = dict(zip(forms, texts, strict=True))
+        inputs.append(shown)
+        printed.append({label: " ~ ".join(text[f] for f in own) for label, own in tied.items()})
+    return inputs, printed
 
 
 def _summary(typology: "Typology") -> Iterator[str]:

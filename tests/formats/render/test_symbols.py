@@ -1,7 +1,7 @@
 import pytest
 from parselmouth import praat
 
-from otk.notation import TRIGRAPHS, spans, symbols
+from otk.notation import TRIGRAPHS, Span, spans, symbols
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_everything_else_stays_as_it_is(awkward):
 
 
 def test_small_type_is_kept_apart():
-    assert spans(r"N\s{O}C\s{\sw}") == (("N", False), ("O", True), ("C", False), ("ə", True))
+    assert spans(r"N\s{O}C\s{\sw}") == (Span("N"), Span("O", True), Span("C"), Span("ə", True))
 
 
 def test_trigraphs_are_praats():
