@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from otk.formats.render.layout import Violations, count
+from otk.formats.render.layout import Violations, count, written
 from otk.formats.render.table import Cell
 
 
@@ -62,6 +62,5 @@ class Combination(Comparative):
         return Violations.label(self, row)
 
     def cell(self, row: int, k: int) -> Cell:
-        number = self.standings.tableau.marks[row, k]
-        marks = "*" * int(number) if self.starred else count(number) * bool(number or self.numbers)
+        marks = written(self.standings.tableau.marks[row, k], self.starred, self.numbers)
         return Cell(f"{marks}{'' if self.starred else ' '}{self.preference(row, k)[-1:]}".strip())

@@ -6,9 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_lowercase
 
-import numpy as np
-from numpy.typing import NDArray
-
 from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block, Cell, Column, Rule
 from otk.model.evaluation import lw_distance, weights
@@ -42,11 +39,9 @@ def can_be_stars(marks: Floats) -> bool:
     return set(marks.flat) <= set(range(MOST_STARS + 1))
 
 
-def stars(marks: Floats) -> NDArray[np.str_]:
-    """Write marks as stars if they all can be, and otherwise as numbers."""
-    starred = can_be_stars(marks)
-    texts = ["*" * int(m) if starred else count(m) * bool(m) for m in marks.flat]
-    return np.reshape(texts, marks.shape)
+def written(marks: float, starred: bool, zero: bool = False) -> str:
+    """Write a cell's marks as stars, or as a number, which is 0 only if `zero` says so."""
+    return "*" * int(marks) if starred else count(marks) * bool(marks or zero)
 
 
 def letter(place: int) -> str:
@@ -171,15 +166,10 @@ class Violations:
     def cell(self, row: int, k: int) -> Cell:
         marks = self.standings.tableau.marks
         fatal = self.fatal.get(row) == k
-        if self.starred:
-            text = "*" * int(marks[row, k])
-            if fatal:
-                excess = int(marks[self.standings.winners[0], k]) + 1
-                text = f"{text[:excess]}!{text[excess:]}"
-        else:
-            text = (
-                count(marks[row, k]) if marks[row, k] or self.numbers or fatal else ""
-            ) + "!" * fatal
+        text = written(marks[row, k], self.starred, self.numbers or fatal)
+        if fatal:
+            excess = int(marks[self.standings.winners[0], k]) + 1 if self.starred else len(text)
+            text = f"{text[:excess]}!{text[excess:]}"
         return Cell(text, shaded=self.stratum[k] > self.decided[row])
 
     def totals(self) -> Iterator[tuple[str, list[str]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from otk.errors import OtkError
 from otk.formats.render.documents import block
 from otk.formats.render.drawing import Drawing, Style, tableaux
-from otk.formats.render.layout import letter, stars
+from otk.formats.render.layout import can_be_stars, letter, written
 from otk.formats.render.table import Block, Cell, Column, Piece, Rule, pages
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
@@ -40,7 +40,7 @@ def _pieces(thing: object) -> Iterable[Piece]:
 
 
 def _grammar(grammar: Grammar) -> Iterator[Piece]:
-    titles = ["Constraint", Title("Value", "z.3f")]
+    titles = Title("Constraint"), Title("Value", "z.3f")
     yield block(Table("values", repr(grammar)[1:-1], titles, grammar.values.items()), MOST_ROWS)
     first = Style(input=tuple(dict.fromkeys(t.input for t in grammar.tableaux[:MOST_TABLEAUX])))
     try:
@@ -57,10 +57,12 @@ def _tableau(tableau: Tableau) -> Block:
     """Alone it has no winner, and it has names for its columns only if it came from a grammar."""
     forms, marks = tableau.candidates[:MOST_ROWS], tableau.marks[:MOST_ROWS]
     names = tableau.constraints or [str(k + 1) for k in range(marks.shape[1])]
+    starred = can_be_stars(marks)
+    cells = [[Cell(written(number, starred)) for number in own] for own in marks.T]
     columns = [
         Column("", [Cell(f"{letter(row)}.") for row in range(len(forms))], "right", Rule.NONE),
         Column(tableau.input, [*map(Cell, forms)], "left", Rule.DOUBLE),
-        *(Column(n, [*map(Cell, cells)]) for n, cells in zip(names, stars(marks).T, strict=True)),
+        *map(Column, names, cells),
     ]
     left = len(tableau.candidates) - len(forms)
     return Block(columns, [f"{left:,} of {left + len(forms):,} candidates left out."] * (left > 0))
@@ -68,6 +70,6 @@ def _tableau(tableau: Tableau) -> Block:
 
 def _data(data: Data) -> Block:
     overt = all(datum.input is None for datum in data.rows)
-    titles = ["Input", "Output", Title("Frequency", ",.10g")][overt:]
+    titles = [Title("Input"), Title("Output"), Title("Frequency", ",.10g")][overt:]
     rows = ((datum.input, datum.output, datum.weight)[overt:] for datum in data.rows)
-    return block(Table("data", data.label, titles, rows), MOST_ROWS)  # type: ignore[arg-type]
+    return block(Table("data", data.label, titles, rows), MOST_ROWS)

@@ -196,6 +196,7 @@ def test_diacritics_work_composed_or_not(classes, words):
         ('"patez"', '"pats"', 7, ["twice"]),
         ('"patez"', '"(patez"', 7, ['no ")"']),
         ('"X>0"', '"d->t"', 12, ['">" alone']),
+        ("patz = [", '"/bad/" = "ba"\npatz = [', 7, ["listed twice"]),
         ('"X>0"', '"p|t"', 12, ["{p t}"]),
         ('"X>0"', '"ə"', 12, ["add it to a class"]),
         ("[constraints]", "[GEN]", 8, ['nearest are "gen"']),

@@ -13,11 +13,12 @@ from otk.formats.theory import theory_in
 from otk.model import values
 from otk.model.grammar import Grammar
 from otk.options import texts
-from otk.theory import notes, tables
+from otk.theory import notes
+from otk.theory.checking import MarkCheck, checked
+from otk.theory.extending import extended
 from otk.theory.inventory import inferred
 from otk.theory.marks import Marks
 from otk.theory.reader import bare
-from otk.theory.tables import MarkCheck
 from otk.theory.theory import Theory
 from otk.theory.typed import Typed
 
@@ -69,7 +70,7 @@ def marks(
     if table is not None:
         if inputs or candidates:
             raise OtkError("a table is checked as a whole; leave out --input and --candidate.")
-        return tables.checked(_tableaux(table, reading), theory, chosen)
+        return checked(_tableaux(table, reading), theory, chosen)
     reading.check_met()
     if not candidates:
         batches = theory.batches(kept, inputs)
@@ -112,10 +113,10 @@ def add_constraints(
     table = _tableaux(grammar, reading)
     if isinstance(classes, Theory | str | PathLike):
         theory = classes if isinstance(classes, Theory) else read_theory(classes)
-        return tables.extended(table, added, theory, theory.inventory)
+        return extended(table, added, theory, theory.inventory)
     found = inferred(bare(form) for t in table.tableaux for form in (t.input, *t.candidates))
     theory = Theory(symbols=list(found.symbols), classes=classes) if classes else Theory()
-    return tables.extended(table, added, theory, theory.inventory if classes else found)
+    return extended(table, added, theory, theory.inventory if classes else found)
 
 
 def _declared(constraints: Texts) -> dict[str, Any]:

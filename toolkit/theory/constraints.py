@@ -1,7 +1,7 @@
 """CON: each constraint is a list of patterns whose marks add up, or a Python function."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -69,6 +69,11 @@ def definitions(theory: Entry, inventory: Inventory) -> Iterator[Definition]:
     for name, entry in theory["constraints"].items():
         with entry.blamed():
             yield _definition(name, entry, inventory)
+
+
+def check_new(names: Iterable[str], taken: Container[str]) -> None:
+    for name in (name for name in names if name in taken):
+        raise OtkError(f'there is a constraint "{name}" already; choose another name.')
 
 
 def matchers(entry: Entry, inventory: Inventory, tier: str | None = None) -> list[Matcher]:

@@ -98,7 +98,7 @@ def spelling_of(entry: Entry, inventory: Inventory, prosody: Prosody) -> Spellin
     if any(len(sounds) > 1 for sounds in heard.values()):
         entry["heard"].fail('give each symbol one sound, as in "K>C".')
     return Spelling(
-        syllabic=bool(prosody.stress and not prosody.nuclei),
+        syllabic=prosody.syllabic,
         dotted=bool(prosody.nuclei),
         stray=prosody.stray,
         feet=prosody.stress == Stress.FEET,

@@ -33,8 +33,6 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Prosody:
-    """With `stress` but no `nuclei`, each unit is a syllable."""
-
     nuclei: frozenset[str] = _NONE
     stray: bool = False
     stress: Stress | None = None
@@ -43,6 +41,11 @@ class Prosody:
     def __bool__(self) -> bool:
         return bool(self.nuclei or self.stress)
 
+    @property
+    def syllabic(self) -> bool:
+        """With `stress` but no `nuclei`, each unit is a syllable."""
+        return bool(self.stress and not self.nuclei)
+
     def is_complete(self, place: Place) -> bool:
         lacks_main = self.stress and self.main and not place.has_main
         return place.syllable is None and not place.owed and not lacks_main
@@ -50,7 +53,7 @@ class Prosody:
     def options(self, place: Place, symbol: str) -> Iterator[tuple[Labels, Place]]:
         if not self or not symbol:
             yield _NONE, place
-        elif not self.nuclei:
+        elif self.syllabic:
             yield from ((labels | WHOLE_SYLLABLE, then) for labels, then in self._syllables(place))
         elif place.syllable is not None:
             yield from self._segments(place, place.syllable, symbol)

@@ -16,7 +16,7 @@ from otk.model.grammar import Grammar, Tableau
 from otk.options import whole
 from otk.theory import candidates, notes
 from otk.theory.candidates import Batch
-from otk.theory.constraints import Definition, definitions
+from otk.theory.constraints import Definition, check_new, definitions
 from otk.theory.declaring import gen_of, inventory_of, shapes_of, spelling_of
 from otk.theory.entries import KEYS, Entry
 from otk.theory.inventory import composed
@@ -65,6 +65,8 @@ class Theory:
         # One input has one name, even if it is written both with slashes and without.
         named = [*(input for input, _ in self._typed), *words]
         self._names = {bare(composed(input)): composed(input) for input in reversed(named)}
+        for input in (input for input, _ in self._typed if self._names[bare(input)] != input):
+            entry["candidates"][input].fail("this input is listed twice; join its candidates.")
         words += [form for pair in self._typed for form in pair]
         words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
         with entry.blamed():
@@ -85,8 +87,7 @@ class Theory:
     def adding(self, constraints: Mapping[str, Any]) -> Self:
         """Return a copy with more constraints, each a pattern, a list of them, or a function."""
         own = self._entry["constraints"].table()
-        for name in own.keys() & constraints.keys():
-            raise OtkError(f'there is a constraint "{name}" already; choose another name.')
+        check_new(constraints, own)
         return self.replacing(constraints={**own, **constraints})
 
     def grammar(self, without: Iterable[str] = ()) -> Grammar:

@@ -10,7 +10,7 @@ from itertools import accumulate, groupby, islice, pairwise
 import numpy as np
 
 from otk.errors import OtkError
-from otk.model.grammar import ARROW, ARROWS
+from otk.model.grammar import ARROW, ARROWS, Grammar
 from otk.theory.alignment import Aligner
 from otk.theory.candidates import Batch
 from otk.theory.constraints import Definition
@@ -24,6 +24,10 @@ from otk.theory.units import ROLES, Row, Rows
 Pair = tuple[str, str]  # an input and a candidate
 
 _MOST_ALIGNMENTS = 2000
+
+
+def pairs_in(grammar: Grammar) -> list[Pair]:
+    return [(t.input, candidate) for t in grammar.tableaux for candidate in t.candidates]
 
 
 class Typed:
@@ -52,7 +56,7 @@ class Typed:
             text = text.replace(symbol, "") if set(symbol) & set(PROSODY) else text
         self.shown = set(text) & set(PROSODY)
         prosody = gen.prosody
-        syllabic = bool(prosody.stress and not prosody.nuclei)
+        syllabic = prosody.syllabic
         nuclei = prosody.nuclei or inventory.members("nucleus") or inventory.members("V")
         divided = bool(prosody.nuclei or {".", "⟨"} & self.shown or {*ROLES, "."} & names)
         self.reader = reader = Reader(

@@ -1,28 +1,21 @@
-"""A theory applied to a table that already exists: to check its marks, or to add a column."""
+"""Checking the marks of a table, such as one counted by hand, against a theory."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.model.framework import Framework
-from otk.model.grammar import Constraint, Grammar, Tableau
-from otk.model.values import STRATUM_GAP
+from otk.model.grammar import Grammar
 from otk.notation import symbols
 from otk.results import Column, Part, Presentable, Table, counted
 from otk.theory import notes
-from otk.theory.constraints import Definition, definitions
-from otk.theory.entries import Entry
-from otk.theory.inventory import Inventory
+from otk.theory.constraints import Definition
 from otk.theory.marks import stretches
 from otk.theory.theory import Theory
-from otk.theory.typed import Pair, Typed
-
-_log = logging.getLogger("otk")
+from otk.theory.typed import Typed, pairs_in
 
 
 class Difference(NamedTuple):
@@ -90,10 +83,6 @@ class MarkCheck(Presentable):
         return f"<MarkCheck: {len(self.differences):,} of {counted(self.compared, 'cell')} differ>"
 
 
-def pairs_in(grammar: Grammar) -> list[Pair]:
-    return [(t.input, candidate) for t in grammar.tableaux for candidate in t.candidates]
-
-
 def checked(table: Grammar, theory: Theory, constraints: Sequence[Definition]) -> MarkCheck:
     """Compare the columns that have the same name, or whose abbreviation is the theory's name."""
     columns = {_plain(c.abbreviation): k for k, c in enumerate(table.constraints)}
@@ -137,45 +126,3 @@ def checked(table: Grammar, theory: Theory, constraints: Sequence[Definition]) -
 
 def _plain(name: str) -> str:
     return "".join(symbols(name).split()).casefold()
-
-
-def extended(
-    grammar: Grammar, added: Mapping[str, Any], theory: Theory, inventory: Inventory
-) -> Grammar:
-    """Return the grammar with more constraints, whose patterns read its candidates as typed."""
-    if grammar.pruned:
-        cause = "holds only the candidates that could win before; add the constraint to its theory."
-        raise OtkError(cause, grammar.source or "the grammar")
-    for name in added.keys() & grammar.positions.keys():
-        raise OtkError(f'there is a constraint "{name}" already; choose another name.')
-    new, pairs = list(definitions(Entry({"constraints": added}), inventory)), pairs_in(grammar)
-    columns = {c.name: np.array([c.call(*pair) for pair in pairs]) for c in new if c.function}
-    if patterned := [c for c in new if not c.function]:
-        typed = Typed(pairs, inventory, theory.gen, patterned)
-        batch = typed.as_they_are()
-        for cause in typed.problems.values():
-            raise OtkError(cause, grammar.source)
-        columns |= {c.name: c.count(batch.rows) for c in patterned}
-        notes.on_structure(patterned, inventory, [batch])
-    marks = np.column_stack([grammar.marks, *(columns[c.name] for c in new)])
-    notes.on_marks(new, marks[:, len(grammar.names) :])
-    blocks = zip(grammar.tableaux, np.split(marks, grammar.starts[1:-1]), strict=True)
-    more = (
-        Constraint(c.name, _value(grammar, c), faithfulness=c.faithfulness or None) for c in new
-    )
-    return replace(
-        grammar,
-        constraints=(*grammar.constraints, *more),
-        tableaux=tuple(Tableau(t.input, t.candidates, own) for t, own in blocks),
-    )
-
-
-def _value(grammar: Grammar, constraint: Definition) -> float:
-    """A new constraint joins equal values. Among unequal ones it ranks last, or weighs 0."""
-    lowest, highest = float(grammar.rankings.min()), float(grammar.rankings.max())
-    if constraint.value is not None or lowest == highest:
-        return lowest if constraint.value is None else constraint.value
-    from_zero = grammar.framework != Framework.OT and not grammar.framework.is_exponential
-    value = 0.0 if from_zero else lowest - STRATUM_GAP
-    _log.info(f"{constraint.name} gets the value {value:g}; set another with --initial.")
-    return value
