@@ -1,6 +1,6 @@
 """The one way in which a command shows its result: as JSON, as a screen of text, or in a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from otk.scripts.console import console, note, say, show, show_json, show_table
 
 SCREEN = 45  # lines
 WIDTH = 120
-LEAST_ROWS = 6
+MAIN_ROWS = 16
+LEAST_ROWS = 4
 MOST_COLUMNS = 12
 
 
@@ -32,12 +33,12 @@ def present(
         return
     details = [part.name for part in parts if isinstance(part, Table) and part.detail]
     parts = [part for part in parts if not (isinstance(part, Table) and part.detail)]
-    _print(parts, _rows_each(parts))
+    _print(parts, _allowances(parts))
     if details:
         note(f"\nThere is more to see with --show {','.join(details)}.")
 
 
-def _print(parts: Sequence[Part], most: int | None = None) -> None:
+def _print(parts: Sequence[Part], allowances: Mapping[str, int] | None = None) -> None:
     for place, part in enumerate(parts):
         if place:
             show()
@@ -46,6 +47,7 @@ def _print(parts: Sequence[Part], most: int | None = None) -> None:
             continue
         if part.title:
             say(part.title)
+        most = allowances[part.name] if allowances else None
         rows = part.shown(None if most is None or len(part.rows) <= most + 2 else most)
         header = [column.title for column in part.columns]
         kept = len(header) if most is None else _columns_that_fit([header, *rows])
@@ -63,9 +65,12 @@ def _columns_that_fit(cells: Sequence[Sequence[str]]) -> int:
     return len(cells[0]) if len(cells[0]) <= MOST_COLUMNS else max(fitting, 3)
 
 
-def _rows_each(parts: Sequence[Part]) -> int:
-    """Return how many rows the longest tables may have, for all to fit on a screen."""
-    sizes = [len(part.rows) for part in parts if isinstance(part, Table)]
+def _allowances(parts: Sequence[Part]) -> dict[str, int]:
+    """Share a screen's rows among the tables, after the main one has had its own."""
+    sizes = {part.name: len(part.rows) for part in parts if isinstance(part, Table)}
     room = SCREEN - sum(4 if isinstance(part, Table) else 2 + part.count("\n") for part in parts)
-    fitting = (n for n in range(SCREEN, 0, -1) if sum(min(n, size) for size in sizes) <= room)
-    return max(next(fitting, 0), LEAST_ROWS)
+    for rows in range(SCREEN, LEAST_ROWS - 1, -1):
+        most = {name: rows if place else max(rows, MAIN_ROWS) for place, name in enumerate(sizes)}
+        if sum(min(most[name], size) for name, size in sizes.items()) <= room:
+            break
+    return most
