@@ -88,3 +88,16 @@ def test_a_pruned_gen_is_refused_where_bounded_candidates_matter():
 def test_a_tableau_without_a_winner_is_named(faults):
     result = otk.learn(faults / "forgotten-winner.csv", iterations=100)
     assert "The data say nothing of 1 input: " in next(result.parts())
+
+
+def test_large_marks_get_finer_steps():
+    large = otk.Grammar("AB", [otk.Tableau("in", "ab", [[0, 100], [100, 0]])])
+    data = otk.Data({"a": 700, "b": 300})
+    result = otk.learn(large, data, framework="maxent", iterations=10**5, seed=1)
+    assert result.frequencies[0].predicted == pytest.approx(0.7, abs=0.05)
+
+
+def test_exponential_hg_starts_with_the_large_step_of_a_ranking():
+    result = otk.learn(PAIR, otk.Data({"a": 7, "b": 3}), framework="exponential-hg", seed=1)
+    assert result.settings.plasticity == 1
+    assert result.frequencies[0].predicted == pytest.approx(0.7, abs=0.03)

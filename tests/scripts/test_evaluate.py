@@ -167,3 +167,13 @@ def test_responses_are_shown_once_and_plotted(cli, tmp_path):
     out = cli("evaluate", "g.txt", "d.txt", "--framework", "maxent", "--plot", "p.svg").out
     assert out.count("0.881") == 1 and "Observed" in (tmp_path / "p.svg").read_text("utf-8")
     assert "no observed frequencies" in cli("evaluate", "g.txt", "--plot", "q.svg").err
+
+
+def test_values_that_break_a_fixed_ranking_or_are_all_equal_are_pointed_out(cli):
+    def said(*options):
+        return cli("evaluate", "g.txt", "--trials", 10, *options).out
+
+    assert f"Max >> NoCoda ({norm.cdf(2 / 8**0.5):.1%})" in said("--fixed", "Max >> NoCoda")
+    assert "Max >> NoCoda (100.0%)" in said("--fixed", "Max >> NoCoda", "--noise", 0)
+    assert "reversed" not in said("--fixed", "NoCoda >> Max", "--noise", 0)
+    assert "same value" in said("--initial", 5) and "same value" not in said()

@@ -11,7 +11,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.learning.likelihood import Likelihood, likelihood
-from otk.learning.verdicts import percent
+from otk.learning.verdicts import oftenest, percent, reversals
 from otk.model import evaluation
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
@@ -169,7 +169,7 @@ class Evaluation(Presentable):
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", self.likelihood()]
-        yield "\n".join(lines)
+        yield "\n".join([*lines, *self._cautions()])
         grammar, language = self.grammar, self.language
         if language is None:
             yield self._output_table(detail=False)
@@ -229,6 +229,15 @@ class Evaluation(Presentable):
         grammar = heated(self.grammar, self.noise, self.temperature)[0]
         trials = self.trials if self.simulated else None
         return likelihood(grammar, self.language, self.probabilities, trials)
+
+    def _cautions(self) -> Iterator[str]:
+        grammar, noise = heated(self.grammar, self.noise, self.temperature)
+        if grammar.pairs is not None:  # the values are then only those of the likeliest ranking
+            return
+        if len(grammar.names) > 1 and len(set(grammar.rankings.tolist())) == 1:
+            yield "All the constraints have the same value; --initial or --ranking gives others."
+        if reversed_ := oftenest(reversals(grammar, noise)):
+            yield f"With these values, fixed rankings are reversed: {reversed_}."
 
     def _output_table(self, detail: bool) -> Table:
         best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"

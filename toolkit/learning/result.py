@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, asdict, astuple, dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from otk.learning import curves
+from otk.learning import curves, verdicts
 from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
 from otk.learning.trace import Step, Trace
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["History", "Mistake", "Result", "Step"]
 
 _EVALUATIONS = 5_000_000  # shared among the inputs, to predict their frequencies
+_NOISES = 200_000_000  # one for each constraint in each of those, so a wide table gets fewer
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,8 @@ class Result(Presentable):
         """What the learned grammar predicts under the learner's own noise."""
         from otk.learning.prediction import TRIALS, predict
 
-        trials = min(max(_EVALUATIONS // len(self.grammar.tableaux), 2000), TRIALS)
+        evaluations = min(_EVALUATIONS, _NOISES // len(self.grammar.names))
+        trials = min(max(evaluations // len(self.grammar.tableaux), 1000), TRIALS)
         noise, seed = self.settings.noise or 0.0, self.settings.seed
         return predict(self.grammar, self.language, noise=noise, trials=trials, seed=seed)
 
@@ -192,10 +193,12 @@ class Result(Presentable):
     @property
     def reversals(self) -> dict[str, float]:
         """For each fixed ranking, as in "A >> B", the chance that noise turns it round."""
-        names, values, noise = self.grammar.names, self.grammar.rankings, self.settings.noise
-        pairs = self.grammar.fixed_rankings if noise and self.settings.fixed_rankings else ()
-        lead = NormalDist(0, (noise or 1) * math.sqrt(2))
-        return {f"{names[a]} >> {names[b]}": lead.cdf(values[b] - values[a]) for a, b in pairs}
+        noise = self.settings.noise
+        return (
+            verdicts.reversals(self.grammar, noise)
+            if noise and self.settings.fixed_rankings
+            else {}
+        )
 
     # A learner whose grammar is more than its values overrides the next two.
 
@@ -238,8 +241,6 @@ class Result(Presentable):
         return ()
 
     def parts(self) -> Iterator[Part]:
-        from otk.learning import verdicts
-
         yield "\n".join([self.verdict(), *verdicts.qualifications(self)])
         yield Table("values", "", ["Constraint", Column("Value", "z.3f")], self.values.items())
         yield from self.own_parts()

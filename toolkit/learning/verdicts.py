@@ -1,10 +1,12 @@
 """What a reader must know beside a learner's Success or failure."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from otk.model.framework import Framework
 from otk.model.frequencies import NOTICEABLE
+from otk.model.grammar import Grammar
 from otk.results import counted
 
 if TYPE_CHECKING:
@@ -25,6 +27,22 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
+def reversals(grammar: Grammar, noise: float) -> dict[str, float]:
+    """Return for each fixed ranking, as in "A >> B", the chance that it is the other way round."""
+    names, values = grammar.names, grammar.rankings.tolist()
+    chance = NormalDist(0, noise * 2**0.5).cdf if noise else lambda deficit: float(deficit > 0)
+    return {
+        f"{names[a]} >> {names[b]}": chance(values[b] - values[a])
+        for a, b in grammar.fixed_rankings
+    }
+
+
+def oftenest(chances: dict[str, float]) -> str:
+    """List those that are worth a mention, with their chances."""
+    often = sorted(chances.items(), key=lambda item: -item[1])
+    return listed([f"{name} ({percent(p)})" for name, p in often if p >= NOTICEABLE])
+
+
 def qualifications(result: "Result") -> Iterator[str]:
     noise = result.settings.noise
     if result.success is not None:
@@ -39,10 +57,9 @@ def qualifications(result: "Result") -> Iterator[str]:
         )
     if result.negative:
         yield f"Negative weights reward violations of {listed(list(result.negative))}."
-    often = sorted(result.reversals.items(), key=lambda item: -item[1])
-    if reversed_ := [f"{pair} ({percent(p)})" for pair, p in often if p >= NOTICEABLE]:
+    if reversed_ := oftenest(result.reversals):
         yield (
-            f"Noise reverses fixed rankings some of the time: {listed(reversed_)}. "
+            f"Noise reverses fixed rankings some of the time: {reversed_}. "
             "A larger --gap keeps them apart."
         )
     words = result.language.words

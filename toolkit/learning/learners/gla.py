@@ -3,8 +3,10 @@
 The parser and the update rule are settings, so this is also EDCD and the HG-GLA.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
@@ -109,8 +111,12 @@ def _schedule(
     blank = (grammar.rankings == Constraint("").ranking).all()
     if framework == Framework.EXPONENTIAL_MAXENT:  # a step multiplies a weight: large ones diverge
         return 0.01, 3, 0.0 if blank else None
-    absolute = framework not in (Framework.OT, Framework.EXPONENTIAL_HG)
-    return 1.0, 4, 10.0 if blank and absolute else None
+    if framework in (Framework.OT, Framework.EXPONENTIAL_HG):  # where only differences matter
+        return 1.0, 4, None
+    # A step moves a harmony by the squared difference in marks, so large marks need finer steps.
+    squared = 2 * fmean(tableau.marks.var(axis=0).sum() for tableau in grammar.tableaux)
+    finer = math.ceil(math.log10(max(squared / 20, 1)))
+    return 1.0, min(4 + finer, 12), 10.0 if blank else None
 
 
 def iterations(settings: "Settings", language: Language, passes: int) -> int:
