@@ -1,8 +1,8 @@
-"""Between a lexicon and the tableaux: the inputs that a word's morphemes can spell, and back."""
+"""Between a lexicon and the tableaux: the inputs that a word's morphemes can spell."""
 
 import math
 from collections.abc import Sequence
-from functools import cache, lru_cache, reduce
+from functools import reduce
 from itertools import product
 from unicodedata import normalize
 
@@ -10,11 +10,9 @@ import numpy as np
 
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Floats, Grammar, Tableau
-from otk.model.lexicon import BOUNDARY, Morpheme, letters
+from otk.model.lexicon import Morpheme
 
 MAX_INPUTS = 100_000  # of one word
-
-_Letters = tuple[str, ...]
 
 
 def entries(grammar: Grammar, names: Sequence[str]) -> list[Morpheme]:
@@ -44,7 +42,7 @@ def inputs(grammar: Grammar, names: Sequence[str], named: dict[str, list[int]]) 
     for choice in product(*(part.forms for part in parts)):
         forms = [choice[place] for place in places]
         input = "".join(forms)
-        spellings = (named.get(_plain(joint.join(forms))) for joint in ("", "-", "+", "="))
+        spellings = (named.get(plain(joint.join(forms))) for joint in ("", "-", "+", "="))
         tableaux = named.get(input) or next(filter(None, spellings), [])
         if len(tableaux) != 1:
             raise OtkError(
@@ -66,49 +64,13 @@ def chances(grammar: Grammar, names: Sequence[str]) -> Floats:
     return reduce(lambda a, b: np.outer(a, b).ravel(), each, np.ones(1))
 
 
-def cuts(input: str, pieces: Sequence[str]) -> set[tuple[str, ...]]:
-    """Cut an input into the morphemes that surface as these pieces.
-
-    It is cut at its own boundaries if it has them, and else in each way that takes fewest edits.
-    """
-    own = BOUNDARY.split(_plain(input))
-    if len(own) == len(pieces) > 1:
-        return {tuple(own)}
-    spelled = tuple(tuple(letters(_plain(piece))) for piece in pieces)
-    return _cheapest(tuple(letters(_plain(input))), spelled)[1]
-
-
-@lru_cache(maxsize=2**16)
-def _cheapest(input: _Letters, pieces: tuple[_Letters, ...]) -> tuple[int, set[tuple[str, ...]]]:
-    if len(pieces) == 1:
-        return _edits(input, pieces[0]), {("".join(input),)}
-    ways = [
-        (_edits(input[:cut], pieces[0]) + edits, ("".join(input[:cut]), *rest))
-        for cut in range(len(input) + 1)
-        for edits, rests in [_cheapest(input[cut:], pieces[1:])]
-        for rest in rests
-    ]
-    fewest = min(ways)[0]
-    return fewest, {way for edits, way in ways if edits == fewest}
-
-
-def _edits(a: _Letters, b: _Letters) -> int:
-    @cache
-    def between(i: int, j: int) -> int:
-        if not (i and j):
-            return i + j
-        changed = between(i - 1, j - 1) + (a[i - 1] != b[j - 1])
-        return min(changed, between(i - 1, j) + 1, between(i, j - 1) + 1)
-
-    return between(len(a), len(b))
-
-
-def _plain(input: str) -> str:
+def plain(input: str) -> str:
+    """Return an input without its spaces, or the marks around it."""
     return normalize("NFC", "".join(input.split())).strip("|/[]")
 
 
 def by_input(tableaux: Sequence[Tableau]) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for t, tableau in enumerate(tableaux):
-        found.setdefault(_plain(tableau.input), []).append(t)
+        found.setdefault(plain(tableau.input), []).append(t)
     return found

@@ -5,7 +5,7 @@ import pytest
 
 import otk
 from otk.model.lexicon import Morpheme, letters
-from otk.model.underlying import cuts
+from otk.model.segmentation import cuts
 
 DEVOICING = """
 inputs = [{ shape = "r a T" }, { shape = "r a T e" }, { shape = "r a T o" }]

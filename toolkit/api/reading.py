@@ -1,0 +1,148 @@
+"""Opening a grammar and joining it with data, under the options that all commands share."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from otk import formats
+from otk.api.lexicons import with_inputs, with_lexicon
+from otk.choices import Choice
+from otk.errors import OtkError
+from otk.files import AnyPath
+from otk.formats.hints import PANEL, Hints
+from otk.model import values
+from otk.model.data import Data
+from otk.model.grammar import Grammar
+from otk.options import FILE, SWITCH, Kind, choice, option, texts
+
+if TYPE_CHECKING:
+    import pandas
+
+    from otk.theory.theory import Theory
+
+GrammarLike: TypeAlias = "Grammar | Theory | AnyPath | pandas.DataFrame"
+DataLike: TypeAlias = "Data | Grammar | AnyPath | pandas.DataFrame | None"
+
+_log = logging.getLogger("otk")
+
+
+class Match(Choice):
+    WHOLE = "whole"
+    SUBSTRING = "substring"
+
+
+@dataclass(frozen=True)
+class Reading(Hints):
+    """The options of every function and command that takes a grammar."""
+
+    match: str = option(
+        Match.WHOLE,
+        "With substring, a datum may be any piece of a candidate, as in Praat.",
+        choice(Match),
+        PANEL,
+    )
+    words_only: bool = option(
+        False, "If DATA has tableaux of its own, take only its attested forms.", SWITCH, PANEL
+    )
+    apriori: Path | None = option(None, "OTSoft's table of a priori rankings.", FILE, PANEL)
+    fixed: tuple[str, ...] = option(
+        (), "A ranking that must hold, as in 'A >> B'. May be repeated.", texts("RANKING"), PANEL
+    )
+    lexicon: Any = option(
+        None,
+        "The possible underlying forms of each morpheme, for the learner to choose from.",
+        Kind(lambda _, value: value, Path, "FILE"),
+        PANEL,
+    )
+
+    def load(self, grammar: GrammarLike, data: DataLike = None) -> tuple[Grammar, Data | None]:
+        """Return the grammar and the data that go with it: its own, if no others are given."""
+        loaded = self.join(self.grammar(grammar), data)
+        self.check_met()
+        return loaded
+
+    def grammar(self, source: GrammarLike) -> Grammar:
+        """Open a grammar, to `join` with one set of data or with many."""
+        content = self.open(source)
+        if not isinstance(content, Grammar):
+            cause = "reads as data, not a grammar. Are the files swapped? The grammar comes first."
+            raise OtkError(
+                cause if content.source else f"the first argument {cause}", content.source
+            )
+        if self.apriori:
+            content = formats.with_apriori(content, self.apriori, self)
+        if self.lexicon is not None:
+            content = with_lexicon(content, self.lexicon, self, self.open)
+        pairs = [pair for ranking in self.fixed for pair in values.dominations(content, ranking)]
+        return content.with_a_priori(pairs) if pairs else content
+
+    def join(self, grammar: Grammar, data: DataLike) -> tuple[Grammar, Data | None]:
+        """Values come from the grammar, and tableaux from the data, if they have their own."""
+        content = grammar.data if data is None else self.open(data)
+        attested = content.data if isinstance(content, Grammar) else content
+        if data is not None and grammar.data not in (None, attested):
+            _log.info(f"The frequencies in {grammar.source or 'the grammar'} give way to the data.")
+            grammar = replace(grammar, data=None)
+        if isinstance(content, Grammar) and not self.words_only:
+            grammar = _with_tableaux(*self.reduced(grammar, content))
+        else:
+            (grammar,) = self.reduced(grammar)
+            if isinstance(content, Grammar) and attested is None:
+                raise OtkError("holds tableaux, but no attested forms to take.", content.source)
+        if attested is None:
+            return grammar, None
+        if self.match == Match.SUBSTRING:
+            attested = replace(attested, substring=True)
+        return with_inputs(grammar, attested, self.lexicon is not None), attested
+
+    def open(self, source: object) -> Grammar | Data:
+        """Return what a path or a data frame holds. An object stands for itself."""
+        if isinstance(source, Grammar | Data):
+            return source
+        if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
+            return formats.recognise(source, hints=self).content  # type: ignore[arg-type]
+        from otk.theory.theory import Theory  # late, as it is slow to import
+
+        if isinstance(source, Theory):
+            return source.grammar(self.without)
+        raise OtkError(
+            f"cannot use a {type(source).__name__} here; give a file's name, a data frame, "
+            "an otk.Grammar or otk.Data."
+        )
+
+    def reduced(self, *grammars: Grammar) -> list[Grammar]:
+        """Leave out the constraints in `without`. A grammar saved without one may lack it."""
+        gone = set()
+        for name in self.without:
+            wide = max(grammars, key=lambda grammar: len(grammar.names))
+            gone |= {wide.names[k] for k in values.named(wide, name)}
+        return [
+            g.keeping([k for k, name in enumerate(g.names) if name not in gone]) if gone else g
+            for g in grammars
+        ]
+
+
+def _with_tableaux(grammar: Grammar, other: Grammar) -> Grammar:
+    check_constraints(grammar, other, "to take only its attested forms, add --words-only")
+    if other.names != grammar.names:
+        other = other.keeping([other.positions[name] for name in grammar.names])
+    if other.tableaux == grammar.tableaux:
+        return grammar
+    _log.info(f"Using the tableaux in {other.source or 'the data'}, which are not the grammar's.")
+    return replace(grammar, tableaux=other.tableaux, pruned=other.pruned, data=None)
+
+
+def check_constraints(grammar: Grammar, other: Grammar, remedy: str) -> None:
+    sides: Mapping[str, list[str]] = {
+        "lacks": [name for name in grammar.names if name not in other.positions],
+        "adds": [name for name in other.names if name not in grammar.positions],
+    }
+    if differences := [f"{verb} {', '.join(names[:10])}" for verb, names in sides.items() if names]:
+        raise OtkError(
+            f"{'its' if other.source else 'the second set of'} constraints are not the grammar's: "
+            f"it {' and '.join(differences)}; {remedy}.",
+            other.source,
+        )
