@@ -78,6 +78,7 @@ def test_curves_and_the_criterion(cli):
 def test_without_histories_the_curve_is_of_the_criterion():
     report = otk.report(rows := otk.experiment(CODAS, LANGUAGES, **QUICK))
     (line,) = otk.plots.curves(report, labels={"ot eip-rrip": "Ours"}).axes[0].lines
+    rows = rows[rows.language != "varying"]
     for seen, percent in line.get_xydata():
         assert percent == pytest.approx(100 * (rows.data_to_criterion <= seen).sum() / len(rows))
     with pytest.raises(otk.OtkError, match="--by-word"):
@@ -181,3 +182,77 @@ def test_generate_takes_a_path_and_data_frames_are_languages(cli):
     assert {next(iter(data)).output for data in languages.values()} == {"pat", "pa"}
     assert "2 languages" in cli("generate", CODAS, "--fixed", "Dep >> Max").out
     assert otk.experiment(CODAS, pandas.read_csv(DELETING), **QUICK).success.all()
+
+
+def test_variation_that_is_held_out_still_leaves_no_success():
+    data = otk.Data([("pat", "pat"), ("pat", "pa"), ("patak", "pata")])
+    rows = otk.experiment(CODAS, data, hold_out=0.5, **QUICK | {"runs": 10})
+    assert (rows.accuracy > 0.9).any()  # in the runs that heard only patak
+    assert rows.success.isna().all() and rows.overlap.notna().all()
+
+
+def test_held_out_words_cannot_put_a_learner_above_its_ceiling():
+    table = "".join(
+        f"{w},{w},{kept},1,0,0\n{w},a,{1 - kept},0,1,0\n" for w, kept in (("at", 1), ("ap", 0))
+    )
+    clash = written("clash.csv", f"{HEADER}{table}ak,ak,1,1,0,0\nak,a,0,0,1,0\n")
+    rows = otk.experiment(clash, hold_out=0.3, plasticity=1, **QUICK | {"runs": 12})
+    (learner,) = otk.report(rows).learners
+    assert 0 < learner.mean == pytest.approx(learner.ceiling) and learner.ceiling < 100
+    assert learner.unsolvable == ["clash"]
+
+
+def test_an_undecided_search_is_named_and_lowers_no_ceiling(monkeypatch):
+    monkeypatch.setattr("otk.experiments.trials.SECONDS_TO_DECIDE", -1)
+    report = otk.report(
+        otk.experiment(CODAS, LANGUAGES, plasticity=1e-9, initial="0; Dep=9", **QUICK)
+    )
+    (learner,) = report.learners
+    assert "inserting" in learner.undecided and "inserting" not in learner.unsolvable
+    assert "not known whether" in str(list(report.overview())[-1])
+
+
+def test_variable_languages_do_not_count_against_the_criterion():
+    rows = otk.experiment(CODAS, [DELETING, LANGUAGES / "varying.csv"], **QUICK)
+    (learner,) = otk.report(rows).learners
+    assert (learner.reached, learner.data_to_criterion) == (100, rows.data_to_criterion.median())
+    half = rows[:2].assign(data_to_criterion=[70, None])
+    assert otk.report(half).learners[0].data_to_criterion == 70
+
+
+def test_a_report_says_what_else_differs_between_its_files(cli):
+    otk.experiment(CODAS, DELETING, parser="rip", output="a.csv", **QUICK)
+    otk.experiment(CODAS, DELETING, parser="eip", output="b.csv", **QUICK)
+    otk.experiment(CODAS, LANGUAGES, without="Dep", test=DELETING, output="c.csv", **QUICK)
+    alike, unlike = cli("report", "a.csv", "b.csv"), cli("report", "a.csv", "c.csv")
+    assert "differ" not in alike.err and "different languages" not in alike.out
+    assert "grammars" in unlike.err and "test words" in unlike.err
+    assert "different languages" in unlike.out
+    assert "rule for success" in cli("report", "a.csv", STORED / "finished.csv").err
+
+
+@pytest.mark.parametrize("damage", [{"earlier": [3]}, {"earlier": None}, {"began": []}])
+def test_a_damaged_record_gives_no_traceback(damage):
+    otk.experiment(CODAS, DELETING, output="a.csv", **QUICK)
+    written("a.csv.json", json.dumps(json.loads(Path("a.csv.json").read_text()) | damage))
+    assert otk.report("a.csv").learners[0].mean == 100
+    with pytest.raises(otk.OtkError, match="not an experiment's record"):
+        otk.experiment(CODAS, DELETING, output="a.csv", **QUICK)
+
+
+def test_languages_of_morphemes_get_a_learner_for_their_lexicons():
+    theory = written(
+        "voicing.toml",
+        'symbols = "r a e"\ninputs = ["rat", "rad", "rate", "rade"]\n'
+        'classes = { T = "t d", voice = "d" }\ngen.change = ["voice"]\n'
+        'constraints = { "*D#" = "d #", Ident = ["t>d", "d>t"] }\n',
+    )
+    languages = [
+        written(f"{name}.csv", f"form,morphemes\n{bare},wheel\nrad-e,wheel-DAT\nrat-e,advice-DAT\n")
+        for name, bare in (("german", "rat"), ("english", "rad"))
+    ]
+    rows = otk.experiment(theory, languages, runs=2, seed=1)
+    assert set(rows.learner) == {"edl"} and rows.success.all() and rows.solvable.all()
+    assert (rows.value_Ident > rows["value_*D#"]).tolist() == [True, True, False, False]
+    with pytest.raises(otk.OtkError, match="--learner edl"):
+        otk.experiment(theory, languages, learner=["gla", "edl"])

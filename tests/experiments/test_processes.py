@@ -1,6 +1,7 @@
 """Real interruptions, and a real Dask cluster on the loopback interface."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -109,7 +110,12 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(files, tmp_path
     def own(parses, loser, values, noisy):  # which the workers cannot import
         return 0
 
-    same = {"runs": 20, "iterations": 100_000, "seed": 3, "parser": ["rip", own]}
+    def jittery(values, loser, parse, noisy, step):
+        for k in range(len(values)):
+            values[k] += (loser[k] - parse[k]) * step * random.random()
+
+    same = {"runs": 10, "seed": 3, "learner": ["gla", "edl"], "parser": ["rip", own]}
+    same |= {"iterations": 2000, "update": ["magri", jittery]}
     otk.experiment(*files, output=tmp_path / "local.csv", **same)
     with (
         distributed.LocalCluster(

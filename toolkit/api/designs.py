@@ -38,10 +38,12 @@ def design_of(
     runs, seed, test = (rest.pop(name, None) for name in ("runs", "seed", "test"))
     reading, rest = Reading.split(rest)
     measuring, rest = Measuring.split(rest)
-    grammars = _grammars(grammar, reading)
+    with noting_once():
+        grammars = _grammars(grammar, reading)
     first = next(iter(grammars.values()))
-    rest = {"learner": default_for(first), **rest}
-    learners = learners or grid(_with_values(rest, first, reading))
+    lists = _with_values(rest, first, reading)
+    if chosen := bool(learners) or lists.get("learner") is not None:
+        learners = learners or grid(lists)
     # A folder of languages may hold the experiment's other files.
     tables = [each.source for each in grammars.values() if each.source and each.data is None]
     others = [file_of(each) for each in (reading.apriori, reading.lexicon)]
@@ -54,6 +56,9 @@ def design_of(
     lexical = all(each.algorithm.lexical for each in learners)
     cases = _cases(grammars, sources, tests, reading, lexical, progress)
     reading.check_met()
+    if not chosen:  # a lexicon may come with the data, and it needs a learner of its own
+        needs = next((case.grammar for case in cases if case.grammar.lexicon), first)
+        learners = grid(lists | {"learner": default_for(needs)})
     files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
     return Design.checked(cases, learners, runs, seed, measuring, filter(None, files))
 

@@ -4,7 +4,7 @@ import json
 import logging
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from os import PathLike
 
@@ -49,6 +49,15 @@ def learners_in(
         if own["accuracy"].isna().any():  # a mean of some languages would pass for that of all
             own = own.assign(**dict.fromkeys((*SHARES, "criterion", "solvable"), math.nan))
         yield dict(zip(_KEYS, map(str, key), strict=True)) | {"file": name}, own.drop(columns=_KEYS)
+
+
+def note_differences(sources: Sequence[AnyPath | pandas.DataFrame]) -> None:
+    """Say what sets experiments apart that their rows, and so their learners' names, hide."""
+    files = [str(source) for source in sources if isinstance(source, str | PathLike)]
+    found = [(file, record) for file in files if (record := records.read(file))]
+    for file, record in found[1:]:
+        if unlike := records.differences(found[0][1], record):
+            _log.info(f"{found[0][0]} and {file} differ in their {' and '.join(unlike)}.")
 
 
 def _join_passes(runs: pandas.DataFrame) -> None:

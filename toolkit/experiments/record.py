@@ -65,10 +65,22 @@ def read(path: AnyPath) -> Record | None:
         return None
     match record:
         case {"format": int(number), "rows": int()} if number > FORMAT:
-            return dict(record)
+            return {**record, "design": {}, "began": number, "earlier": []}  # whatever they meant
         case {"rows": int(), "versions": dict(), "design": {"seed": [int(), *_]}}:
-            return {"format": 1, "began": 1, "earlier": [], **record}
+            whole = {"format": 1, "began": 1, "earlier": [], **record}
+            return whole if _sound(whole) else None
     return None
+
+
+def _sound(record: Record) -> bool:
+    try:
+        numbers = [record["format"], record["began"], *record["design"]["seed"]]
+        for maker in record["earlier"]:
+            numbers += [maker["format"], *(n for a, b in maker["rows"] for n in (a, b))]
+    except (KeyError, TypeError, ValueError):
+        return False
+    parts = [record["design"].get(key, {}) for key in ("languages", "functions", "measures")]
+    return all(isinstance(n, int) for n in numbers) and all(isinstance(p, dict) for p in parts)
 
 
 def write(path: AnyPath, record: Record) -> None:
@@ -101,9 +113,31 @@ def carried_on(record: Record, design: Design, saved: Iterable[int]) -> Record:
     return new | {"began": record["began"]}
 
 
+def differences(first: Record, second: Record) -> list[str]:
+    """Name what makes two experiments' figures unlike, apart from their learners' settings."""
+    a, b = first["design"], second["design"]
+
+    def clash(key: str) -> bool:
+        """Whether one name stands for two things."""
+        return any(b.get(key, {}).get(name, own) != own for name, own in a.get(key, {}).items())
+
+    def tested(design: dict[str, Any]) -> object:
+        return design.get("tests"), design.get("measures", {}).get("hold_out")
+
+    pooled = {record["began"] == 1 for record in (first, second)}
+    unlike = {
+        "grammars": a.get("grammar") != b.get("grammar"),
+        "languages' words": clash("languages"),
+        "functions' source": clash("functions"),
+        "test words": tested(a) != tested(b),
+        "rule for success (otk 0.1 let tied constraints pool)": len(pooled) > 1,
+    }
+    return [name for name, differs in unlike.items() if differs]
+
+
 def mixture(record: Record) -> str | None:
     """Say that the rows were made by several versions, if they were."""
-    count = sum(b - a + 1 for maker in record.get("earlier", ()) for a, b in maker["rows"])
+    count = sum(b - a + 1 for maker in record["earlier"] for a, b in maker["rows"])
     if not count:
         return None
     note = f"{count:,} of its runs were made by other versions, which its record lists."

@@ -9,10 +9,9 @@ from typing import Any
 import pandas
 
 from otk.experiments.labels import labels, varying
-from otk.experiments.outcomes import SHARES, learners_in
+from otk.experiments.outcomes import SHARES, learners_in, note_differences
 from otk.experiments.summary import Contrast, Summary, Welch, compare, rates_of
 from otk.files import AnyPath
-from otk.learning.learners import LEARNERS
 from otk.learning.learners.protocol import Learner
 from otk.results import Column, Part, Presentable, Table, counted
 
@@ -39,6 +38,11 @@ class Report(Presentable):
     def scored(self) -> tuple[Summary, ...]:
         """The learners that have a success rate, which free variation leaves undefined."""
         return tuple(learner for learner in self.learners if learner.rates)
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The kinds of learner whose iterations count something other than data, and what."""
+        return {e.settings["learner"]: e.unit for e in self.learners if e.unit != Learner.unit}
 
     def comparisons(self, every: bool = False) -> list[Contrast]:
         """Compare `every` pair, or of more than six learners those that differ in one setting."""
@@ -67,19 +71,8 @@ class Report(Presentable):
             languages, runs = map(counted, sizes.pop(), ("language", "run"))
             title = f"Percentages for {languages}, as means over {runs}:"
         yield filled("learners", title, (_overview(each, not alike) for each in self.learners))
-        for where, names in self._unsolvable().items():
-            shown = ", ".join(names[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)
-            yield f"No grammar generates {shown} in {where}."
-        timed = dict.fromkeys(e.settings.get("learner", "") for e in self.learners if e.criterion)
-        for name in timed:
-            if name in LEARNERS and LEARNERS[name].unit != Learner.unit:
-                yield f"The learner {name} counts {LEARNERS[name].unit}, not {Learner.unit}."
-        if any(learner.unscored for learner in self.learners):
-            yield "Languages with free variation have no success" + (
-                ". Their overlap is 100 if the frequencies are matched."
-                if any("overlap" in learner.measures for learner in self.learners)
-                else ", and are left out."
-            )
+        if remarks := "\n".join(self._remarks()):
+            yield remarks
 
     def parts(self) -> Iterator[Part]:
         yield from self.overview()
@@ -122,8 +115,9 @@ class Report(Presentable):
         return f"<Report: {counted(len(self.learners), 'learner')}>"
 
     def _answer(self) -> str:
+        varied = any(each.unscored for each in self.learners)
         claims = {
-            "success": "learned {:.1f}% of the languages",
+            "success": "learned {:.1f}% of the languages" + " without variation" * varied,
             "overlap": "matched {:.1f}% of the variable data",
             "test_accuracy": "got {:.1f}% of the test words right",
             "accuracy": "had a final accuracy of {:.1f}%",
@@ -136,16 +130,33 @@ class Report(Presentable):
             if means:
                 top = max(means.values())
                 best = [label for label, mean in means.items() if mean > top - 1e-9]
-                who = f"The learner {best[0]}" if len(best) == 1 else f"{len(best)} learners"
+                who = f'The learner "{best[0]}"' if len(best) == 1 else f"{len(best)} learners"
                 lead = ", which is the most" * (len(means) > len(best))
                 lines.append(f"{who} {claim.format(top)}{lead}.")
         return "\n".join(lines) or "These runs have no success or accuracy to report."
 
+    def _remarks(self) -> Iterator[str]:
+        """Yield what a reader must know before comparing the rows of the main table."""
+        if len({frozenset(each.by_language.index) for each in self.learners}) > 1:
+            yield "The learners had different languages, which may be why their figures differ."
+        for where, names in self._unsolvable().items():
+            yield f"No grammar generates {_some(names)} in {where}."
+        if names := [name for each in self.learners for name in each.undecided]:
+            yield f"It is not known whether any grammar generates {_some(names)}."
+        for name, unit in self.units.items():
+            yield f"The learner {name} counts {unit}, not {Learner.unit}."
+        if names := [n for each in self.learners for n in each.variable]:
+            yield f"There is free variation, and so no success, in {_some(names)}."
+            if any("overlap" in learner.measures for learner in self.learners):
+                yield "The overlap is 100 if those frequencies are matched."
+
     def _unsolvable(self) -> dict[str, list[str]]:
         """Return the languages that no grammar generates, by the kind of grammar."""
         found: dict[str, dict[str, None]] = {}
+        bounds = {"fixed_rankings", "negative"} & {*varying([e.settings for e in self.learners])}
         for each in self.learners:
             where = [each.settings.get("framework", "ot"), each.settings.get("grammar")]
+            where += [f"{name}={v}" for name, v in each.settings.items() if name in bounds]
             if names := each.unsolvable:
                 kind = " with ".join(filter(None, where))
                 found.setdefault(kind, {}).update(dict.fromkeys(names))
@@ -211,6 +222,7 @@ class Report(Presentable):
 
 def summarise(sources: Sequence[AnyPath | pandas.DataFrame]) -> tuple[Summary, ...]:
     found = [each for n, source in enumerate(sources, 1) for each in learners_in(source, n)]
+    note_differences(sources)
     names = labels([settings for settings, _ in found])
     return tuple(
         Summary(rates_of(runs, "success"), label, given, runs)
@@ -232,6 +244,11 @@ def filled(
     columns = dict.fromkeys(column for row in rows for column in row)
     kept = [column for column in columns if any(row.get(column) is not None for row in rows)]
     return Table(name, title, kept, [[row.get(column) for column in kept] for row in rows], detail)
+
+
+def _some(languages: list[str]) -> str:
+    names = list(dict.fromkeys(languages))
+    return ", ".join(names[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)
 
 
 def _overview(learner: Summary, sized: bool) -> dict[Column, object]:

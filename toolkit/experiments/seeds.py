@@ -35,7 +35,7 @@ def signature(given: Settings, resolved: Settings, grammar: Grammar) -> dict[str
     So neither a new setting nor a new default alters a seed, or the record of an experiment.
     """
     asked, declared = given.to_dict(), Settings.declared()
-    values = resolved.to_dict() | {name: asked[name] for name in ("plasticity", "stages")}
+    values = resolved.to_dict() | {n: asked[n] for n in ("plasticity", "stages", "initial")}
     values["leak"] = grammar.leak if given.leak is None else given.leak
     later = sorted(asked.keys() - {*FIRST, "seed"})
     return {name: FIRST[name] if values[name] is None else values[name] for name in FIRST} | {

@@ -12,6 +12,8 @@ import pandas
 
 from otk.errors import OtkError
 from otk.experiments.outcomes import COUNTS, SHARES
+from otk.learning.learners import LEARNERS
+from otk.learning.learners.protocol import Learner
 
 MEASURES = ("success", *SHARES)
 
@@ -67,6 +69,11 @@ class Summary(Rates):
         return {name: each for name, each in found.items() if each.rates}
 
     @property
+    def unit(self) -> str:
+        """What its iterations count."""
+        return LEARNERS.get(self.settings.get("learner", ""), Learner).unit
+
+    @property
     def unscored(self) -> int:
         """The number of runs on languages with free variation."""
         return len(self.runs) - len(self._scored)
@@ -90,7 +97,8 @@ class Summary(Rates):
     @property
     def data_to_criterion(self) -> float | None:
         """The data by which half of all runs had reached the criterion for good."""
-        return finite(self._reached_at.median())
+        middle = self._reached_at.median()  # which is endless, too, if exactly half got there
+        return finite(middle) or finite(self._reached_at.quantile(0.5, interpolation="lower"))
 
     @property
     def reached(self) -> float | None:
@@ -104,7 +112,7 @@ class Summary(Rates):
             successes=("success", "sum"),
             runs=("success", "count"),
             **{name: (name, "mean") for name in SHARES},
-            solvable=("solvable", "max"),
+            solvable=("solvable", "min"),
         )
 
     @property
@@ -114,15 +122,29 @@ class Summary(Rates):
         return {name: (int(won), int(tried)) for name, won, tried in counts if tried}
 
     @property
+    def variable(self) -> list[str]:
+        """The languages with free variation, on which no run is a success or a failure."""
+        return list(self.by_language.index[self.by_language["runs"] == 0])
+
+    @property
     def unsolvable(self) -> list[str]:
         """The languages that no grammar of this learner's kind generates."""
         return list(self.by_language.index[self.by_language["solvable"] == 0])
 
     @property
     def ceiling(self) -> float | None:
-        """The percentage of languages that are not known to be unsolvable."""
-        scored = self.by_language["solvable"][self.by_language["runs"] > 0]
-        return 100 * float((scored != 0).mean()) if scored.notna().any() else None
+        """The success rate if only those runs had failed whose words no grammar generates."""
+        if self._scored["solvable"].isna().all():
+            return None
+        best = self._scored.assign(success=self._scored["solvable"] != 0)
+        return Rates(rates_of(best, "success")).mean
+
+    @property
+    def undecided(self) -> list[str]:
+        """The languages never learned, of which it is not known whether they could have been."""
+        own = self.by_language
+        searched = (own["runs"] > 0) & own["accuracy"].notna()  # the first release did neither
+        return list(own.index[searched & own["solvable"].isna()])
 
     @cached_property
     def changes(self) -> "pandas.Series[float]":
@@ -167,7 +189,7 @@ class Summary(Rates):
         return pandas.DataFrame(means, index=list(curves), columns=moments)
 
     def to_dict(self) -> dict[str, Any]:
-        own = "criterion data_to_criterion reached ceiling unsolvable half_learned"
+        own = "criterion data_to_criterion reached ceiling unsolvable undecided half_learned"
         measures = {name: self.measures.get(name) for name in SHARES}
         return {
             "label": self.label,
@@ -199,7 +221,9 @@ class Summary(Rates):
 
     @cached_property
     def _reached_at(self) -> "pandas.Series[float]":
-        return self.runs["data_to_criterion"][self.runs["criterion"].notna()].fillna(math.inf)
+        # Free variation caps the accuracy, so such languages count only if there are no others.
+        runs = self._scored if len(self._scored) else self.runs
+        return runs["data_to_criterion"][runs["criterion"].notna()].fillna(math.inf)
 
     @cached_property
     def _histories(self) -> list[tuple[str, dict[str, Any]]]:

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from otk.errors import OtkError
@@ -56,6 +56,7 @@ def _outcome(design: Design, trial: Trial, progress: Progress | None) -> dict[st
     grammar, language, test = trial.case.grammar, trial.case.language, trial.case.test
     if measuring.hold_out:
         language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
+    varies = trial.case.language.varies  # even if the variation happens to be held out
     criterion = (trial.settings.algorithm.gradual and measuring.criterion) or None
     result = run(
         grammar,
@@ -65,23 +66,27 @@ def _outcome(design: Design, trial: Trial, progress: Progress | None) -> dict[st
         progress=progress,
         test=test,
         criterion=criterion,
-        draws=max(DRAWS, TRIALS * len(language.words) * language.varies),
+        draws=max(DRAWS, TRIALS * len(language.words) * varies),
+        decide=partial(_solvable, design, trial.place),
     )
     outcome = {
         **result.statistics,
-        "success": result.success,
         "accuracy": result.accuracy,
         "test_accuracy": result.test_accuracy,
         "criterion": criterion,
         "data_to_criterion": result.data_to_criterion,
-        "solvable": _solvable(design, trial, result),
         "history": _history(result, measuring.by_word),
         **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
     }
-    if language.varies:  # no word is then right or wrong
+    if varies:  # no word is then right or wrong
         return outcome | {"overlap": _overlap(result)}
     wrong = [word.output for word in result.wrong_words]
-    return outcome | {"words_wrong": len(wrong), "wrong_words": "; ".join(wrong)}
+    return outcome | {
+        "success": result.success,
+        "words_wrong": len(wrong),
+        "wrong_words": "; ".join(wrong),
+        "solvable": not wrong or result.solvable,
+    }
 
 
 def _overlap(result: Result) -> float:
@@ -94,31 +99,29 @@ def _overlap(result: Result) -> float:
     return float(matched / sum(totals.values()))
 
 
-def _solvable(design: Design, trial: Trial, result: Result) -> bool | None:
-    """Tell whether some grammar of this kind generates the words heard, if that can be told."""
-    if result.success is not False or result.grammar.lexicon:
-        return result.success or None
-    settings = trial.settings.to_dict()
-    kind = result.grammar.framework, settings["fixed_rankings"], settings.get("negative")
-    whole = _whole_exists(design, trial.place, *kind)
-    if whole or result.language is trial.case.language:
-        return whole
-    return _exists(trial.case.grammar, result.language, *kind)
+def _solvable(
+    design: Design, place: int, grammar: Grammar, heard: Language, negative: bool | None
+) -> bool | None:
+    """Tell whether some grammar like this generates the words heard, if that can be told."""
+    kind = design, place, grammar.framework, grammar.fixed_rankings, negative
+    whole = _exists(*kind)
+    return whole if whole or heard is design.cases[place].language else _exists(*kind, heard)
 
 
-@lru_cache(maxsize=16)
-def _whole_exists(design: Design, place: int, *kind: Any) -> bool | None:
-    return _exists(design.cases[place].grammar, design.cases[place].language, *kind)
-
-
+@lru_cache(maxsize=64)
 def _exists(
-    grammar: Grammar, language: Language, framework: Framework, bound: bool, negative: bool | None
+    design: Design,
+    place: int,
+    framework: Framework,
+    fixed: tuple[tuple[int, int], ...],
+    negative: bool | None,
+    part: Language | None = None,
 ) -> bool | None:
     from otk.analysis.search.deciding import exists
 
-    fixed = grammar.fixed_rankings if bound else ()
-    kind = replace(grammar, framework=framework, fixed_rankings=fixed)
-    return exists(kind, language, SECONDS_TO_DECIDE, negative)
+    case = design.cases[place]
+    grammar = replace(case.grammar, framework=framework, fixed_rankings=fixed)
+    return exists(grammar, part or case.language, SECONDS_TO_DECIDE, negative)
 
 
 def _history(result: Result, by_word: bool) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """The plots of an experiment."""
 
-from itertools import cycle
+from collections import Counter
+from itertools import cycle, product
 from typing import Any, Unpack
 
 from matplotlib.axes import Axes
@@ -54,7 +55,8 @@ def curves(
     measure, lines = ("Accuracy (%)", _words(report)) if by_word else _learners(report)
     with drawing(path, look, 7.5, max(4, LABEL_INCHES * len(lines) + 1)) as canvas:
         axes = canvas.axes
-        axes.set(xlabel="Data seen", ylabel=measure, ylim=(-1, 101))
+        others = "".join(f" (for {name}, {unit})" for name, unit in report.units.items())
+        axes.set(xlabel=f"Data seen{others}", ylabel=measure, ylim=(-1, 101))
         named = [(canvas.label(name) + more, x, y) for name, more, x, y in lines]
         labelled_lines(axes, named, _paired(lines))
         log_data(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines))
@@ -74,8 +76,9 @@ def _paired(lines: list[Line]) -> list[tuple[str, str]] | None:
     """Draw a learner's curve for the test words dashed, in the colour of its other curve."""
     if all(more != _TEST for _, more, *_ in lines):
         return None
-    colours = dict(zip(dict.fromkeys(name for name, *_ in lines), cycle(COLOURS)))
-    return [("--" if more == _TEST else "-", colours[name]) for name, more, *_ in lines]
+    looks = cycle(product([("-", "--"), ("-.", ":")], COLOURS))
+    own = dict(zip(dict.fromkeys(name for name, *_ in lines), looks, strict=False))
+    return [(own[name][0][more == _TEST], own[name][1]) for name, more, *_ in lines]
 
 
 def _learners(report: Report) -> tuple[str, list[Line]]:
@@ -104,19 +107,16 @@ def _learners(report: Report) -> tuple[str, list[Line]]:
 
 
 def _words(report: Report) -> list[Line]:
-    lines: list[Line] = [
-        (
-            word,
-            f" ({', '.join(context)})" if context else "",
-            each.word_history.columns.tolist(),
-            [100 * share for share in curve],
-        )
-        for each in report.learners
-        for (language, _, word), *curve in each.word_history.itertuples()
-        for context in [
-            [language] * (len(each.by_language) > 1) + [each.label] * (len(report.learners) > 1)
-        ]
-    ]
+    lines: list[Line] = []
+    for each in report.learners:
+        table = each.word_history
+        homophones = Counter((language, word) for language, _, word in table.index)
+        for (language, input, word), *curve in table.itertuples():
+            context = [f"from {input}"] * (homophones[language, word] > 1)
+            context += [language] * (len(each.by_language) > 1)
+            context += [each.label] * (len(report.learners) > 1)
+            more = f" ({', '.join(context)})" if context else ""
+            lines.append((word, more, table.columns.tolist(), [100 * share for share in curve]))
     if not lines:
         raise OtkError("these runs have no curves by word; repeat the experiment with --by-word.")
     return sorted(lines, key=lambda line: sum(line[3]) / len(line[3]))[:MOST_WORDS]
