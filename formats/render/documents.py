@@ -50,7 +50,9 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
     if suffix == ".xlsx":
         content = workbook.write({t.name: _cells(t) for t in tables} | _summary(parts))
     else:
-        content = delimited.for_excel(delimited.write(_cells(_only(tables, bool(names))), ","))
+        rows = _cells(_only(tables, bool(names)))
+        texts = [[str(c).upper() if isinstance(c, bool) else c for c in row] for row in rows]
+        content = delimited.for_excel(delimited.write(texts, ","))
     with replacing(path) as scratch:
         scratch.write_bytes(content)
 
@@ -94,9 +96,9 @@ def _cells(table: Table) -> Rows:
 
 
 def _cell(cell: object) -> str | int | float:
-    """Numbers keep all their digits, and text can never be a formula."""
+    """Numbers keep all their digits, yes and no are Excel's own, and text can never be a formula."""
     if isinstance(cell, bool):
-        return str(cell).upper()
+        return cell
     if isinstance(cell, Integral):
         return int(cell)
     if isinstance(cell, Real) and math.isfinite(cell):

@@ -33,17 +33,17 @@ class Spelling:
 
     def names(self, rows: Rows, sizes: Sequence[int]) -> list[str]:
         """Name the candidates. Two of one input that would look alike show their alignments."""
-        names = overt = [self._whole(text, "[]") for text in rows.joined(self.overt)]
+        names = overt = self._whole(rows.joined(self.overt), "[]")
         if self.feet or self.heard or not self.secondary:
-            full = zip(overt, rows.joined(self._full), strict=True)
-            names = [f"{form}{ARROW}{self._whole(text, '//')}" for form, text in full]
+            full = self._whole(rows.joined(self._full), "//")
+            names = list(map(ARROW.join, zip(overt, full, strict=True)))
         alike = []
         for first, last in pairwise([0, *accumulate(sizes)]):
             if len(counts := Counter(names[first:last])) < last - first:
                 alike += [c for c in range(first, last) if counts[names[c]] > 1]
         aligned = rows.take(alike).joined(partial(self._full, aligned=True))
-        for c, text in zip(alike, aligned, strict=True):
-            names[c] = f"{overt[c]}{ARROW}{self._whole(text, '//')}"
+        for c, text in zip(alike, self._whole(aligned, "//"), strict=True):
+            names[c] = f"{overt[c]}{ARROW}{text}"
         return names
 
     def showing(self, row: Row, start: int = 0, end: int = -1, aligned: bool = True) -> str:
@@ -79,6 +79,6 @@ class Spelling:
         dot = f"{space}." * (self.dotted and OPENS_SYLLABLE in labels)
         return dot + space + text
 
-    def _whole(self, text: str, ends: str) -> str:
-        text = text.lstrip(" .") or EMPTY
-        return f"{ends[0]}{text}{ends[1]}" if self.syllabic else text
+    def _whole(self, texts: list[str], ends: str) -> list[str]:
+        left, right = (ends[0], ends[1]) if self.syllabic else ("", "")
+        return [f"{left}{text.lstrip(' .') or EMPTY}{right}" for text in texts]

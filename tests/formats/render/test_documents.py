@@ -41,9 +41,10 @@ def test_a_workbook_has_a_sheet_for_each_table(scores, tmp_path):
     otk.write_table(scores, tmp_path / "t.xlsx", "all")
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
     assert book.sheetnames == ["scores", "empty", "more", "in words"]
-    names, numbers, _ = (column[1:] for column in book["scores"].columns)
+    names, numbers, even = (column[1:] for column in book["scores"].columns)
     assert [(cell.value, cell.data_type) for cell in names] == [(n, "s") for n in scores.names]
     assert numbers[1].value == -1 / 3
+    assert (even[1].value, even[1].data_type) == (False, "b")
 
 
 def test_word_and_html_have_the_rounded_figures(scores, tmp_path):
