@@ -96,7 +96,7 @@ def _cells(table: Table) -> Rows:
 
 
 def _cell(cell: object) -> str | int | float:
-    """Numbers keep all their digits, yes and no are Excel's own, and text can never be a formula."""
+    """Numbers keep all their digits, yes and no are Excel's own, and text is never a formula."""
     if isinstance(cell, bool):
         return cell
     if isinstance(cell, Integral):
