@@ -293,9 +293,8 @@ class Fit(Presentable):
 
 
 def _spelled_sum(coefficients: Floats, names: Sequence[str]) -> str:
-    terms = sorted(np.flatnonzero(coefficients), key=lambda k: coefficients[k] < 0)
+    terms = [(c, name) for c, name in zip(coefficients.tolist(), names, strict=True) if c]
     return " ".join(
-        f"{'−' if c < 0 else '+'} {f'{abs(c):.4g} × ' * (abs(c) != 1)}{names[k]}"
-        for k in terms
-        for c in [float(coefficients[k])]
+        f"{'−' if c < 0 else '+'} {f'{abs(c):.4g} × ' * (abs(c) != 1)}{name}"
+        for c, name in sorted(terms, key=lambda term: term[0] < 0)
     ).removeprefix("+ ")

@@ -47,4 +47,4 @@ def near_peak(objective: Objective, floor: float) -> Floats:
             break
         pulls, unfloored = pulls + length * step, unfloored + length * move
         weights, value = trial, there
-    return weights
+    return np.asarray(weights)
