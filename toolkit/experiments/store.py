@@ -82,6 +82,7 @@ class Store:
                 self._begin(asked)
                 return
             cause = f"holds another experiment, which differs in its {' and '.join(other)}; "
+            cause += "undo any edit to their source, " * (other == ["functions"])
             raise OtkError(cause + _ELSEWHERE, self.path)
         self._scan()
         if self.saved == len(design):

@@ -22,17 +22,18 @@ SECONDS_TO_DECIDE = 2.0  # whether any grammar generates a language
 TRIALS = 1000  # of each word, where frequencies are to be matched
 
 Finished = list[tuple[int, bytes]]  # each trial's number and its row
+Verdicts = dict[object, bool | None]  # of solvability, which is slower to tell than a short run
 
 
 def perform(
     design: Design, numbers: Sequence[int], seconds: float, progress: Progress | None = None
 ) -> Finished:
     """Make the first of these runs, and more of them until the `seconds` have passed."""
-    finished, end = [], time.monotonic() + seconds
+    finished, end, verdicts = [], time.monotonic() + seconds, Verdicts()
     for number in numbers:
         trial = design[number]
         try:
-            outcome = _outcome(design, trial, progress)
+            outcome = _outcome(design, trial, verdicts, progress)
         except OtkError as error:
             cause = f'on "{trial.case.name}" with seed {trial.seed}, {error.cause}'
             raise OtkError(cause, error.file, error.line) from None
@@ -51,7 +52,9 @@ def warm_up(design: Design) -> None:
             _ = run(case.grammar, case.language, replace(settings, iterations=1)).accuracy
 
 
-def _outcome(design: Design, trial: Trial, progress: Progress | None) -> dict[str, Any]:
+def _outcome(
+    design: Design, trial: Trial, verdicts: Verdicts, progress: Progress | None
+) -> dict[str, Any]:
     measuring = design.measuring
     grammar, language, test = trial.case.grammar, trial.case.language, trial.case.test
     if measuring.hold_out:
@@ -81,11 +84,14 @@ def _outcome(design: Design, trial: Trial, progress: Progress | None) -> dict[st
     if varies:  # no word is then right or wrong
         return outcome | {"overlap": _overlap(result)}
     wrong = [word.output for word in result.wrong_words]
+    asked = trial.place, trial.settings, measuring.hold_out and trial.seed
+    if wrong and asked not in verdicts:
+        verdicts[asked] = result.solvable
     return outcome | {
         "success": result.success,
         "words_wrong": len(wrong),
         "wrong_words": "; ".join(wrong),
-        "solvable": not wrong or result.solvable,
+        "solvable": not wrong or verdicts[asked],
     }
 
 

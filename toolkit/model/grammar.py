@@ -279,11 +279,13 @@ class Grammar(Displayable):
         if len(values) != len(self.names):
             raise OtkError(f"there are {len(values)} values for {len(self.names)} constraints.")
         constraints = tuple(
-            replace(constraint, ranking=value, disharmony=value)
-            for constraint, value in zip(self.constraints, values, strict=True)
+            Constraint(c.name, value, value, c.plasticity, c.abbreviation, c.faithfulness)
+            for c, value in zip(self.constraints, values, strict=True)
         )
-        chosen = Framework.named(framework or self.framework)
-        return replace(self, constraints=constraints, framework=chosen, pairs=None)
+        # Nothing that was checked or cached depends on the values, and every run comes here.
+        other, chosen = copy.copy(self), Framework.named(framework or self.framework)
+        vars(other).update(constraints=constraints, framework=chosen, pairs=None)
+        return other
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
         """Return a copy with more fixed rankings, which must hold under noise too."""
