@@ -89,6 +89,14 @@ class Entry:
             return replace(model, priors=(Prior(),) * len(model.priors)).fit(self.seen)
         return self.peak
 
+    @cached_property
+    def held_at_zero(self) -> tuple[str, ...]:
+        """The weights of that fit that would do better below the floor."""
+        weights = self.likeliest.weights
+        slopes = Objective(self.seen)(weights)[1] / self.seen.spans
+        held = (weights == self.model.region.floor) & (slopes > 1e-6)
+        return tuple(self.grammar.names[k] for k in np.flatnonzero(held).tolist())
+
     def logs(self, values: Floats) -> Floats:
         """Return the logarithm of each word's probability."""
         if isinstance(self.model, Noisy):
@@ -202,9 +210,7 @@ def _fitted(entry: Entry) -> Model:
     if isinstance(model, MaxEnt):
         logs = entry.logs(values)
         own = {"parameters": len(values), "sigma": settings.sigma, "has_prior": model.has_prior}
-        slopes = Objective(seen, model.priors)(values)[1] / seen.spans
-        held = np.flatnonzero((values == model.region.floor) & (slopes > 1e-6))
-        own["held_at_zero"] = tuple(entry.grammar.names[k] for k in held)
+        own["held_at_zero"] = () if model.has_prior else entry.held_at_zero
     else:
         batches = model.chances(values)
         chances, others = batches.mean(axis=0), len(batches) - 1
@@ -256,5 +262,6 @@ def _tested(model: Model, entry: Entry, entries: Sequence[Entry]) -> Model:
             return replace(model, converged=False)  # the larger model can do at least as well
         ratio = 2 * model.tokens * lead if lead > 1e-8 else 0.0
         p = float(chdtrc(lost, ratio))
+        model = replace(model, held_at_zero=entry.held_at_zero)
         return replace(model, against=other.name, chi_squared=ratio, df=lost, p=p)
     return model

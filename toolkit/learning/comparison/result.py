@@ -30,7 +30,7 @@ class Model:
     `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
     each fold's held-out log-likelihood. The model cannot produce the `impossible` words, and in a
     simulation of so many `trials` did not produce the `unseen`. In MaxEnt, the weights that are
-    `held_at_zero` would fit better if they could be negative.
+    `held_at_zero` would fit better below 0; a model with a prior has them only for its test.
     """
 
     name: str

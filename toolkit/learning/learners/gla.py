@@ -69,8 +69,10 @@ class Gla(Learner):
         self.hear(recorder)
         counts = {name: int(run.tally[name]) for name in self.statistics}
         learned = grammar.with_values(run.values, settings.framework)
+        if settings.leak is not None and settings.leak != learned.leak:  # a copy checks it all anew
+            learned = replace(learned, leak=settings.leak)
         return Result(
-            grammar=learned if settings.leak is None else replace(learned, leak=settings.leak),
+            grammar=learned,
             language=language,
             settings=settings,
             wrong_words=() if language.varies else run.wrong_words(),
