@@ -126,3 +126,17 @@ def test_bad_files(tmp_path, content, message):
     (tmp_path / "r.csv").write_bytes(content)
     with pytest.raises(otk.OtkError, match=message):
         otk.report(tmp_path / "r.csv")
+
+
+def test_a_learners_own_options_are_named_only_if_it_has_several_values(rows):
+    rows = rows[rows.parser == "rip"].drop(columns="parser")
+    batch, online = rows.assign(learner="edl", test_every=10), rows.assign(learner="edl-online")
+    kinds = [batch, online.assign(test_every=100)]
+    assert [each.label for each in otk.report(*kinds).learners] == ["edl", "edl-online"]
+    assert otk.report(*kinds, batch.assign(test_every=5)).learners[2].label == "edl test_every=5"
+
+
+def test_a_replication_says_when_it_leaves_the_defaults():
+    languages = otk.generate(otk.grammars.metrical(), 1, seed=1)
+    shown = otk.replicate("jarosz-2015", languages, runs=1, iterations=2)
+    assert "2 iterations instead of otk's default" in shown.departures

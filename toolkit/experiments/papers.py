@@ -91,7 +91,7 @@ STUDIES = {
         runs=3,
         cells=_JAROSZ_2015,
         caveat="The published figures are second-hand, as quoted by Prickett & Pater (2019), and "
-        "their settings and number of runs are unknown. Ours are for otk's defaults.",
+        "their settings and number of runs are unknown. Our design takes otk's defaults.",
     ),
     "jou-2023": Study(
         2023,

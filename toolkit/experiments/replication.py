@@ -13,7 +13,6 @@ from otk.experiments.papers import Study
 from otk.experiments.report import Report, as_json, filled
 from otk.experiments.summary import compare, finite
 from otk.files import AnyPath
-from otk.learning.settings import Settings
 from otk.results import Column, Part, Presentable, Table, counted
 
 
@@ -57,13 +56,16 @@ class Replication(Presentable):
     def departures(self) -> list[str]:
         """The ways in which this was not the paper's design."""
         study, design = self.study, self.design
-        usual = Settings(**study.cells[0].settings).iterations
+        usual, given = study.cells[0].settings.get("iterations"), design.learners[0].iterations
         sizes = {
             ("language", ""): (len(design.cases), study.languages),
             ("run", ""): (design.runs, None if study.caveat else study.runs),
-            ("datum per run", "data per run"): (design.settings[0][0].iterations, usual),
+            ("datum per run", "data per run"): (given, usual),
         }
-        return ["languages generated from random rankings"] * self.generated + [
+        found = ["languages generated from random rankings"] * self.generated
+        if given and not usual:
+            found.append(f"{counted(given, 'iteration')} instead of otk's default")
+        return found + [
             f"{counted(ours, *noun)} instead of {theirs:,}"
             for noun, (ours, theirs) in sizes.items()
             if theirs not in (ours, None)

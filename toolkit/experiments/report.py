@@ -131,6 +131,7 @@ class Report(Presentable):
                 top = max(means.values())
                 best = [label for label, mean in means.items() if mean > top - 1e-9]
                 who = f'The learner "{best[0]}"' if len(best) == 1 else f"{len(best)} learners"
+                who = "Every learner" if len(best) == len(means) > 1 else who
                 lead = ", which is the most" * (len(means) > len(best))
                 lines.append(f"{who} {claim.format(top)}{lead}.")
         return "\n".join(lines) or "These runs have no success or accuracy to report."
