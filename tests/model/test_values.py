@@ -35,7 +35,9 @@ def test_random_values_keep_to_their_range_and_their_seed():
     assert [-2 <= value <= -1 for value in one] == [False, False, False, True, True, False]
 
 
-@pytest.mark.parametrize("initial", ["high", "Max=", "1..0", "nan", "", "*Max=1", "0..1"])
+@pytest.mark.parametrize(
+    "initial", ["high", "Max=", "1..0", "nan", "", "*Max=1", "0..1", "Max-C=3; 1"]
+)
 def test_values_that_say_nothing_are_refused(initial):
     with pytest.raises(OtkError):
         values.assigned(GRAMMAR, initial)

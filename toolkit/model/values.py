@@ -155,6 +155,10 @@ def _rules(text: str) -> list[_Rule]:
             f'cannot use the initial value "{pending.split(";")[0].strip()}"; give a number, '
             "NAME=NUMBER, or a grammar's file."
         )
+    if any(one.pattern is not None and after.pattern is None for one, after in pairwise(rules)):
+        raise OtkError(
+            f'in "{text}", the bare number would undo the rules before it; put it first.'
+        )
     return rules
 
 
