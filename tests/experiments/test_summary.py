@@ -134,9 +134,3 @@ def test_a_learners_own_options_are_named_only_if_it_has_several_values(rows):
     kinds = [batch, online.assign(test_every=100)]
     assert [each.label for each in otk.report(*kinds).learners] == ["edl", "edl-online"]
     assert otk.report(*kinds, batch.assign(test_every=5)).learners[2].label == "edl test_every=5"
-
-
-def test_a_replication_says_when_it_leaves_the_defaults():
-    languages = otk.generate(otk.grammars.metrical(), 1, seed=1)
-    shown = otk.replicate("jarosz-2015", languages, runs=1, iterations=2)
-    assert "2 iterations instead of otk's default" in shown.departures

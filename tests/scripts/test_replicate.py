@@ -88,5 +88,6 @@ def test_jarosz_2015_says_that_its_figures_are_second_hand(cli):
     assert all(text in shown for text in ("95.73", "95.65", "second-hand", "unknown"))
     same = {"runs": 1, "iterations": 5, "seed": 1, "output": "jarosz-2015.csv"}
     document = otk.replicate("jarosz-2015", "mine", **same).to_dict()
+    assert "5 iterations instead of otk's default" in document["departures"]
     assert document == cli("replicate", *command, "--json").json
     assert [cell["learner"] for cell in document["cells"]] == ["edl", "edl-online"]
