@@ -60,7 +60,7 @@ class Replication(Presentable):
         sizes = {
             ("language", ""): (len(design.cases), study.languages),
             ("run", ""): (design.runs, None if study.caveat else study.runs),
-            ("datum per run", "data per run"): (given, usual),
+            ("datum per run", "data per run"): (given or 0, usual),
         }
         found = ["languages generated from random rankings"] * self.generated
         if given and not usual:
