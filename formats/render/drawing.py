@@ -87,6 +87,10 @@ def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
             "All constraints have the same value, so none outranks another. Give a ranking with "
             "--ranking 'A >> B, C', or draw a grammar saved by otk learn or otk solve."
         )
+    names, heights = grammar.names, grammar.rankings
+    if broken := [(a, b) for a, b in grammar.fixed_rankings if heights[a] <= heights[b]]:
+        example = " >> ".join(names[k] for k in broken[0])
+        logging.getLogger("otk").info(f"The values drawn do not keep the fixed ranking {example}.")
     chosen = [Standings(grammar, t, observed[t]) for t in choosing.inputs(grammar, style.input)]
     columns, picked = _columns(grammar, style), style.candidates is not None
     shown = zip(chosen, choosing.candidates(chosen, style.candidates, style.all), strict=True)

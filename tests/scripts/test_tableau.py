@@ -47,6 +47,7 @@ def test_the_extension_chooses_the_format(cli, table, name, start):
         (["--output", "table.txt"], "is an input"),
         (["--candidates", "0"], "1 or more"),
         (["--candidates", "pit"], 'no candidate is "pit"'),
+        (["--ranking", "Max > NoCoda"], "write >> between"),
         (["--ranking", "Max >> Max"], "twice"),
         (["--initial", "Dep=1"], "matches no constraint"),
         (["--framework", "magic"], "unknown framework"),
@@ -77,6 +78,12 @@ def test_each_ranking_argument_gets_a_small_tableau(cli, table):
         " ☞ a. pə    ║        │  *  │",
         "   b. pət   ║   *W   │  L  │",
     ]
+
+
+def test_values_that_break_a_fixed_ranking_are_pointed_out(cli, table):
+    drawn = "tableau", table, "--ranking", "Max >> NoCoda", "--fixed"
+    assert "fixed ranking NoCoda >> Max" in cli(*drawn, "NoCoda >> Max").err
+    assert not cli(*drawn, "Max >> NoCoda").err
 
 
 def test_a_leading_star_is_part_of_a_name(cli, faults):

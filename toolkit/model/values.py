@@ -135,7 +135,8 @@ def _required(grammar: Grammar, pattern: str) -> list[int]:
     if found := matching(grammar, pattern):
         return found
     similar = nearest(pattern, grammar.names)
-    raise OtkError(f'"{pattern}" matches no constraint; the nearest are {similar}.')
+    hint = " To rank one above another, write >> between them." * (">" in pattern)
+    raise OtkError(f'"{pattern}" matches no constraint; the nearest are {similar}.{hint}')
 
 
 def _rules(text: str) -> list[_Rule]:
