@@ -14,7 +14,7 @@ from otk.errors import OtkError
 from otk.experiments.design import PANEL, Design, Measuring
 from otk.experiments.running import Computing
 from otk.learning.settings import Settings
-from otk.results import Part, Presentable
+from otk.results import Part, Presentable, counted
 from otk.scripts.arguments import AsJson, GrammarFile, ReadingOptions, Show, TableFile, saves
 from otk.scripts.console import note, progress
 from otk.scripts.presenting import present
@@ -95,7 +95,7 @@ def experiment(
         result = _Finished(design, output, otk.report(output))
     present(result, as_json, table, show)
     note(
-        f"\n{len(design):,} runs are in {output} (--seed {','.join(map(str, design.seeds))}). "
+        f"\n{output} has {counted(len(design), 'run')} (--seed {','.join(map(str, design.seeds))}). "
         f"For more, run: {command_line('report', output, options={})}"
     )
 

@@ -8,6 +8,7 @@ import typer
 import otk
 from otk.experiments.papers import STUDIES, study_named
 from otk.files import check_outputs
+from otk.results import counted
 from otk.scripts.arguments import AsJson, Show, TableFile, saves
 from otk.scripts.console import note, progress
 from otk.scripts.experiment import OUTPUT_HELP, SEED_HELP, ComputingOptions
@@ -57,4 +58,4 @@ def replicate(
         )
     present(result, as_json, table, show)
     more = command_line("report", output, options={})
-    note(f"\n{len(result.design):,} runs are in {output}. For more, run: {more}")
+    note(f"\n{output} has {counted(len(result.design), 'run')}. For more, run: {more}")

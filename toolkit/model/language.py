@@ -83,10 +83,12 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
             candidates = tuple(candidate for _, candidate in parses)
             partial = datum.input is None or len(parses) > 1
             input = "-".join(morphemes) or input
+            output, weight = datum.output, float(datum.weight)
             words.append(
-                Word(input, datum.output, 0.0, candidates, tableaux, partial, morphemes, inputs)
+                Word(input, output, weight, candidates, tableaux, partial, morphemes, inputs)
             )
-        words[place] = replace(words[place], weight=words[place].weight + datum.weight)
+        else:
+            words[place] = replace(words[place], weight=words[place].weight + datum.weight)
         tokens.append((place, datum.weight))
     if not words:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
