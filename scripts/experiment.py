@@ -94,8 +94,9 @@ def experiment(
     with progress("Runs") as report, conducted(design, output, where, report) as (design, _):
         result = _Finished(design, output, otk.report(output))
     present(result, as_json, table, show)
+    seeds = ",".join(map(str, design.seeds))
     note(
-        f"\n{output} has {counted(len(design), 'run')} (--seed {','.join(map(str, design.seeds))}). "
+        f"\n{output} has {counted(len(design), 'run')} (--seed {seeds}). "
         f"For more, run: {command_line('report', output, options={})}"
     )
 
