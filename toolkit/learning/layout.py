@@ -11,7 +11,6 @@ import numpy as np
 
 from otk.learning.kernel import rng
 from otk.learning.kernel import state as kernel
-from otk.learning.kernel.parts import PARTS
 from otk.learning.kernel.screening import LEVELS, REMOTE, STEPS, TOP_LEVEL
 from otk.model.bounding import unbounded
 from otk.model.framework import Framework
@@ -90,7 +89,7 @@ def state(
     values, before, base, saved, spare = np.zeros((5, width))
     still, noisy, fresh, previous = _samples(width)
     return kernel.State(
-        parts=np.zeros(len(PARTS), np.int64),
+        parts=0,
         rules=rules,
         tally=tally,
         rng=rng.seeded(seed),
@@ -137,13 +136,13 @@ def _samples(width: int) -> list[kernel.Sample]:
     heights, rankings = np.zeros((4, _padded(width)), np.int32), np.zeros(4, kernel.RANKING)
     places, orders = np.zeros((2, 4, width), np.uint32)
     fields = zip(padded, heights, places, orders, rankings, weights, strict=True)
-    return [kernel.Sample(row[0][:width], *row) for row in fields]
+    return [kernel.Sample(row[:width], row.ctypes.data, *rest) for row, *rest in fields]
 
 
 @lru_cache(maxsize=16)  # a run and the surveys of its accuracy, on each of several threads
 def _plan(source: _Same, language: _Same, framework: Framework) -> _Plan:
     ranked = framework == Framework.OT
-    tableaux, most_marks = _tableaux(source.thing, ranked, framework.is_maxent)
+    tableaux, most_marks = _tableaux(source.thing, framework)
     words = _words(language.thing, tableaux)
     room = max(np.diff(tableaux.starts).max(), np.diff(words.parses.starts).max())
     return _Plan(tableaux, words, *_covers(tableaux, words, ranked), most_marks, room)
@@ -159,10 +158,9 @@ def _starts(sizes: list[int] | Ints) -> Ints:
     return starts
 
 
-@lru_cache(maxsize=4)  # an experiment makes thousands of runs on one set of tableaux
-def _tableaux(
-    source: tuple[Tableau, ...], ranked: bool, maxent: bool
-) -> tuple[kernel.Tableaux, float]:
+@lru_cache(maxsize=8)  # an experiment makes thousands of runs on one set of tableaux
+def _tableaux(source: tuple[Tableau, ...], framework: Framework) -> tuple[kernel.Tableaux, float]:
+    ranked, positive = framework == Framework.OT, framework.is_exponential
     sizes = [len(tableau.candidates) for tableau in source]
     starts = _starts(sizes)
     marks = np.concatenate([tableau.marks for tableau in source])
@@ -171,19 +169,35 @@ def _tableaux(
     for k in range(width):
         codes[k] = np.unique(columns[k], return_inverse=True)[1]
     codes = codes.T.copy()
-    kept = [unbounded(t.marks) + starts[i] for i, t in enumerate(source) if ranked]
-    members = np.concatenate([[], *kept]).astype(np.uint32)
-    forms = [np.unique(t.overt_forms, return_inverse=True)[1] for t in source if maxent]
+    kept = [unbounded(t.marks) for t in source if ranked or positive]
+    members = np.concatenate([[], *map(np.add, kept, starts)]).astype(np.uint32)
+    leaders = np.full(len(marks), kernel.NONE)
+    for t, rows in enumerate(kept if positive else ()):
+        _follow(source[t].marks, rows, starts[t], leaders[starts[t] : starts[t + 1]])
+    followers = np.argsort(leaders, kind="stable")
+    forms = [
+        np.unique(t.overt_forms, return_inverse=True)[1] for t in source if framework.is_maxent
+    ]
     tableaux = kernel.Tableaux(
         starts=starts,
         homes=np.repeat(np.arange(len(source)), sizes),
         marks=marks,
-        columns=columns,
+        columns=marks[members].T.copy() if positive else columns,
         forms=np.concatenate([[], *forms]).astype(np.uint32),
         codes=codes,
         contenders=_rivals(members, np.array([len(rows) for rows in kept], np.int64), codes),
+        followers=followers.astype(np.uint32),
+        follower_starts=np.searchsorted(leaders[followers], np.append(members, len(marks))),
     )
     return tableaux, float(max(marks.max(), -marks.min()))
+
+
+def _follow(marks: kernel.Matrix, contenders: Ints, start: int, leaders: Ints) -> None:
+    """Lead each bounded candidate by the worst contender that bounds it, which seldom wins."""
+    bounded = np.setdiff1d(np.arange(len(marks)), contenders)
+    columns = marks[bounded].T.copy()
+    for c in contenders[np.argsort(marks[contenders].sum(axis=1))]:
+        leaders[bounded[(columns >= marks[c, :, None]).all(axis=0)]] = start + c
 
 
 def _rivals(members: kernel.Positions, sizes: Ints, codes: kernel.Positions) -> kernel.Rivals:

@@ -16,9 +16,9 @@ from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
+from otk.model.values import A_PRIORI_GAP
 
 NO_LIMIT = layout.NEVER
-GAP = 20.0  # between constraints ranked a priori, as in OTSoft
 
 
 class Run:
@@ -42,11 +42,9 @@ class Run:
         self.grammar, self.language, self.settings = grammar, language, settings
         self.iterations, seed = settings.iterations or 0, settings.seed or 0
         self._framework = Framework.named(settings.framework or grammar.framework)
-        self._parser, update = (
-            Parser.named(settings.parser),
-            Update.named(update or settings.update),
-        )
-        fixed = _fixed_rankings(grammar, settings)
+        self._parser = Parser.named(settings.parser)
+        update = Update.named(update or settings.update)
+        fixed = settings.fixed_gaps(grammar, A_PRIORI_GAP)
         self.state = state = layout.state(
             grammar,
             language,
@@ -62,10 +60,8 @@ class Run:
         self.rules, self.tally, self.screen = state.rules, state.tally, state.screen
         self.snapshots, self.errors_at = state.moments.values, state.moments.errors
         self.values = state.constraints.values
-        self.values[:] = state.constraints.base[:] = _spaced(
-            settings.initial_values(grammar), fixed
-        )
-        state.constraints.before[:] = self.values
+        self.values[:] = _spaced(settings.initial_values(grammar), fixed)
+        state.constraints.base[:] = state.constraints.before[:] = self.values
         for name in ("plasticity", "plasticity_noise", "leak", "chews"):
             self.rules[name] = getattr(settings, name) or 0
         self.rules["resamples"] = self._parser.facts.resamples
@@ -91,7 +87,8 @@ class Run:
         """Go on with another update rule."""
         self._update = Update.named(update)
         self.rules["backtracks"] = self._update.facts.backtracks
-        self.state.parts[:] = assembly.addresses(self._framework, self._parser, self._update)
+        parts = assembly.addresses(self._framework, self._parser, self._update)
+        self.state = self.state._replace(parts=parts)
 
     def reset(self, values: Sequence[float] | Floats) -> None:
         self.values[:] = values
@@ -150,13 +147,6 @@ class Run:
         self._advance(self.state, sequence, data, errors)
         if self.tally["failure"]:
             raise guests.failure(self.state, self._parser, self._update)
-
-
-def _fixed_rankings(grammar: Grammar, settings: Settings) -> list[tuple[int, int, float]]:
-    """Return each pair with its gap, which is 0 if it is kept in Praat's way."""
-    firm, given = set(grammar.a_priori), settings.gap
-    pairs = grammar.fixed_rankings if settings.fixed_rankings else ()
-    return [(*pair, GAP * (pair in firm) if given is None else given) for pair in pairs]
 
 
 def _spaced(values: list[float], fixed: list[tuple[int, int, float]]) -> list[float]:

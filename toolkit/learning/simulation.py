@@ -63,8 +63,7 @@ def _survey(
         seed=seed,
         length=wrong.size * trials,
         screened=bool(noise),
-    )
-    state.parts[:] = assembly.addresses(grammar.framework)
+    )._replace(parts=assembly.addresses(grammar.framework))
     batch = max(8 * EFFORT // state.tableaux.marks.size, 1)  # so that Python gets its turn
     rows = max(batch // trials, 1)
     for row in range(0, len(states), rows):

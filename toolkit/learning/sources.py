@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import math
 import runpy
 import traceback
 from collections.abc import Callable, Iterator
@@ -95,6 +96,25 @@ def digest(function: Any) -> str:
             value = getattr(value, "__name__", "")
         parts.append(f"{name}={value.tolist() if isinstance(value, np.ndarray) else value!r}")
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def may_draw(function: Any) -> bool:
+    """Whether it could draw random numbers: it could, unless all that it uses is known not to."""
+    if any("random" in code.co_names for code in _codes(function.__code__)):
+        return True
+    values = [*_used(getattr(function, "py_func", function)).values(), function.__defaults__]
+    return not all(map(_is_certain, values))
+
+
+def _is_certain(value: Any) -> bool:
+    if _is_helper(value):
+        return not may_draw(value)
+    if isinstance(value, tuple):
+        return all(map(_is_certain, value))
+    if isinstance(value, ModuleType) or callable(value):
+        name = getattr(value, "__name__", "")
+        return any(value is home or value is vars(home).get(name) for home in (math, np))
+    return True
 
 
 def _is_helper(value: Any) -> bool:

@@ -80,7 +80,7 @@ def update(state: State) -> None:
     chosen(Error(own.values, loser, parse, noisy, step, own.plasticities, leak, ranked, state))
 
 
-def addresses(framework: Framework, *routines: Routine) -> Ints:
+def addresses(framework: Framework, *routines: Routine) -> int:
     """Return `State.parts`, compiling what is missing. Parts that are never called have none."""
     with LOCK:
         found = _for_framework(framework).copy()
@@ -89,12 +89,20 @@ def addresses(framework: Framework, *routines: Routine) -> Ints:
             if key not in _plugs:
                 _plugs[key] = _for_routine(routine)
             found |= _plugs[key]
-    return np.array([found.get(part, 0) for part in parts.PARTS], np.int64)
+        return _table(*(found.get(part, 0) for part in parts.PARTS)).ctypes.data
+
+
+@cache  # which keeps it in memory
+def _table(*addresses: int) -> Ints:
+    return np.array(addresses, np.int64)
 
 
 @cache
 def _for_framework(framework: Framework) -> dict[Callable[..., Any], int]:
     own = _RANKED if framework == Framework.OT else _MAXENT if framework.is_maxent else _WEIGHTED
+    if framework.is_exponential:  # which has no covers
+        own = {part: own[part] for part in (parts.interpret, parts.keep_best, parts.is_wrong)}
+        own[parts.evaluate] = weighing.evaluate_exponential
     return {part: _built(function, part).address for part, function in (_SHARED | own).items()}
 
 

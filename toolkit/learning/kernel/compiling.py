@@ -6,13 +6,14 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from otk.learning.kernel.references import by_reference, by_value, signature
 
@@ -25,39 +26,37 @@ OPTIONS: dict[str, Any] = {
     "forceinline": False,  # said outright, or a callee inherits these two from its caller
     "fastmath": False,
 }
-CALLEE = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 LOCK = threading.RLock()
 
 
 def compiled(function: Function) -> Function:
     """For a function that only compiled code may call."""
-    return cast(Function, numba.njit(**CALLEE)(function))
+    return cast(Function, register_jitable(**OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """For one that costs less than calling it would."""
-    return cast(Function, numba.njit(**CALLEE | {"forceinline": True})(function))
+    return cast(Function, register_jitable(**OPTIONS | {"forceinline": True})(function))
 
 
 def reordered(function: Function) -> Function:
     """For one that may reorder its sums, and meets no NaN."""
     liberties = {"reassoc", "contract", "nsz", "nnan"}
-    return cast(Function, numba.njit(**CALLEE | {"fastmath": liberties})(function))
+    return cast(Function, register_jitable(**OPTIONS | {"fastmath": liberties})(function))
 
 
-def as_part(function: Any, declared: Callable[..., Any], **options: Any) -> Any:
+def as_part(function: Any, declared: Callable[..., Any], cache: bool = False) -> Any:
     """Compile a function for the kernel to call by its `address`."""
-    return numba.cfunc(signature(declared, by_reference), **OPTIONS | options)(function)
+    options = OPTIONS | {"forceinline": True, "cache": cache}  # into its wrapper for C
+    return numba.cfunc(signature(declared, by_reference), **options)(function)
 
 
 @cache
 def entry(function: Function) -> Function:
     """Compile a function for Python to call, from any number of threads."""
     declared = signature(function, by_value)
-    options = OPTIONS | {"nogil": True, "no_cfunc_wrapper": True}
-    return cast(
-        Function, stored(lambda f, **on: numba.njit(declared, **options, **on)(f), function)
-    )
+    jit = partial(numba.njit, declared, **OPTIONS, nogil=True)
+    return cast(Function, stored(lambda copy, cache: jit(cache=cache)(copy), function))
 
 
 def stored(build: Callable[..., Any], function: Any, variant: str = "", **bound: Any) -> Any:

@@ -6,16 +6,18 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import overload
 
 from otk.errors import OtkError
 from otk.learning import sources
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import as_part, compiled, compiling
+from otk.learning.kernel.compiling import OPTIONS, as_part, compiled, compiling
 from otk.learning.kernel.outputs import copy
 from otk.learning.kernel.state import NO_SUCH_ROW, NONE, PARSER_RAISED, RULE_RAISED, State
 from otk.learning.registry import Parser, Routine
 
 _SAFELY: dict[str, Any] = {"_nrt": True, "boundscheck": True, "error_model": "python"}
+_WHOLE = [numba.from_dtype(np.dtype(code)) for code in np.typecodes["AllInteger"]]
 _EFFORT = 5_000  # for each call, so that Python gets its turn even if the function is slow
 _DECLINED, _FORGOTTEN = -(2**62), -(2**61)  # a parser gives None sometimes, or always
 
@@ -60,16 +62,29 @@ def plug(routine: Routine) -> Any:
     row, is_parser = numba.float64[::1], isinstance(routine, Parser)
     given = (numba.float64[:, ::1], *[row] * 3) if is_parser else (*[row] * 4, numba.float64)
     with compiling():
-        function = sources.frozen(routine.function, numba.njit(no_cfunc_wrapper=True, **_SAFELY))
+        python = sources.frozen(routine.function, numba.njit(**_SAFELY)).py_func
         try:
-            function.compile(given)
+            function = numba.njit(given, **_SAFELY)(python)
         except Exception as error:  # numba has no one class for what it cannot do
             raise _uncompilable(routine, error) from None
-        result = function.nopython_signatures[0].return_type
-        _check_result(routine, result)
-        nothing = _FORGOTTEN if result == numba.types.none else _DECLINED
+
+        def number(result: Any) -> Any:
+            """Stands for a conversion that suits the type of what the function returns."""
+
+        @overload(number, jit_options=OPTIONS)
+        def convert(result: Any) -> Any:
+            _check_result(routine, result)
+            nothing = _FORGOTTEN if result == numba.types.none else _DECLINED
+
+            def whole(result: Any) -> Any:
+                if result is None:
+                    return nothing
+                return result + 0
+
+            return whole
+
         # Numba's generators belong to the thread, so each call seeds them from the run's own.
-        draws = "random_state" in function.inspect_llvm(given)
+        draws = sources.may_draw(routine.function)
 
         def own_parser(state: State) -> None:
             tally, lent = state.tally, state.lent
@@ -77,7 +92,7 @@ def plug(routine: Routine) -> Any:
             if draws:
                 _seed(state)
             try:
-                tally.row = _number(function(parses, lent[0], lent[1], lent[2]), nothing)
+                tally.row = number(function(parses, lent[0], lent[1], lent[2]))
             except Exception:
                 tally.failure = PARSER_RAISED
 
@@ -86,21 +101,14 @@ def plug(routine: Routine) -> Any:
             if draws:
                 _seed(state)
             try:
-                function(state.constraints.values, lent[0], lent[1], lent[2], tally.step)
+                number(function(state.constraints.values, lent[0], lent[1], lent[2], tally.step))
             except Exception:
                 tally.failure = RULE_RAISED
 
-        return as_part(own_parser if is_parser else own_rule, parts.own_rule, _nrt=True)
+        return as_part(own_parser if is_parser else own_rule, parts.own_rule)
 
 
 @compiled
-def _number(row: int | None, nothing: int) -> int:
-    if row is None:
-        return nothing
-    return row + 0
-
-
-@numba.njit  # type: ignore[untyped-decorator]
 def _seed(state: State) -> None:
     np.random.seed(parts.random_below(state, 2**32))
     random.seed(parts.random_below(state, 2**32))
@@ -110,7 +118,7 @@ def _check_result(routine: Routine, kind: Any) -> None:
     if not isinstance(routine, Parser):
         if kind != numba.types.none:
             raise _fault(routine, "returns a value; change `values` in place, and return nothing.")
-    elif not isinstance(getattr(kind, "type", kind), numba.types.Integer | numba.types.NoneType):
+    elif kind not in (numba.types.none, *_WHOLE, *map(numba.optional, _WHOLE)):
         raise _fault(routine, f"returns {kind}; return the whole number of a row of `parses`.")
 
 

@@ -4,15 +4,7 @@ import math
 
 from otk.learning.kernel.compiling import compiled, inlined, reordered
 from otk.learning.kernel.rng import Generator, uniform
-from otk.learning.kernel.state import (
-    Floats,
-    Matrix,
-    Outputs,
-    Records,
-    Sample,
-    State,
-    signed,
-)
+from otk.learning.kernel.state import Floats, Matrix, Outputs, Records, Sample, State, signed
 from otk.model.evaluation import MAX_EXPONENT
 
 

@@ -5,7 +5,7 @@ import math
 from otk.learning.kernel import parts
 from otk.learning.kernel.outputs import pick, prepare
 from otk.learning.kernel.parts import FREE, WITHIN
-from otk.learning.kernel.rng import uniform
+from otk.learning.kernel.rng import misses, uniform
 from otk.learning.kernel.screening import WORTHWHILE, renew_if_due
 from otk.learning.kernel.state import NONE, Sample, State
 
@@ -33,9 +33,8 @@ def first_parse_produced(state: State, tries: int) -> int:
     while tries > 0:
         renew_if_due(state, w, t)
         chance = parts.chance_of(state, t, 1) if covered else math.inf
-        if chance < WORTHWHILE:  # a geometric number of productions fall outside the cover
-            u = uniform(state.rng)
-            tries -= tries if u >= chance * tries else int(math.log1p(-u) / math.log1p(-chance))
+        if chance < WORTHWHILE:
+            tries -= misses(state.rng, chance, tries)
             if tries <= 0:
                 break
         noise = WITHIN if chance < WORTHWHILE else FREE

@@ -7,16 +7,11 @@ constraint must outrank the highest one that favours the blocker.
 import math
 
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import inlined, reordered
+from otk.learning.kernel.compiling import inlined
 from otk.learning.kernel.ranking import put_in_order, rank
 from otk.learning.kernel.rng import gaussian_above, uniform
-from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, level_of
-from otk.learning.kernel.state import NONE, Floats, Records, Sample, State, unsigned
-
-
-@inlined
-def _pair_level(values: Floats, rival: int, blocker: int, noise: float) -> int:
-    return level_of(values[blocker] - values[rival], noise * math.sqrt(2))
+from otk.learning.kernel.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, WORTHWHILE, level_of
+from otk.learning.kernel.state import NONE, Records, Sample, State, unsigned
 
 
 def build_covers(state: State, t: int) -> None:
@@ -84,21 +79,20 @@ def chance_of(state: State, t: int, side: int) -> float:
     return float(cover.chance)
 
 
-@reordered
+@inlined
 def _measure(state: State, cover: Records) -> float:
     total, noise, tail, base = 0.0, state.rules.noise, state.screen.tail, state.constraints.base
     for half in state.screen.halves[cover.start : cover.start + cover.size]:
-        half.level = max(_pair_level(base, half.rival, half.blocker, noise) - SLACK, 0)
+        lead = base[half.blocker] - base[half.rival]
+        half.level = max(level_of(lead, noise * math.sqrt(2)) - SLACK, 0)
         total += tail[half.level]
+        if total >= WORTHWHILE:
+            return math.inf
     return total
 
 
 def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
-    cover, values, noisy = (
-        state.screen.covers[2 * t + side],
-        state.constraints.values,
-        sample.values,
-    )
+    cover, values = state.screen.covers[2 * t + side], state.constraints.values
     halves, tail = state.screen.halves[cover.start : cover.start + cover.size], state.screen.tail
     if not len(halves):
         return False
@@ -113,6 +107,7 @@ def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
     if lead > 0:
         return False
     parts.perturb(state, sample)
+    noisy = sample.values
     push = (lead - (noisy[blocker] - noisy[rival])) / 2
     noisy[blocker] += push
     noisy[rival] -= push

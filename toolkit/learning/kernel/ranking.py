@@ -104,13 +104,13 @@ def rank(sample: Sample) -> None:
     values, padded, places = sample.values, sample.padded, sample.places
     count, key, total = len(values), 0, 0
     for k in range(count):
-        above = count_above(padded, 0, values[k])
+        above = count_above(padded, values[k])
         for start in range(FEW, count, FEW):
-            above += count_above(padded, start, values[k])
+            above += count_above(padded + 8 * start, values[k])
         places[k] = above
         key, total = key << 4 | above, total + above
     strict = count if 2 * total == count * (count - 1) else _part_ties(sample)
-    sample.ranking.known, sample.ranking.strict = True, strict
+    sample.ranking.known, sample.ranking.ordered, sample.ranking.strict = True, False, strict
     sample.ranking.key = key if strict == count <= FEW else 0
 
 
@@ -132,8 +132,9 @@ def _part_ties(sample: Sample) -> int:
 @inlined
 def put_in_order(sample: Sample) -> None:
     order, places = sample.order, sample.places
-    for k in range(len(order)):
+    for k in range(0 if sample.ranking.ordered else len(order)):
         order[places[k]] = k
+    sample.ranking.ordered = True
 
 
 @inlined

@@ -2,6 +2,9 @@
 
 Numba passes a named tuple of fifty arrays as hundreds of separate arguments, which is slow to run
 and slower to compile. A `Reference` is one pointer, and reads like the tuple that it points to.
+
+The arrays that it yields are not counted, so only code compiled with `_nrt=False` may read one:
+any other would free them. Everything in `compiling` is compiled in that way.
 """
 
 from collections.abc import Callable
@@ -13,10 +16,8 @@ import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import impl_ret_borrowed
-from numba.core.typing.templates import AttributeTemplate
+from numba.experimental import structref
 from numba.extending import (
-    infer_getattr,
     intrinsic,
     lower_builtin,
     lower_getattr_generic,
@@ -26,18 +27,32 @@ from numba.extending import (
 )
 
 from otk.learning.kernel.parts import PARTS
-from otk.learning.kernel.state import FEW, Ints
+from otk.learning.kernel.state import FEW
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
+_CLASSES: dict[Any, Any] = {}  # the inverse of `by_value`
 
 
-class Reference(types.Type):
+class _Fields(types.StructRef):
+    """Has its fields typed as a structref's are. Reading those would take numba's runtime."""
+
+
+class Reference(_Fields):
     def __init__(self, target: type) -> None:
-        self.target = target
-        super().__init__(f"Reference({target.__module__}.{target.__qualname__})")
+        super().__init__([(name, by_reference(hint)) for name, hint in hints(target).items()])
+        self.target, self.name = target, f"Reference({target.__module__}.{target.__qualname__})"
+
+    def __reduce__(self) -> Any:
+        return by_reference, (self.target,)
 
 
-register_model(Reference)(models.OpaqueModel)
+structref.define_attributes(_Fields)
+
+
+@register_model(Reference)
+class _Pointer(models.StructModel):
+    def __init__(self, manager: Any, reference: Reference) -> None:
+        super().__init__(manager, reference, [("address", types.voidptr)])
 
 
 @cache
@@ -46,6 +61,8 @@ def hints(annotated: Any) -> dict[str, Any]:
 
 
 def _example(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return hint()
     if hasattr(hint, "_fields"):
         return hint(*map(_example, hints(hint).values()))
     _, dtype, dimensions = get_args(hint)
@@ -55,9 +72,12 @@ def _example(hint: Any) -> Any:
 @cache
 def by_value(hint: Any) -> Any:
     """Return numba's type for an annotation from `state`."""
-    return _SCALARS[hint] if hint in _SCALARS else numba.typeof(_example(hint))
+    kind = _SCALARS[hint] if hint in _SCALARS else numba.typeof(_example(hint))
+    _CLASSES[kind] = hint
+    return kind
 
 
+@cache
 def by_reference(hint: Any) -> Any:
     return Reference(hint) if hasattr(hint, "_fields") else by_value(hint)
 
@@ -67,25 +87,22 @@ def signature(function: Callable[..., Any], passing: Callable[[Any], Any]) -> An
     return result(*arguments)
 
 
-@infer_getattr
-class _Fields(AttributeTemplate):
-    key = Reference
-
-    def generic_resolve(self, reference: Reference, name: str) -> Any:
-        return by_reference(hints(reference.target)[name])
+def _point(context: Any, builder: Any, reference: Reference, target: Any) -> Any:
+    pointer = cgutils.create_struct_proxy(reference)(context, builder)
+    pointer.address = builder.bitcast(target, context.get_value_type(types.voidptr))
+    return pointer._getvalue()
 
 
 @lower_getattr_generic(Reference)
-def _read(context: Any, builder: Any, reference: Reference, address: Any, name: str) -> Any:
-    fields = hints(reference.target)
-    layout = context.get_value_type(by_value(reference.target))
-    target = builder.bitcast(address, layout.as_pointer())
-    member = cgutils.gep_inbounds(builder, target, 0, list(fields).index(name))
+def _read(context: Any, builder: Any, reference: Reference, value: Any, name: str) -> Any:
+    address = cgutils.create_struct_proxy(reference)(context, builder, value=value).address
+    fields, layout = hints(reference.target), context.get_value_type(by_value(reference.target))
+    path = [ir.IntType(32)(step) for step in (0, list(fields).index(name))]
+    member = builder.gep(builder.bitcast(address, layout.as_pointer()), path, inbounds=True)
     kind = by_reference(fields[name])
     if isinstance(kind, Reference):
-        return builder.bitcast(member, address.type)
-    # A caller that counts references will give one up, so it must be given one.
-    return impl_ret_borrowed(context, builder, kind, builder.load(member))
+        return _point(context, builder, kind, member)
+    return builder.load(member)
 
 
 @intrinsic
@@ -93,25 +110,26 @@ def referenced(typing_context: Any, target: Any) -> Any:
     """Return a reference to a named tuple, good until the calling function returns."""
 
     def store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = cgutils.alloca_once_value(builder, arguments[0])
-        return builder.bitcast(address, context.get_value_type(signature.return_type))
+        with builder.goto_entry_block():
+            room = builder.alloca(arguments[0].type)
+        builder.store(arguments[0], room)
+        return _point(context, builder, signature.return_type, room)
 
-    return Reference(target.instance_class)(target), store
+    return by_reference(_CLASSES[target])(target), store
 
 
 def _make_callable(part: Callable[..., Any], slot: int) -> None:
-    """Compile a call to `part(state, ...)` as a call to the address `state.parts[slot]`."""
+    """Compile a call to `part(state, ...)` as a call to the address in its slot of the table."""
     declared = signature(part, by_reference)
     type_callable(part)(lambda context: wraps(part)(lambda *given: declared))
 
     @lower_builtin(part, *declared.args)
     def call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         table = _read(context, builder, declared.args[0], arguments[0], "parts")
-        addresses = cgutils.create_struct_proxy(by_value(Ints))(context, builder, value=table)
-        address = builder.load(cgutils.gep(builder, addresses.data, slot))
         result = context.get_value_type(declared.return_type)
-        kind = ir.FunctionType(result, [argument.type for argument in arguments])
-        return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
+        kind = ir.FunctionType(result, [argument.type for argument in arguments]).as_pointer()
+        place = builder.gep(builder.inttoptr(table, kind.as_pointer()), [ir.IntType(32)(slot)])
+        return builder.call(builder.load(place), arguments)
 
 
 for slot, part in enumerate(PARTS):
@@ -131,20 +149,19 @@ def either(typing_context: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def count_above(typing_context: Any, values: Any, start: Any, bar: Any) -> Any:
-    """Count those of `values[start : start + FEW]` that exceed `bar`, in a few instructions."""
+def count_above(typing_context: Any, address: Any, bar: Any) -> Any:
+    """Count those of the `FEW` floats at this address that exceed `bar`, in a few instructions."""
 
     def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = cgutils.create_struct_proxy(values)(context, builder, value=arguments[0])
         vector = ir.VectorType(ir.DoubleType(), FEW)
-        first = builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
+        first = builder.inttoptr(arguments[0], vector.as_pointer())
         bars = vector(ir.Undefined)
         for lane in range(FEW):
-            bars = builder.insert_element(bars, arguments[2], ir.IntType(32)(lane))
+            bars = builder.insert_element(bars, arguments[1], ir.IntType(32)(lane))
         above = builder.fcmp_ordered(">", builder.load(first, align=8), bars)
         return builder.zext(builder.ctpop(builder.bitcast(above, ir.IntType(FEW))), ir.IntType(64))
 
-    return types.int64(values, types.int64, types.float64), count
+    return types.int64(types.int64, types.float64), count
 
 
 @intrinsic

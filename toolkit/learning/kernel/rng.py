@@ -62,6 +62,13 @@ def share(drawn: np.int64) -> float:
     return float((drawn >> 11) & (2**53 - 1)) * 2.0**-53
 
 
+@inlined
+def misses(rng: Generator, chance: float, most: int) -> int:
+    """Draw how many tries miss before one with this chance hits: `most` or more, if all do."""
+    u = uniform(rng)
+    return most if u >= chance * most else int(math.log1p(-u) / math.log1p(-chance))
+
+
 @compiled
 def fill_gaussians(rng: Generator, out: NDArray[np.float64]) -> None:
     """Draw many at once, which keeps the generator in registers."""

@@ -100,6 +100,7 @@ FIXED = np.dtype([("high", "u4"), ("low", "u4"), ("gap", "f8")], align=True)  # 
 RANKING = np.dtype(
     [
         ("known", "?"),  # it is worked out only when needed
+        ("ordered", "?"),  # and so is Sample.order
         ("strict", "i8"),  # how many constraints come before the first tie
         ("key", "i8"),  # the whole order, if it has no tie and fits; otherwise 0
     ],
@@ -155,10 +156,12 @@ class Tableaux(NamedTuple):
     starts: Ints  # (tableaux + 1)
     homes: Ints  # each candidate's tableau
     marks: Matrix  # (candidates, constraints)
-    columns: Matrix  # the same, transposed
+    columns: Matrix  # the same, transposed; for exponential weights, those of the contenders only
     forms: Positions  # MaxEnt only: each candidate's overt form, numbered within its tableau
     codes: Annotated[NDArray[np.uint32], "u4", 2]  # OT only: small whole numbers, in marks' order
-    contenders: Rivals  # OT only: per tableau, the candidates that no other bounds
+    contenders: Rivals  # OT and exponential weights: per tableau, those that no other bounds
+    followers: Positions  # for exponential weights, the rest, by a contender that bounds them
+    follower_starts: Ints  # (contenders + 1)
 
 
 class Words(NamedTuple):
@@ -171,10 +174,10 @@ class Sample(NamedTuple):
     """The constraints' values under one draw of noise, as a ranking or as `weights`."""
 
     values: Floats
-    padded: Floats  # the same memory, running on with -inf to a multiple of FEW
+    padded: int  # their address, from which they run on with -inf to a multiple of FEW
     heights: Annotated[NDArray[np.int32], "i4", 1]  # their leading bits, which sort as they do
     places: Positions  # of the constraints, from the top
-    order: Positions  # the inverse, worked out only when needed
+    order: Positions  # the inverse
     ranking: Annotated[Records, RANKING, 0]
     weights: Floats
 
@@ -220,7 +223,7 @@ class Moments(NamedTuple):
 class State(NamedTuple):
     """All of a run, so that it can stop and go on at any datum."""
 
-    parts: Ints  # their addresses
+    parts: int  # the address of a table of their addresses
     rules: Annotated[Records, RULES, 0]
     tally: Annotated[Records, TALLY, 0]
     rng: Annotated[NDArray[np.uint64], "u8", 1]

@@ -8,7 +8,7 @@ from otk.learning.kernel.outputs import copy, is_parse, prepare, set_aside, tota
 from otk.learning.kernel.parts import WITHIN
 from otk.learning.kernel.production import OVERHEAD
 from otk.learning.kernel.references import referenced
-from otk.learning.kernel.rng import uniform
+from otk.learning.kernel.rng import misses
 from otk.learning.kernel.screening import WORTHWHILE
 from otk.learning.kernel.state import NONE, Matrix, State, signed
 
@@ -31,9 +31,8 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
                     if risk > WORTHWHILE / 4 and _is_worth_covering(state, t, left):
                         parts.renew(state, t)
                         risk = parts.chance_of(state, t, 0)
-                if risk < WORTHWHILE:  # a geometric number of productions fall outside the cover
-                    u = uniform(state.rng)
-                    left -= left if u >= risk * left else int(math.log1p(-u) / math.log1p(-risk))
+                if risk < WORTHWHILE:
+                    left -= misses(state.rng, risk, left)
                     errors += left > 0 and parts.attempt(state, w, t, 0, noisy, WITHIN) != NONE
                 else:
                     parts.perturb(state, noisy)

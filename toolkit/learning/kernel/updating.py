@@ -17,12 +17,8 @@ def draw_step(state: State) -> float:
 @compiled
 def restore_fixed_rankings(state: State) -> None:
     """Lower constraints until every fixed ranking holds, by its gap or else in Praat's steps."""
-    values, before, pairs = (
-        state.constraints.values,
-        state.constraints.before,
-        state.constraints.fixed,
-    )
-    plasticity = state.rules.plasticity
+    values, before = state.constraints.values, state.constraints.before
+    pairs, plasticity = state.constraints.fixed, state.rules.plasticity
     for pair in pairs:  # one that rises into its gap pushes the other up, or neither could rise
         lack = values[pair.low] + pair.gap - values[pair.high]
         push = min(lack / 2, values[pair.low] - before[pair.low])

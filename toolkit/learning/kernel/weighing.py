@@ -27,11 +27,29 @@ def evaluate(state: State, t: int, sample: Sample) -> int:
     if near:
         count = _weigh_near(state, t, reach, weights)
     elif count >= _HANDFUL:
-        weigh_all(state, t, weights)
+        weigh_all(state, start, start + count, weights)
     else:
         for i in range(count):
             out.candidates[i], out.odds[i] = start + i, penalty(marks, start + i, weights)
     screen.anchors[t].waste += count
+    return parts.keep_best(state, count, sample)
+
+
+def evaluate_exponential(state: State, t: int, sample: Sample) -> int:
+    """No weight is negative, so a bounded candidate matters only if one that bounds it does."""
+    tableaux, weights = state.tableaux, sample.weights
+    candidates, totals = state.outputs.candidates, state.outputs.odds
+    start, stop = tableaux.contenders.starts[t], tableaux.contenders.starts[t + 1]
+    state.tally.effort += (stop - start + 32) * len(weights)
+    weigh_all(state, start, stop, weights)
+    margin = _NEGLIGIBLE if state.rules.maxent else _margin(state, weights)
+    count = near = _keep_near(state, stop - start, _least(totals, stop - start), margin)
+    for i in range(near):
+        leader, starts = candidates[i], tableaux.follower_starts
+        candidates[i] = tableaux.contenders.members[leader]
+        for c in tableaux.followers[starts[leader] : starts[leader + 1]]:
+            candidates[count], totals[count] = c, penalty(tableaux.marks, signed(c), weights)
+            count += 1
     return parts.keep_best(state, count, sample)
 
 
@@ -45,14 +63,10 @@ def interpret(state: State, w: int, sample: Sample) -> int:
 
 
 @compiled
-def weigh_all(state: State, t: int, weights: Floats) -> None:
-    """As `penalty` for a whole tableau: the same sums, in an order that vectorises."""
-    columns, candidates, totals = (
-        state.tableaux.columns,
-        state.outputs.candidates,
-        state.outputs.odds,
-    )
-    start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
+def weigh_all(state: State, start: int, stop: int, weights: Floats) -> None:
+    """As `penalty` for a range of columns: the same sums, in an order that vectorises."""
+    out, columns = state.outputs, state.tableaux.columns
+    candidates, totals = out.candidates, out.odds
     for i in range(stop - start):
         candidates[i], totals[i] = start + i, 0.0
     whole = len(weights) - len(weights) % 4
@@ -101,13 +115,10 @@ def _least(values: Floats, count: int) -> float:
 
 def keep_best(state: State, count: int, sample: Sample) -> int:
     candidates, totals, weights = state.outputs.candidates, state.outputs.odds, sample.weights
-    least, near, best, kept = _least(totals, count), 0, candidates[0], 0
-    margin = 4 * ROUNDING * state.rules.most_marks * _size(weights)
-    for i in range(count):
-        if totals[i] - least <= margin:
-            best = candidates[i] if totals[i] == least else best
-            candidates[near], totals[near] = candidates[i], totals[i]
-            near += 1
+    least, best, kept = _least(totals, count), candidates[0], 0
+    near = _keep_near(state, count, least, _margin(state, weights))
+    for i in range(near):
+        best = candidates[i] if totals[i] == least else best
     for i in range(near if near > 1 else 0):
         if totals[i] == least or _are_tied(state.tableaux.marks, candidates[i], best, weights):
             candidates[kept] = candidates[i]
@@ -115,12 +126,23 @@ def keep_best(state: State, count: int, sample: Sample) -> int:
     return max(kept, 1)
 
 
+@inlined
+def _keep_near(state: State, count: int, least: float, margin: float) -> int:
+    candidates, totals, near = state.outputs.candidates, state.outputs.odds, 0
+    for i in range(count):
+        if totals[i] - least <= margin:
+            candidates[near], totals[near] = candidates[i], totals[i]
+            near += 1
+    return max(near, 1)  # sums that overflowed compare with nothing
+
+
 @reordered
-def _size(weights: Floats) -> float:
+def _margin(state: State, weights: Floats) -> float:
+    """Return the most by which sums that tie can differ."""
     total = 0.0
     for k in range(len(weights)):
         total += abs(weights[k])
-    return total
+    return float(4 * ROUNDING * state.rules.most_marks * total)
 
 
 @inlined

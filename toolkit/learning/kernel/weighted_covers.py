@@ -36,7 +36,7 @@ def build_covers(state: State, t: int) -> None:
     rules, screen, wanted = state.rules, state.screen, state.words.wanted
     start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
     copy(state.still.weights, screen.anchor_weights[t])
-    weigh_all(state, t, state.still.weights)
+    weigh_all(state, start, stop, state.still.weights)
     draft = screen.draft[: stop - start]
     _choose_blockers(state, start, draft)
     if rules.floor > -math.inf:

@@ -108,14 +108,10 @@ def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
 def _draw_overtaking(state: State, t: int, half: Records, level: int, sample: Sample) -> bool:
     """Choose the constraints that sink, and push the others' noise the rival's way."""
     rng, noise, floor, noisy = state.rng, state.rules.noise, state.rules.floor, sample.values
-    values, direction, floored = (
-        state.constraints.values,
-        state.constraints.spare,
-        floor > -math.inf,
-    )
+    values, direction = state.constraints.values, state.constraints.spare
     marks, afloat = state.tableaux.marks, state.screen.afloat
     rival, blocker = marks[half.rival], marks[half.blocker]
-    mean, square, scale = 0.0, 0.0, 1.0
+    mean, square, scale, floored = 0.0, 0.0, 1.0, floor > -math.inf
     for k in range(len(values)):
         margin, sunk = rival[k] - blocker[k], values[k] <= floor
         if floored and margin < 0 and afloat[k]:
