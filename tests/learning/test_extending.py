@@ -11,6 +11,7 @@ from random_grammars import first_forms, random_grammar, shared_forms
 from significance import same_samples
 
 import otk
+from otk.learning import sources
 from otk.learning.parsers import Parser
 from otk.learning.updates import Update
 
@@ -107,6 +108,25 @@ def test_a_rule_that_draws_random_numbers_repeats_for_a_seed_however_it_is_run()
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(values, [{}, {"trace": 40}, {"history": 9}])) == [expected] * 3
     assert values({"seed": 2}) != expected
+
+
+@pytest.mark.parametrize(
+    ("imports", "draws"),
+    [
+        ("import numpy as np\ndef f(): return np.random.normal()", True),
+        ("import numpy.random as r\ndef f(): return r.normal()", True),
+        ("from numpy.random import normal as f", True),
+        ("from random import gauss\ndef f(): return gauss(0, 1)", True),
+        ("from random import gauss\ndef f(g=gauss): return g(0, 1)", True),
+        ("import numba, random as r\nf = numba.njit(lambda: r.gauss(0, 1))", True),
+        ("import math, numpy as np\ndef f(): return np.sqrt(math.pi)", False),
+        ("from math import exp\nfrom numpy import sign\ndef f(): return sign(exp(1))", False),
+    ],
+)
+def test_a_function_is_seeded_however_it_comes_by_random_numbers(imports, draws):
+    defined = {"__name__": "mine"}
+    exec(f"{imports}\ndef rule(): return f()", defined)
+    assert sources.may_draw(defined["rule"]) == draws
 
 
 FILE = """\

@@ -8,8 +8,10 @@ import pytest
 from random_grammars import first_forms, own_forms, random_grammar, shared_forms, start
 
 import otk
+from otk.learning import simulation
 from otk.learning.updates import Update
-from otk.model.evaluation import wrong_outputs
+from otk.model.bounding import unbounded
+from otk.model.evaluation import probabilities, wrong_outputs
 
 SHAPES = {
     "small": {},
@@ -56,6 +58,24 @@ def test_outputs_and_rip_parses(framework, shape):
         assert any(step.produced in rivals(grammar, parse) for parse in best)
         assert step.produced in possible(grammar, rivals(grammar, step.produced), noisy)
         assert step.parse is None if step.produced in step.word.parses else step.parse in best
+
+
+@pytest.mark.parametrize("framework", ["exponential-hg", "exponential-maxent"])
+def test_bounded_candidates_keep_their_chances_under_exponential_weights(framework):
+    """Weights so far apart that rounding loses the least, so bounded candidates can even tie."""
+    rng, bounded_winners = np.random.default_rng(4), 0
+    grammar = random_grammar(4, framework, constraints=6, candidates=60, tableaux=3)
+    for spread in [1, 5, 40] * 8:
+        values = rng.normal(0, spread, 6)
+        values -= max(values.max() - 4, 0)
+        found = simulation.outputs(grammar.with_values(values), 0, 1, 1)
+        for tableau, own in zip(
+            grammar.tableaux, np.split(found, grammar.starts[1:-1]), strict=True
+        ):
+            expected = probabilities(tableau.marks, values, grammar.framework)
+            assert own == pytest.approx(expected, abs=1e-9)
+            bounded_winners += np.delete(own, unbounded(tableau.marks)).any()
+    assert bounded_winners > 5
 
 
 @pytest.mark.parametrize("framework", ["ot", "hg", "linear-ot"])

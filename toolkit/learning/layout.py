@@ -18,7 +18,7 @@ from otk.model.grammar import Grammar, Ints, Tableau
 from otk.model.language import Language
 
 NEVER = 2**62
-MEMOS = 2**14
+MEMOS = 2**13
 
 # The chance of a half-space at each level. One at level 0 may hold all the noise.
 _TAIL = np.array(
@@ -78,9 +78,7 @@ def state(
     rules["uneven"] = words.table["keep"].min() < 1 - 1e-12
     tally["version"] = tally["epoch"] = 1
     tally["first_correct"] = kernel.NONE
-    memos = np.zeros(
-        (2, min(1 << (length // 16).bit_length(), MEMOS) if ranked else 1), kernel.MEMO
-    )
+    memos = min(1 << (length // 16).bit_length(), MEMOS) if ranked else 1
     table, anchors = _copied(words.table), _copied(plan.anchors)
     if screened:
         table["screened"] = table["alone"]
@@ -94,8 +92,8 @@ def state(
         tally=tally,
         rng=rng.seeded(seed),
         gaussians=np.zeros(32 * width),
-        tableaux=tableaux._replace(contenders=tableaux.contenders._replace(memos=memos[0])),
-        words=kernel.Words(table, words.parses._replace(memos=memos[1]), words.wanted),
+        tableaux=tableaux,
+        words=words._replace(table=table),
         constraints=kernel.Constraints(
             *(values, before, base, saved, spare),
             plasticities=np.array([c.plasticity for c in grammar.constraints], np.float64),
@@ -117,6 +115,7 @@ def state(
             draft=np.empty(plan.room, kernel.HALF_SPACE),
             counts=np.empty(2 * LEVELS, np.int64),
         ),
+        memos=np.zeros((memos, 2), kernel.MEMO),
         moments=kernel.Moments(
             data=np.append(np.asarray(moments, np.int64), NEVER),
             errors=np.zeros(len(moments), np.int64),
@@ -210,7 +209,7 @@ def _rivals(members: kernel.Positions, sizes: Ints, codes: kernel.Positions) -> 
     firsts = np.flatnonzero(shifts == 0)
     for bit in range(bits):
         planes[:, :, -1 - bit] = np.bitwise_or.reduceat((own >> bit & 1) << shifts, firsts)
-    return kernel.Rivals(members, starts, block_starts, planes, None)
+    return kernel.Rivals(members, starts, block_starts, planes)
 
 
 def _words(language: Language, tableaux: kernel.Tableaux) -> kernel.Words:

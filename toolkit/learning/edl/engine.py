@@ -192,13 +192,15 @@ def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> 
     sizes = np.diff(starts).tolist()
     most = max(sum(sizes[feature] for feature in own) for own in features)
     nothing: list[Sequence[int]] = [()] * circuit.cells
+    rankings = [_ranking(n) for _ in range(3)]
     return EdlState(
         clock,
         seeded(seed),
         Sampler(
             np.zeros((n, n)),
             *np.zeros((2, pairs, 2), np.uint16),
-            *(_ranking(n) for _ in range(3)),
+            *rankings,
+            *(ranking.ctypes.data for ranking in rankings),
         ),
         Gates(
             np.zeros((rows, width), np.int64),

@@ -31,7 +31,8 @@ def draw(state: EdlState, samples: int, first: Whole, count: Whole) -> None:
     _copy(sampler.fixed, forced)
     for k in range(count):
         side, pair = divmod(first + k, left)
-        settle(forced, sampler.open[pair, side], sampler.open[pair, 1 - side], 1 << k)
+        above, below = sampler.open[pair, side], sampler.open[pair, 1 - side]
+        settle(forced, sampler.forced_at, above, below, 1 << k)
     for sample in range(samples):
         _copy(forced, order)
         for i in range(left - 1, -1, -1):
@@ -41,7 +42,7 @@ def draw(state: EdlState, samples: int, first: Whole, count: Whole) -> None:
             visits[j, 0], visits[j, 1] = visits[i, 0], visits[i, 1]
             visits[i, 0], visits[i, 1] = a, b
             winner = either(spot - j < pairs[a, b], a, b)
-            settle(order, np.uint16(winner), np.uint16(a + b - winner), EVERY)
+            settle(order, sampler.order_at, np.uint16(winner), np.uint16(a + b - winner), EVERY)
         for high in range(n):
             for low in range(n):
                 masks[high * n + low, sample] = order[high, low]
@@ -57,7 +58,7 @@ def fix(state: EdlState) -> None:
         for side in range(2):
             a, b = open[i, side], open[i, 1 - side]
             if pairs[b, a] < CERTAIN:
-                settle(fixed, a, b, EVERY)
+                settle(fixed, sampler.fixed_at, a, b, EVERY)
     for i in range(state.clock.open):
         a, b = open[i, 0], open[i, 1]
         if fixed[a, b] | fixed[b, a]:
@@ -70,15 +71,15 @@ def fix(state: EdlState) -> None:
 
 
 @inlined
-def settle(order: Masks, a: Whole, b: Whole, conditions: Whole) -> None:
+def settle(order: Masks, start: int, a: Whole, b: Whole, conditions: Whole) -> None:
     """Rank a above b in those conditions that leave it open, with all that follows.
 
-    Whatever dominates a, or is a, now dominates all that b does.
+    Whatever dominates a, or is a, now dominates all that b does. `start` is the address of `order`.
     """
     conditions &= ~(order[a, b] | order[b, a])
     if not conditions:
         return
-    size, start = order.strides[0], np.int64(order.ctypes.data)
+    size = order.strides[0]
     narrow = order.shape[1] == STRETCH  # then the work costs less than a guess whether to skip it
     for c in range(np.uint64(len(order))):
         rises = conditions & order[c, a]

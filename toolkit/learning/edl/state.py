@@ -51,6 +51,9 @@ class Sampler(NamedTuple):
     fixed: Masks  # where a dominates b for certain, or is b
     forced: Masks  # the same once a block's conditions are forced,
     order: Masks  # and for the ranking that is being drawn
+    fixed_at: int  # the addresses of those three
+    forced_at: int
+    order_at: int
 
 
 class Gates(NamedTuple):

@@ -47,8 +47,7 @@ def reordered(function: Function) -> Function:
 
 def as_part(function: Any, declared: Callable[..., Any], cache: bool = False) -> Any:
     """Compile a function for the kernel to call by its `address`."""
-    options = OPTIONS | {"forceinline": True, "cache": cache}  # into its wrapper for C
-    return numba.cfunc(signature(declared, by_reference), **options)(function)
+    return numba.cfunc(signature(declared, by_reference), **OPTIONS, cache=cache)(function)
 
 
 @cache

@@ -20,23 +20,24 @@ from otk.learning.kernel.state import (
     State,
     Tableaux,
     signed,
+    unsigned,
 )
 
 _BOTTOM = np.int32(-(2**31))
 
 
 def evaluate(state: State, t: int, sample: Sample) -> int:
-    starts = state.tableaux.starts
+    starts = state.tableaux.contenders.starts
     state.tally.effort += (starts[t + 1] - starts[t] + 8) * len(sample.values)
-    return _best_of(state, state.tableaux.contenders, t, sample)
+    return _best_of(state, state.tableaux.contenders, t, sample, 0)
 
 
 def interpret(state: State, w: int, sample: Sample) -> int:
-    return _best_of(state, state.words.parses, w, sample)
+    return _best_of(state, state.words.parses, w, sample, 1)
 
 
 @inlined
-def _best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
+def _best_of(state: State, rivals: Rivals, c: int, sample: Sample, side: int) -> int:
     tableaux, best = state.tableaux, state.outputs.candidates
     start, stop = rivals.starts[c], rivals.starts[c + 1]
     if not sample.ranking.known:
@@ -46,7 +47,7 @@ def _best_of(state: State, rivals: Rivals, c: int, sample: Sample) -> int:
     # A struggling learner meets the same few rankings again and again, so remember the winners.
     key = sample.ranking.key
     slot = ((key + c) * 0x2545F4914F6CDD1D + c * 0x1E3779B97F4A7C15) >> 48
-    memo = rivals.memos[slot & (len(rivals.memos) - 1)]
+    memo = state.memos[unsigned(slot & (len(state.memos) - 1)), unsigned(side)]
     if key and memo.key == key and memo.among == c:
         best[0] = memo.winner
         return 1
@@ -152,32 +153,32 @@ def is_in_order(sample: Sample) -> bool:
 
 @compiled
 def _filter(rivals: Rivals, c: int, marks: Matrix, sample: Sample, best: Positions) -> int:
-    """Filter 64 candidates at a time as bits: each plane keeps those with a 0, if any has."""
+    """Filter 128 candidates at a time as bits: each plane keeps those with a 0, if any has."""
     put_in_order(sample)
-    order, first, count = sample.order, rivals.starts[c], signed(0)
-    for block in range(rivals.block_starts[c], rivals.block_starts[c + 1]):
-        planes, left = rivals.planes[block], rivals.starts[c + 1] - first
-        alive = -1 if left >= 64 else (1 << left) - 1
-        for i in range(sample.ranking.strict):  # below that, marks must be pooled
-            if alive & (alive - 1) == 0:
+    order, planes, first, count = sample.order, rivals.planes, rivals.starts[c], signed(0)
+    for block in range(rivals.block_starts[c], rivals.block_starts[c + 1], 2):
+        left = rivals.starts[c + 1] - first
+        low, high, a, b = planes[block], planes[block + (left > 64)], _ones(left), _ones(left - 64)
+        for k in order[: sample.ranking.strict]:  # below that, marks must be pooled
+            if (a & (a - 1)) | (b & (b - 1)) | ((a != 0) & (b != 0)) == 0:
                 break
-            plane = planes[order[i]]
-            for b in range(len(plane) // PLANES):
-                alive = _fewest(_fewest(alive, plane[PLANES * b]), plane[PLANES * b + 1])
-                alive = _fewest(_fewest(alive, plane[PLANES * b + 2]), plane[PLANES * b + 3])
-                alive = _fewest(alive, plane[PLANES * b + 4])
-        while alive:
-            candidate = rivals.members[first + lowest_bit(alive)]
+            for group in range(planes.shape[2] // PLANES):
+                for plane in range(PLANES):
+                    p = unsigned(PLANES * group + plane)
+                    kept_a, kept_b = a & ~low[k, p], b & ~high[k, p]
+                    some = kept_a | kept_b != 0
+                    a, b = either(some, kept_a, a), either(some, kept_b, b)
+        while a | b:
+            candidate = rivals.members[first + either(a != 0, lowest_bit(a), 64 + lowest_bit(b))]
             if count:
                 count = _offer(marks, sample.values, best, count, candidate)
             else:
                 best[0], count = candidate, 1
-            alive &= alive - 1
-        first += 64
+            a, b = a & (a - 1), b & (b - (a == 0))
+        first += 128
     return count
 
 
 @inlined
-def _fewest(alive: int, plane: int) -> int:
-    kept = alive & ~plane
-    return kept if kept else alive
+def _ones(count: int) -> int:
+    return -1 if count >= 64 else (1 << max(count, 0)) - 1

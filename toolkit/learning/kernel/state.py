@@ -147,7 +147,6 @@ class Rivals(NamedTuple):
     block_starts: Ints  # (sets + 1), in planes
     # (blocks, constraints, depth): bit i of plane b is bit b of member i's marks
     planes: Annotated[NDArray[np.int64], "i8", 3]
-    memos: Annotated[Records, MEMO, 1]  # a power of two of them
 
 
 class Tableaux(NamedTuple):
@@ -238,6 +237,7 @@ class State(NamedTuple):
     outputs: Outputs
     aside: Outputs  # for what must outlast another evaluation
     screen: Screen
+    memos: Annotated[Records, MEMO, 2]  # (a power of two, 2): of a tableau, and of a word
     moments: Moments
     lent: Matrix  # copies, for a user's function
     mistakes: Floats  # per candidate, how often it was produced in error
