@@ -64,14 +64,14 @@ def test_outputs_and_rip_parses(framework, shape):
 def test_bounded_candidates_keep_their_chances_under_exponential_weights(framework):
     """Weights so far apart that rounding loses the least, so bounded candidates can even tie."""
     rng, bounded_winners = np.random.default_rng(4), 0
-    grammar = random_grammar(4, framework, constraints=6, candidates=60, tableaux=3)
+    grammar = random_grammar(
+        4, framework, constraints=6, candidates=60, tableaux=3, marks=(1, 2, 3)
+    )
     for spread in [1, 5, 40] * 8:
         values = rng.normal(0, spread, 6)
         values -= max(values.max() - 4, 0)
         found = simulation.outputs(grammar.with_values(values), 0, 1, 1)
-        for tableau, own in zip(
-            grammar.tableaux, np.split(found, grammar.starts[1:-1]), strict=True
-        ):
+        for tableau, own in zip(grammar.tableaux, np.split(found, 3), strict=True):
             expected = probabilities(tableau.marks, values, grammar.framework)
             assert own == pytest.approx(expected, abs=1e-9)
             bounded_winners += np.delete(own, unbounded(tableau.marks)).any()
