@@ -59,24 +59,38 @@ def _best_of(state: State, rivals: Rivals, c: int, sample: Sample, side: int) ->
 
 @compiled
 def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: Positions) -> int:
-    """Compare by the values' leading bits, eight constraints at a time; exactly if those tie."""
+    """Compare by the values' leading bits, many constraints at a time; exactly if those tie."""
     values, heights, codes = sample.values, sample.heights, tableaux.codes
     for k in range(len(values)):
-        bits = np.float64(values[k] + 0.0).view(np.int64) >> 32  # adding 0 turns -0 into 0
-        heights[k] = bits ^ 0x7FFFFFFF if bits < 0 else bits
-    best[0], count = members[0], signed(1)
-    for i in range(1, len(members)):
-        one, other = codes[members[i]], codes[best[0]]
+        bits = np.float32(values[k]).view(np.int32)
+        heights[k] = ((bits & 0x7FFFFFFF) ^ (bits >> 31)) - (bits >> 31)
+    if len(values) > FEW:  # keep those whose worst violation is lowest: often there is just one
+        lowest, kept = -signed(_BOTTOM), signed(0)
+        for member in members:
+            one, worst = codes[member], _BOTTOM
+            for k in range(len(heights)):
+                height = heights[k]
+                worst = max(worst, height if one[k] else _BOTTOM)
+            kept, lowest = either(worst < lowest, 0, kept), min(lowest, worst)
+            best[kept] = member
+            kept += worst == lowest
+        members = best[:kept]
+    leader, count = members[0], signed(1)
+    for member in members[1:]:
+        one, other = codes[member], codes[leader]
         against = favours = _BOTTOM
         for k in range(len(heights)):
             height = heights[k]
             against = max(against, height if one[k] > other[k] else _BOTTOM)
             favours = max(favours, height if one[k] < other[k] else _BOTTOM)
         if against == favours:
-            count = _offer(tableaux.marks, values, best, count, members[i])
+            best[0], sample.ranking.pooled = leader, True
+            count = _offer(tableaux.marks, values, best, count, member)
+            leader = best[0]
         else:
-            best[0] = either(against < favours, members[i], best[0])
+            leader = unsigned(either(against < favours, member, leader))
             count = either(against < favours, 1, count)
+    best[0] = leader
     return count
 
 

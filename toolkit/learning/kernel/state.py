@@ -101,6 +101,7 @@ RANKING = np.dtype(
     [
         ("known", "?"),  # it is worked out only when needed
         ("ordered", "?"),  # and so is Sample.order
+        ("pooled", "?"),  # without it, a comparison may have turned on equal values
         ("strict", "i8"),  # how many constraints come before the first tie
         ("key", "i8"),  # the whole order, if it has no tie and fits; otherwise 0
     ],

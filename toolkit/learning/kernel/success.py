@@ -83,8 +83,11 @@ def is_wrong_ranked(state: State, w: int, thorough: bool) -> bool:
             state.fresh.values[k] = width - still.places[k]
         state.fresh.ranking.known = False
         return _errs(state, w, state.fresh)
-    if not (thorough or _errs(state, w, still)):
-        return False
+    if not ranking.known:
+        ranking.pooled = False
+        wrong = _errs(state, w, still)
+        if not (thorough or wrong) or not (ranking.known or ranking.pooled):
+            return wrong
     parses, t = state.words.parses.members[word.start : word.stop], NONE
     for parse in parses:
         if tableaux.homes[parse] != t and (word.tableau != NONE or _can_win(state, parse, parses)):
