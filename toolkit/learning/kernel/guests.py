@@ -71,7 +71,7 @@ def plug(routine: Routine) -> Any:
         def number(result: Any) -> Any:
             """Stands for a conversion that suits the type of what the function returns."""
 
-        @overload(number, jit_options=OPTIONS)
+        @overload(number, jit_options=OPTIONS)  # type: ignore[untyped-decorator]
         def convert(result: Any) -> Any:
             _check_result(routine, result)
             nothing = _FORGOTTEN if result == numba.types.none else _DECLINED

@@ -71,7 +71,7 @@ def _compare_all(tableaux: Tableaux, members: Positions, sample: Sample, best: P
             for k in range(len(heights)):
                 height = heights[k]
                 worst = max(worst, height if one[k] else _BOTTOM)
-            kept, lowest = either(worst < lowest, 0, kept), min(lowest, worst)
+            kept, lowest = either(worst < lowest, 0, kept), min(lowest, signed(worst))
             best[kept] = member
             kept += worst == lowest
         members = best[:kept]

@@ -13,7 +13,7 @@ from typing import Any, get_args, get_type_hints
 
 import numba
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.experimental import structref
