@@ -18,7 +18,7 @@ from otk.model.grammar import Grammar, Ints, Tableau
 from otk.model.language import Language
 
 NEVER = 2**62
-MEMOS = 2**13
+MEMOS = 2**14
 
 # The chance of a half-space at each level. One at level 0 may hold all the noise.
 _TAIL = np.array(
@@ -84,18 +84,20 @@ def state(
         table["screened"] = table["alone"]
     else:
         anchors["patience"] = NEVER
-    values, before, base, saved, spare = np.zeros((5, width))
-    still, noisy, fresh, previous = _samples(width)
+    before, base, saved, spare = np.zeros((4, width))
+    own, still, noisy, fresh, previous = _samples(width)
+    gaussians = np.zeros(32 * width + kernel.FEW)[: 32 * width]
     return kernel.State(
         parts=0,
         rules=rules,
         tally=tally,
         rng=rng.seeded(seed),
-        gaussians=np.zeros(32 * width),
+        gaussians=gaussians,
+        gaussians_at=gaussians.ctypes.data,
         tableaux=tableaux,
         words=words._replace(table=table),
         constraints=kernel.Constraints(
-            *(values, before, base, saved, spare),
+            *(own.values, own.padded, before, base, saved, spare),
             plasticities=np.array([c.plasticity for c in grammar.constraints], np.float64),
             fixed=np.array(list(fixed), kernel.FIXED),
         ),
@@ -131,9 +133,12 @@ def _copied(records: kernel.Records) -> kernel.Records:
 
 
 def _samples(width: int) -> list[kernel.Sample]:
-    padded, weights = np.full((4, _padded(width, kernel.FEW)), -math.inf), np.zeros((4, width))
-    heights, rankings = np.zeros((4, _padded(width)), np.int32), np.zeros(4, kernel.RANKING)
-    places, orders = np.zeros((2, 4, width), np.uint32)
+    size = 5 * _padded(width, kernel.FEW)
+    room = np.full(size + 8, -math.inf)
+    padded = room[-room.ctypes.data % 64 // 8 :][:size].reshape(5, -1)  # on whole cache lines
+    padded[:, :width] = weights = np.zeros((5, width))
+    heights, rankings = np.zeros((5, _padded(width)), np.int32), np.zeros(5, kernel.RANKING)
+    places, orders = np.zeros((2, 5, width), np.uint32)
     fields = zip(padded, heights, places, orders, rankings, weights, strict=True)
     return [kernel.Sample(row[:width], row.ctypes.data, *rest) for row, *rest in fields]
 

@@ -11,8 +11,9 @@ from otk.learning.kernel.outputs import (
     total_odds,
 )
 from otk.learning.kernel.parts import DRAWN, FREE, WITHIN
+from otk.learning.kernel.references import add_scaled
 from otk.learning.kernel.rng import fill_gaussians, uniform
-from otk.learning.kernel.state import NONE, Sample, State, signed
+from otk.learning.kernel.state import FEW, NONE, Sample, State, signed
 
 OVERHEAD = 16  # a production costs about as much as weighing this many candidates
 
@@ -24,9 +25,9 @@ def perturb(state: State, sample: Sample) -> None:
             fill_gaussians(state.rng, state.gaussians)
             tally.gaussians = len(state.gaussians)
         tally.gaussians -= len(values)
-    gaussians, noisy = state.gaussians[tally.gaussians :], sample.values
-    for k in range(len(values)):
-        noisy[k] = values[k] + noise * gaussians[k]
+    gaussians = state.gaussians_at + 8 * tally.gaussians
+    for at in range(0, 8 * len(values), 8 * FEW):
+        add_scaled(sample.padded + at, state.constraints.padded + at, gaussians + at, noise)
 
 
 def attempt(state: State, w: int, t: int, tries: int, sample: Sample, noise: int) -> int:

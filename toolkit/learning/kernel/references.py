@@ -148,20 +148,42 @@ def either(typing_context: Any, condition: Any, yes: Any, no: Any) -> Any:
     return types.int64(types.boolean, types.int64, types.int64), choose
 
 
+# The next two work on `FEW` floats at an address. A loop so short takes longer to set up than run.
+_VECTOR = ir.VectorType(ir.DoubleType(), FEW)
+
+
+def _load(builder: Any, address: Any) -> Any:
+    return builder.load(builder.inttoptr(address, _VECTOR.as_pointer()), align=8)
+
+
+def _repeat(builder: Any, number: Any) -> Any:
+    vector = _VECTOR(ir.Undefined)
+    for lane in range(FEW):
+        vector = builder.insert_element(vector, number, ir.IntType(32)(lane))
+    return vector
+
+
 @intrinsic
 def count_above(typing_context: Any, address: Any, bar: Any) -> Any:
-    """Count those of the `FEW` floats at this address that exceed `bar`, in a few instructions."""
-
     def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.DoubleType(), FEW)
-        first = builder.inttoptr(arguments[0], vector.as_pointer())
-        bars = vector(ir.Undefined)
-        for lane in range(FEW):
-            bars = builder.insert_element(bars, arguments[1], ir.IntType(32)(lane))
-        above = builder.fcmp_ordered(">", builder.load(first, align=8), bars)
+        address, bar = arguments
+        above = builder.fcmp_ordered(">", _load(builder, address), _repeat(builder, bar))
         return builder.zext(builder.ctpop(builder.bitcast(above, ir.IntType(FEW))), ir.IntType(64))
 
     return types.int64(types.int64, types.float64), count
+
+
+@intrinsic
+def add_scaled(typing_context: Any, target: Any, base: Any, extra: Any, scale: Any) -> Any:
+    """Do `target = base + extra * scale`."""
+
+    def add(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        target, base, extra, scale = arguments
+        scaled = builder.fmul(_load(builder, extra), _repeat(builder, scale))
+        total = builder.fadd(_load(builder, base), scaled)
+        builder.store(total, builder.inttoptr(target, _VECTOR.as_pointer()), align=8)
+
+    return types.none(types.int64, types.int64, types.int64, types.float64), add
 
 
 @intrinsic

@@ -204,6 +204,7 @@ class Screen(NamedTuple):
 
 class Constraints(NamedTuple):
     values: Floats
+    padded: int  # as in a Sample
     before: Floats  # the latest update
     base: Floats  # at the start of the epoch
     saved: Floats  # before the latest datum, if it may be undone
@@ -228,6 +229,7 @@ class State(NamedTuple):
     tally: Annotated[Records, TALLY, 0]
     rng: Annotated[NDArray[np.uint64], "u8", 1]
     gaussians: Floats  # drawn ahead
+    gaussians_at: int  # their address; FEW zeros follow them
     tableaux: Tableaux
     words: Words
     constraints: Constraints
