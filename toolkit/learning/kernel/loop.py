@@ -70,7 +70,7 @@ def advance(whole: State, sequence: Positions, data: int, errors: int) -> None:
             tally.chews_left = 0
 
 
-@compiled
+@inlined
 def _hear(state: State, sequence: Positions, stop: int) -> bool:
     """Hear words up to datum `stop`, and say whether one came that might cause an error."""
     tally, words, rng = state.tally, state.words.table, state.rng
@@ -102,8 +102,9 @@ def _draw_words(state: State, stop: int) -> tuple[int, float, float]:
         drawn, held = following(held)
         left = share(drawn) * len(words)
         w = signed(left)
-        left, room = left - w, words[np.uint64(w)].keep
+        left, room = left - w, 1.0
         if uneven:
+            room = words[w].keep
             swap = left >= room
             w = either(swap, words[w].alias, w)
             left, room = left - swap * room, abs(swap - room)
@@ -150,7 +151,7 @@ def _learn(state: State, w: int, t: int) -> bool:
     return changed
 
 
-@compiled
+@inlined
 def _has_moved(state: State) -> bool:
     values, before = state.constraints.values, state.constraints.before
     moved = bounded = 0

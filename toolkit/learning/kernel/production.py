@@ -1,7 +1,7 @@
 """One production: draw the noise, evaluate a tableau, and see whether the output is a parse."""
 
 from otk.learning.kernel import parts
-from otk.learning.kernel.compiling import compiled
+from otk.learning.kernel.compiling import compiled, inlined
 from otk.learning.kernel.outputs import (
     is_parse,
     keep_parses,
@@ -18,6 +18,7 @@ from otk.learning.kernel.state import FEW, NONE, Sample, State, signed
 OVERHEAD = 16  # a production costs about as much as weighing this many candidates
 
 
+@inlined  # here; others call it as a part
 def perturb(state: State, sample: Sample) -> None:
     tally, values, noise = state.tally, state.constraints.values, state.rules.noise
     if noise:
@@ -35,7 +36,7 @@ def attempt(state: State, w: int, t: int, tries: int, sample: Sample, noise: int
     word, parse, maxent = state.words.table[w], tries > 0, rules.maxent
     anchor.waste += OVERHEAD
     if noise == FREE:
-        parts.perturb(state, sample)
+        perturb(state, sample)
     elif noise == WITHIN and not parts.draw_within(state, t, parse, sample):
         return NONE
     prepare(rules, sample)

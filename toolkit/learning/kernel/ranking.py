@@ -113,15 +113,17 @@ def _offer(marks: Matrix, values: Floats, best: Positions, count: int, candidate
     return place + 1
 
 
-@compiled
+@inlined
 def rank(sample: Sample) -> None:
     """Place the constraints by counting those above each, which takes no unpredictable branch."""
     values, padded, places = sample.values, sample.padded, sample.places
     count, key, total = len(values), 0, 0
     for k in range(count):
         above = count_above(padded, values[k])
-        for start in range(FEW, count, FEW):
+        start = FEW
+        while start < count:  # cheaper than a range with a step
             above += count_above(padded + 8 * start, values[k])
+            start += FEW
         places[k] = above
         key, total = key << 4 | above, total + above
     strict = count if 2 * total == count * (count - 1) else _part_ties(sample)

@@ -75,8 +75,8 @@ def fill_gaussians(rng: Generator, out: NDArray[np.float64]) -> None:
     words = rng[0], rng[1], rng[2], rng[3]
     for i in range(len(out)):
         drawn, words = following(words)
-        out[i] = (drawn >> 11) * _SCALES[drawn & 255]
-        if abs(out[i]) >= _WIDTHS[(drawn & 255) + 1]:
+        out[i] = x = (drawn >> 11) * _SCALES[drawn & 255]
+        if abs(x) >= _WIDTHS[(drawn & 255) + 1]:
             rng[0], rng[1], rng[2], rng[3] = words
             out[i] = _gaussian_from(rng, drawn)
             words = rng[0], rng[1], rng[2], rng[3]
