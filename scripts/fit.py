@@ -1,6 +1,5 @@
 """`otk fit`: batch MaxEnt."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,7 +22,7 @@ from otk.scripts.arguments import (
     saves,
 )
 from otk.scripts.console import note
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group
 
 PriorsFile = Annotated[
@@ -68,5 +67,4 @@ def fit(
         note(f"Saved the plot in {plot}.")
     if output:
         check_savable(result.grammar, output)
-        otk.write(replace(result.grammar, data=None), output)
-        note(f"Saved the grammar in {output}.")
+        save(result.grammar, output)

@@ -1,6 +1,5 @@
 """`otk learn`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,7 +25,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group, command_line
 
 MOMENTS = 400
@@ -67,8 +66,7 @@ def learn(
     with console.progress("Learning") as report:
         result = plan.run(moments, trace, report)
     if output:
-        otk.write(replace(result.grammar, data=None), output)
-        console.note(f"Saved the grammar in {output}.")
+        save(result.grammar, output)
     if history and history.suffix.lower() in PICTURES:
         plots.history(result, history)
     elif history and result.history:

@@ -1,11 +1,12 @@
 """The one way in which a command shows its result: as JSON, as a screen of text, or in a file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
 import otk
-from otk.results import ALL, Part, Presentable, Table, counted, tables_in
+from otk.results import ALL, Part, Presentable, Table, counted, is_detail, tables_in
 from otk.scripts.console import console, note, say, show, show_json, show_table
 
 SCREEN = 45  # lines
@@ -31,11 +32,17 @@ def present(
         chosen = tables_in(parts, names)
         _print(parts if ALL in names else [*(p for p in parts[:1] if isinstance(p, str)), *chosen])
         return
-    details = [part.name for part in parts if isinstance(part, Table) and part.detail]
-    parts = [part for part in parts if not (isinstance(part, Table) and part.detail)]
+    details = [part.name for part in parts if is_detail(part)]
+    parts = [part for part in parts if not is_detail(part)]
     _print(parts, _allowances(parts))
     if details:
         note(f"\nThere is more to see with --show {','.join(details)}.")
+
+
+def save(grammar: "otk.Grammar", path: Path) -> None:
+    """Save the grammar that a command has found, without its data."""
+    otk.write(replace(grammar, data=None), path)
+    note(f"Saved the grammar in {path}.")
 
 
 def _print(parts: Sequence[Part], allowances: Mapping[str, int] | None = None) -> None:

@@ -1,6 +1,5 @@
 """otk solve"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,7 +22,7 @@ from otk.scripts.arguments import (
     saves,
 )
 from otk.scripts.console import note, progress
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group
 
 
@@ -71,8 +70,7 @@ def solve(
             otk.plots.hasse(result, plot, disjunctions=not no_disjunctions)
             note(f"Saved the diagram in {plot}.")
         if output and result.grammar:
-            otk.write(replace(result.grammar, data=None), output)
-            note(f"Saved the grammar in {output}.")
+            save(result.grammar, output)
         if (output or plot) and not result.grammar:
             note("There is no grammar to save or draw.")
     present(result, as_json, table, show)

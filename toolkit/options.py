@@ -116,6 +116,11 @@ def texts(metavar: str) -> Kind:
     return Kind(check, list[str], metavar)
 
 
+def anything(typed: Any, metavar: str) -> Kind:
+    """A value that can be checked only later, against a grammar."""
+    return Kind(lambda _, value: value, typed, metavar)
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 

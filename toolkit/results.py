@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeGuard
 
 from otk.errors import OtkError
 
@@ -108,6 +108,10 @@ class Presentable(Displayable):
         return pandas.DataFrame(
             tables[0].rows, columns=keys if len({*keys, ""}) > len(keys) else titles
         )
+
+
+def is_detail(part: Part) -> TypeGuard[Table]:
+    return isinstance(part, Table) and part.detail
 
 
 def tables_in(parts: Sequence[Part], names: Sequence[str]) -> list[Table]:

@@ -13,7 +13,7 @@ from otk.formats.render.table import Block, Cell, Column, Piece, Rule, typeset
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.grid import Rows
 from otk.notation import symbols
-from otk.results import ALL, Part, Presentable, Table, tables_in
+from otk.results import ALL, Part, Presentable, Table, is_detail, tables_in
 from otk.spreadsheets import as_text
 
 RENDERERS = {".tex": "latex", ".docx": "word", ".html": "html", ".htm": "html", ".txt": "text"}
@@ -40,7 +40,7 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
         raise OtkError("only a result has tables; to save a grammar or data, use otk.write.")
     parts, names = list(result.parts()), [show] if isinstance(show, str) else list(show)
     if not names:
-        parts = [part for part in parts if not (isinstance(part, Table) and part.detail)]
+        parts = [part for part in parts if not is_detail(part)]
     elif ALL not in names:
         parts = list(tables_in(parts, names))
     tables, suffix = tables_in(parts, [ALL]), Path(path).suffix.lower()

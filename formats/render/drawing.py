@@ -18,7 +18,7 @@ from otk.model.evaluation import best_parses, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word, match
-from otk.options import SWITCH, Kind, Options, option, texts
+from otk.options import SWITCH, Options, anything, option, texts
 from otk.results import Displayable
 
 
@@ -34,7 +34,7 @@ class Style(Options):
         None,
         "Show these candidates, in this order, by form or by letter; or give the most to show. "
         f"By default the {choosing.FEW_CANDIDATES} most relevant.",
-        Kind(lambda _, value: value, list[str], "FORMS"),
+        anything(list[str], "FORMS"),
     )
     all: bool = option(False, "Leave out no candidate and no constraint.", SWITCH)
     comparative: bool = option(False, "Write W, L and e in place of marks.", SWITCH)

@@ -10,7 +10,7 @@ from otk.formats.render.table import Block, Cell, Column, Piece, Rule, pages
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
 from otk.results import Column as Title
-from otk.results import Presentable, Table
+from otk.results import Presentable, Table, is_detail
 
 MOST_ROWS = 30
 MOST_TABLEAUX = 3
@@ -34,7 +34,7 @@ def _pieces(thing: object) -> Iterable[Piece]:
         case Data():
             return map(_data, thing.columns)
         case Presentable():
-            parts = (p for p in thing.parts() if not (isinstance(p, Table) and p.detail))
+            parts = (p for p in thing.parts() if not is_detail(p))
             return [part if isinstance(part, str) else block(part, MOST_ROWS) for part in parts]
     raise OtkError(f"cannot show this {type(thing).__name__}; give a grammar, data or a result.")
 

@@ -19,7 +19,7 @@ from otk.learning.trace import Step, Trace
 from otk.model.frequencies import Frequency
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match
-from otk.options import Kind, Options, option
+from otk.options import Options, anything, option
 
 __all__ = [
     "Evaluation",
@@ -47,7 +47,7 @@ class Measures(Options):
     test: Any = option(
         None,
         "Words to test the learned grammar on, with or without tableaux of their own.",
-        Kind(lambda _, value: value, str, "FILE"),
+        anything(str, "FILE"),
         _PANEL,
     )
     hold_out: float | None = option(

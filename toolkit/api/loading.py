@@ -37,6 +37,7 @@ def load_to_learn(
         if saved.framework != loaded.framework and rest.get("framework") is None:
             _log.info(f"The framework is that of the saved values, {saved.framework}.")
         loaded = replace(loaded, framework=saved.framework)
+        given = Values(initial=saved.values)  # so that the file is read only once
         if saved.pairs is not None:  # which say more than values can
             loaded = replace(loaded.with_values(saved.values), pairs=saved.pairs)
             lexical = saved.lexicon and reading.lexicon is None

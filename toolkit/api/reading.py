@@ -16,7 +16,7 @@ from otk.formats.hints import PANEL, Hints
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
-from otk.options import FILE, SWITCH, Kind, choice, option, texts
+from otk.options import FILE, SWITCH, anything, choice, option, texts
 
 if TYPE_CHECKING:
     import pandas
@@ -54,7 +54,7 @@ class Reading(Hints):
     lexicon: Any = option(
         None,
         "The possible underlying forms of each morpheme, for the learner to choose from.",
-        Kind(lambda _, value: value, Path, "FILE"),
+        anything(Path, "FILE"),
         PANEL,
     )
 

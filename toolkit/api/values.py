@@ -10,7 +10,7 @@ from otk.api.reading import Reading, check_constraints
 from otk.errors import OtkError
 from otk.model import values
 from otk.model.grammar import Grammar
-from otk.options import Kind, Options, option, text
+from otk.options import Options, anything, option, text
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Values(Options):
         None,
         "The constraints' values: 10 for all, by name or pattern as in '100; Max*=0', or the "
         "file of a saved grammar. A learner can also draw them from a range, as in 0..100.",
-        Kind(lambda _, value: value, list[str], "VALUES"),
+        anything(list[str], "VALUES"),
     )
     ranking: str | None = option(
         None, "The values as a ranking, as in 'A >> B, C >> D'.", text("RANKING")

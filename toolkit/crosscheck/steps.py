@@ -16,9 +16,9 @@ from otk.crosscheck.praat import PraatRefused
 from otk.crosscheck.verdicts import Check, Difference
 from otk.crosscheck.winners import possible, rivals
 from otk.learning.parsers import Parser
-from otk.learning.result import Step
 from otk.learning.run import Run
 from otk.learning.settings import Settings
+from otk.learning.trace import Step
 from otk.learning.updates import Update
 from otk.model.evaluation import probabilities
 from otk.model.framework import Framework

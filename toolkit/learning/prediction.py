@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from otk.learning import curves
-from otk.learning.evaluation import Evaluation, Interpretation, heated
+from otk.learning.evaluation import Evaluation, heated
 from otk.learning.learners.protocol import Progress
 from otk.learning.learners.shared import Shared, default_noise
 from otk.learning.likelihood import maxent_logs
@@ -17,8 +17,6 @@ from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
 from otk.options import Options, number, option, whole
-
-__all__ = ["TRIALS", "Evaluation", "Interpretation", "Predicting", "predict"]
 
 TRIALS = 100_000
 

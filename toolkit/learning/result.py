@@ -11,7 +11,7 @@ import numpy as np
 from otk.learning import curves, verdicts
 from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
-from otk.learning.trace import Step, Trace
+from otk.learning.trace import Trace
 from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.framework import Framework
 from otk.model.frequencies import Frequency, frequency_table, pooled_table, varies_across_inputs
@@ -22,8 +22,6 @@ from otk.results import Column, Part, Presentable, Table
 if TYPE_CHECKING:
     from otk.learning.evaluation import Evaluation
     from otk.learning.settings import Settings
-
-__all__ = ["History", "Mistake", "Result", "Step"]
 
 _EVALUATIONS = 5_000_000  # shared among the inputs, to predict their frequencies
 _NOISES = 200_000_000  # one for each constraint in each of those, so a wide table gets fewer

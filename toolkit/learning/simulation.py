@@ -1,7 +1,5 @@
 """What fixed values produce under noise, by the learner's own compiled productions."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from otk.learning import layout
@@ -9,10 +7,9 @@ from otk.learning.kernel import assembly, survey
 from otk.learning.kernel.compiling import entry
 from otk.learning.kernel.loop import EFFORT
 from otk.learning.kernel.state import State
+from otk.learning.learners.protocol import Progress
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
-
-Progress = Callable[[int, int], None]
 
 
 def chances(

@@ -9,7 +9,7 @@ from typing import Self
 from unicodedata import category, normalize
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from otk.errors import OtkError
 
@@ -71,11 +71,16 @@ class Morpheme:
     @property
     def probabilities(self) -> NDArray[np.float64]:
         """The probability of each of the `forms`."""
-        return reduce(lambda a, b: np.outer(a, b).ravel(), self.features, np.ones(1))
+        return joint(self.features)
 
     @property
     def likeliest(self) -> str:
         return self.forms[int(self.probabilities.argmax())]
+
+
+def joint(choices: Iterable[ArrayLike]) -> NDArray[np.float64]:
+    """Return the chance of each combination of independent choices, the last changing fastest."""
+    return reduce(lambda a, b: np.outer(a, np.asarray(b)).ravel(), choices, np.ones(1))
 
 
 def letters(form: str) -> list[str]:

@@ -2,15 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
 from itertools import product
 from unicodedata import normalize
 
-import numpy as np
-
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Floats, Grammar, Tableau
-from otk.model.lexicon import Morpheme
+from otk.model.lexicon import Morpheme, joint
 
 MAX_INPUTS = 100_000  # of one word
 
@@ -42,7 +39,7 @@ def inputs(grammar: Grammar, names: Sequence[str], named: dict[str, list[int]]) 
     for choice in product(*(part.forms for part in parts)):
         forms = [choice[place] for place in places]
         input = "".join(forms)
-        spellings = (named.get(plain(joint.join(forms))) for joint in ("", "-", "+", "="))
+        spellings = (named.get(plain(mark.join(forms))) for mark in ("", "-", "+", "="))
         tableaux = named.get(input) or next(filter(None, spellings), [])
         if len(tableaux) != 1:
             raise OtkError(
@@ -60,8 +57,7 @@ def inputs(grammar: Grammar, names: Sequence[str], named: dict[str, list[int]]) 
 
 def chances(grammar: Grammar, names: Sequence[str]) -> Floats:
     """Return the probability of each of the `inputs`."""
-    each = (part.probabilities for part in entries(grammar, names))
-    return reduce(lambda a, b: np.outer(a, b).ravel(), each, np.ones(1))
+    return joint(part.probabilities for part in entries(grammar, names))
 
 
 def plain(input: str) -> str:

@@ -97,10 +97,6 @@ def spelled(initial: object) -> float | str:
     return first.low if single else str(initial)
 
 
-def is_random(initial: Initial) -> bool:
-    return initial is not None and any(r.low < r.high for r in _rules(str(spelled(initial))))
-
-
 def assigned(grammar: Grammar, initial: Initial, seed: int | None = None) -> list[float]:
     """Return the grammar's values, in its order, after rules such as `100; Max*=0; Dep=40..60`.
 

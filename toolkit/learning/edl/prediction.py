@@ -12,9 +12,10 @@ from otk.errors import OtkError
 from otk.learning import curves, prediction
 from otk.learning.edl.circuit import Circuit
 from otk.learning.edl.engine import Beliefs, Engine
+from otk.learning.evaluation import Evaluation, Interpretation
 from otk.learning.learners.protocol import Progress
 from otk.learning.likelihood import Likelihood, likelihood
-from otk.learning.prediction import Evaluation, Interpretation, Predicting
+from otk.learning.prediction import Predicting
 from otk.model import evaluation, underlying
 from otk.model.framework import Framework
 from otk.model.frequencies import Frequency, frequencies

@@ -10,7 +10,7 @@ import numpy as np
 
 from otk.learning.edl import prediction
 from otk.learning.edl.engine import Beliefs, Engine
-from otk.learning.prediction import Evaluation
+from otk.learning.evaluation import Evaluation
 from otk.learning.result import Mistake, Result
 from otk.model import evaluation, underlying
 from otk.model.grammar import Floats, Grammar
