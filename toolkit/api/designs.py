@@ -86,6 +86,8 @@ def _by_name(named: Iterable[tuple[str, Any]], kind: str) -> dict[str, Any]:
 def _with_values(lists: dict[str, Any], grammar: Grammar, reading: Reading) -> dict[str, Any]:
     """Turn each `initial` and `ranking`, which may name a saved grammar, into a learner's rules."""
     given = {name: v for name in Values.declared() if (v := lists.pop(name, None)) is not None}
+    if given:
+        (grammar,) = reading.reduced(grammar)
     starts = [
         Values(**{name: each}).rules(grammar, reading)
         for name, value in given.items()

@@ -64,6 +64,8 @@ def _saved(initial: Any, grammar: Grammar, reading: Reading) -> Grammar | None:
         initial = Path(initial) if len(initial) < 255 and Path(initial).is_file() else None
     if not isinstance(initial, Grammar | PathLike):
         return None
-    saved = reading.reduced(Reading(encoding=reading.encoding).grammar(initial), grammar)[0]
+    saved = Reading(encoding=reading.encoding).grammar(initial)
+    if len(saved.names) > len(grammar.names):  # which has already lost those in `without`
+        (saved,) = reading.reduced(saved)
     check_constraints(grammar, saved, "set the values by name instead")
     return saved.keeping([saved.positions[name] for name in grammar.names])
