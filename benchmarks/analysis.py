@@ -21,8 +21,8 @@ import typer
 
 import otk
 from otk.model.bounding import unbounded
-from otk.model.evaluation import optima
 from otk.model.grammar import ARROW, overt_form
+from otk.model.optima import optima
 
 app = typer.Typer(add_completion=False)
 T = TypeVar("T")

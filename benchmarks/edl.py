@@ -13,7 +13,7 @@ from learning import header, row
 
 import otk
 from otk.api.loading import load
-from otk.model.evaluation import winners
+from otk.model.optima import winners
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import paka

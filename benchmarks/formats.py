@@ -18,7 +18,7 @@ import typer
 
 import otk
 from otk.formats.registry import WRITABLE
-from otk.model.evaluation import winners
+from otk.model.optima import winners
 
 WITH_TABLEAUX = [name for name in WRITABLE if name not in ("list", "otsoft-apriori")]
 BY_OVERT_FORM = ("hgr", "prickett", "softstress")

@@ -17,7 +17,7 @@ import typer
 
 import otk
 from otk.learning.updates import Update
-from otk.model.evaluation import probabilities, winners
+from otk.model.optima import probabilities, winners
 
 MILLION = 1_000_000
 app = typer.Typer(help=__doc__, add_completion=False)

@@ -8,8 +8,8 @@ import praat_learner
 import typer
 
 import otk
-from otk.model.evaluation import wrong_outputs
 from otk.model.language import match
+from otk.model.optima import wrong_outputs
 
 OUR_RUNS = 5
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
-from otk.model.evaluation import optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
+from otk.model.optima import optima
 from otk.options import SWITCH, whole
 
 MAX_LANGUAGES = 10_000

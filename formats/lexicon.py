@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from otk.formats.source import Source
-from otk.formats.tables.reading import rows_of
+from otk.formats.tables.recognition import rows_of
 from otk.model.data import morphemes_in
 from otk.model.lexicon import NOTHING, Morpheme
 

@@ -10,7 +10,7 @@ from otk.formats import native, theory, words
 from otk.formats.losses import PRAAT, Part, parts_of
 from otk.formats.praat import binary, suite, text_writer
 from otk.formats.source import Reader, Writer
-from otk.formats.tables import apriori, reading, writing
+from otk.formats.tables import apriori, recognition, writing
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -32,7 +32,7 @@ class Format:
 
 
 _praat = partial(Format, keeps=PRAAT, data_apart=True)
-_table = partial(Format, read=reading.read)
+_table = partial(Format, read=recognition.read)
 _valued = partial(_table, keeps=(Part.VALUES, Part.FRAMEWORK))
 
 # A file is offered to the readers in this order, so those that go by a signature come first.

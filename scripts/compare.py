@@ -6,15 +6,15 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.learning.comparison.options import Comparing
 from otk.learning.learners.fit import PANEL
-from otk.learning.maxent.fitting import SETTINGS
 from otk.learning.settings import Settings
 from otk.scripts import console
 from otk.scripts.arguments import AsJson, ReadingOptions, Show, TableFile, ValueOptions
 from otk.scripts.fit import Convention, PriorsFile
 from otk.scripts.presenting import present
 from otk.scripts.signatures import Group
+from otk.statistics.comparison.options import Comparing
+from otk.statistics.maxent.fitting import SETTINGS
 
 Files = Annotated[
     list[Path],

@@ -8,7 +8,6 @@ import typer
 import otk
 from otk.api.files import check_savable
 from otk.learning.learners.fit import PANEL
-from otk.learning.maxent.fitting import SETTINGS
 from otk.learning.settings import Settings
 from otk.scripts.arguments import (
     AsJson,
@@ -24,6 +23,7 @@ from otk.scripts.arguments import (
 from otk.scripts.console import note
 from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group
+from otk.statistics.maxent.fitting import SETTINGS
 
 PriorsFile = Annotated[
     Path | None,

@@ -6,7 +6,7 @@ import typer
 
 import otk
 from otk.crosscheck import Verdict
-from otk.crosscheck.checking import SETTINGS, Checking
+from otk.crosscheck.options import SETTINGS, Checking
 from otk.errors import OtkError
 from otk.learning.settings import Settings
 from otk.scripts import console

@@ -4,8 +4,8 @@ import numpy as np
 
 import otk
 from otk.learning.run import Run
-from otk.model.evaluation import winners
 from otk.model.language import match
+from otk.model.optima import winners
 
 
 def random_grammar(

@@ -43,7 +43,10 @@ def test_the_wheel_holds_every_file_and_only_otk(tmp_path):
 LAYERS = [
     {"base"},
     {"model"},
-    {"learning", "analysis", "theory"},
+    {"kernel", "analysis", "theory"},
+    {"prediction"},
+    {"statistics"},
+    {"learning"},
     {"experiments", "crosscheck"},
     {"formats"},
     {"grammars", "distributions"},
@@ -94,7 +97,7 @@ def trespasses(source, module):
     ],
 )
 def test_the_layer_check_sees_every_route(source, expected):
-    assert trespasses(source, "otk.learning.x") == expected
+    assert trespasses(source, "otk.kernel.x") == expected
 
 
 def test_each_layer_imports_only_those_below_it():

@@ -6,7 +6,7 @@ A frozen dataclass of `option` fields checks itself, and the commands derive the
 import numbers
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -45,10 +45,15 @@ class Option:
     kind: Kind
     panel: str | None = None  # its heading in a command's help
 
+    def field(self, **changes: Any) -> Any:
+        """Return it as a field of `Options`, perhaps with its own `default`, `help` or `panel`."""
+        own = replace(self, **changes)
+        return field(default=own.default, metadata={"option": own})
+
 
 def option(default: Any, help: str, kind: Kind, panel: str | None = None) -> Any:
     """Declare a field of `Options`. It may be None only if that is its default."""
-    return field(default=default, metadata={"option": Option(default, help, kind, panel)})
+    return Option(default, help, kind, panel).field()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,9 @@ from otk.errors import OtkError
 if TYPE_CHECKING:
     import pandas
 
+Progress = Callable[[int, int], None]  # is told how much is done, and the total
+
+NOTICEABLE = 0.0005  # the least probability that shows in three decimals
 ALL = "all"  # in place of a table's name
 
 
@@ -126,3 +129,16 @@ def tables_in(parts: Sequence[Part], names: Sequence[str]) -> list[Table]:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    """Name the first few, and count the rest."""
+    every = list(names)
+    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+
+
+def percent(share: float) -> str:
+    """Never round up to perfection, or down to nothing."""
+    if 0 < share < NOTICEABLE:
+        return "under 0.1%"
+    return "over 99.9%" if 1 - NOTICEABLE <= share < 1 - 1e-12 else f"{share:.1%}"

@@ -14,10 +14,10 @@ from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block, typeset
 from otk.model import values
 from otk.model.data import Data
-from otk.model.evaluation import best_parses, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word, match
+from otk.model.optima import best_parses, weights
 from otk.options import SWITCH, Options, anything, option, texts
 from otk.results import Displayable
 

@@ -8,9 +8,9 @@ from string import ascii_lowercase
 
 from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block, Cell, Column, Rule
-from otk.model.evaluation import lw_distance, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Floats
+from otk.model.optima import lw_distance, weights
 from otk.notation import indexed
 from otk.results import counted
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from otk.model import evaluation
+from otk.model import optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints, Tableau
 from otk.model.language import Word
@@ -26,7 +26,7 @@ class Standings:
 
     @cached_property
     def strata(self) -> list[Ints]:
-        return evaluation.strata(self.grammar.rankings)
+        return optima.strata(self.grammar.rankings)
 
     @cached_property
     def pooled(self) -> Floats:
@@ -35,15 +35,15 @@ class Standings:
 
     @cached_property
     def harmonies(self) -> Floats:
-        return -evaluation.penalties(*self._judged)
+        return -optima.penalties(*self._judged)
 
     @cached_property
     def probabilities(self) -> Floats:
-        return evaluation.probabilities(*self._judged)
+        return optima.probabilities(*self._judged)
 
     @cached_property
     def winners(self) -> list[int]:
-        return [int(row) for row in evaluation.optima(*self._judged)]
+        return [int(row) for row in optima.optima(*self._judged)]
 
     @property
     def _judged(self) -> tuple[Floats, Floats, Framework]:

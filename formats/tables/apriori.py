@@ -4,7 +4,7 @@ from otk.errors import OtkError, nearest
 from otk.formats.source import Source
 from otk.formats.tables import delimited
 from otk.formats.tables.grid import Grid, Rows, escape, unescape
-from otk.formats.tables.reading import open_grid
+from otk.formats.tables.recognition import open_grid
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 

@@ -7,9 +7,9 @@ from otk.errors import OtkError
 from otk.formats.source import Source
 from otk.formats.tables import numbers
 from otk.formats.tables.apriori import constraint_at
-from otk.formats.tables.reading import open_grid
-from otk.learning.maxent.likelihood import Prior
+from otk.formats.tables.recognition import open_grid
 from otk.model.grammar import Grammar
+from otk.statistics.maxent.likelihood import Prior
 
 
 class Convention(Choice):

@@ -12,9 +12,9 @@ from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidd
 from otk.formats.tables.grid import Rows, escape, numbered
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data
-from otk.model.evaluation import penalties, probabilities
 from otk.model.framework import Framework
 from otk.model.grammar import ARROW, Floats, Grammar, Tableau, overt_form
+from otk.model.optima import penalties, probabilities
 
 _note = logging.getLogger("otk").info
 

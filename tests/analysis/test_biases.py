@@ -9,8 +9,8 @@ import pytest
 
 import otk
 from otk.analysis.ercs import biases
-from otk.model.evaluation import wrong_outputs
 from otk.model.language import match
+from otk.model.optima import wrong_outputs
 
 
 def system(seed):

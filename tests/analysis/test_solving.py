@@ -13,8 +13,8 @@ from otk.analysis.ercs import weights
 from otk.analysis.questions import Solving
 from otk.analysis.search.deciding import exists
 from otk.analysis.solve import necessity
-from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.language import match
+from otk.model.optima import best_parses, wrong_outputs
 
 
 def cases(count, **size):

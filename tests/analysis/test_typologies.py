@@ -13,7 +13,7 @@ import otk
 from otk.analysis.questions import Listing
 from otk.analysis.typology import listing, walk
 from otk.model.bounding import unbounded
-from otk.model.evaluation import winners
+from otk.model.optima import winners
 
 TWINS = {"ot": brute.ot_languages, "hg": brute.hg_languages}
 

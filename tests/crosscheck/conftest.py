@@ -6,7 +6,7 @@ import pytest
 
 import otk
 from otk.crosscheck.case import Case
-from otk.crosscheck.checking import PRAAT_UPDATES
+from otk.crosscheck.options import PRAAT_UPDATES
 from otk.crosscheck.praat import Praat
 from otk.model.language import match
 

@@ -8,7 +8,7 @@ from random_grammars import first_forms, random_grammar
 
 import otk
 from otk.crosscheck import Check, runs, winners
-from otk.crosscheck.reading import check_reading
+from otk.crosscheck.contents import check_reading
 from otk.crosscheck.runs import check_runs, least_p
 from otk.crosscheck.steps import check_steps
 from otk.crosscheck.winners import check_winners

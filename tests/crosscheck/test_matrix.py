@@ -9,7 +9,7 @@ from significance import same_frequencies, same_samples
 
 import otk
 from otk.crosscheck import Check, steps
-from otk.crosscheck.checking import PRAAT_UPDATES
+from otk.crosscheck.options import PRAAT_UPDATES
 from otk.crosscheck.runs import check_runs
 from otk.crosscheck.verdicts import Difference
 from otk.crosscheck.winners import check_winners

@@ -5,8 +5,8 @@ from parselmouth.praat import call
 
 import otk
 from otk import distributions, grammars
-from otk.model.evaluation import best_parses, winners, wrong_outputs
 from otk.model.language import match
+from otk.model.optima import best_parses, winners, wrong_outputs
 
 
 def praats(made, tmp_path):

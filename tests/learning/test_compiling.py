@@ -8,7 +8,7 @@ import sys
 import numba
 import pytest
 
-from otk.learning.kernel.compiling import compiling, stored
+from otk.kernel.build.compiling import compiling, stored
 
 LEARN = """
 import otk

@@ -11,7 +11,7 @@ from random_grammars import first_forms, random_grammar, shared_forms
 from significance import same_samples
 
 import otk
-from otk.learning import sources
+from otk.kernel.build import sources
 from otk.learning.parsers import Parser
 from otk.learning.updates import Update
 

@@ -9,8 +9,8 @@ from scipy.stats import ttest_1samp
 import otk
 from otk.learning.learners import restart
 from otk.learning.run import Run
-from otk.model.evaluation import wrong_outputs
 from otk.model.language import match
+from otk.model.optima import wrong_outputs
 
 
 @pytest.mark.parametrize("name", ["lang3", "lang55"])

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from significance import ALPHA, binomial
 
-from otk.learning.kernel.rng import bits, fill_gaussians, gaussian, gaussian_above, seeded, uniform
+from otk.kernel.rng import bits, fill_gaussians, gaussian, gaussian_above, seeded, uniform
 
 
 @numba.njit

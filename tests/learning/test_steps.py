@@ -11,7 +11,7 @@ import otk
 from otk.learning import simulation
 from otk.learning.updates import Update
 from otk.model.bounding import unbounded
-from otk.model.evaluation import probabilities, wrong_outputs
+from otk.model.optima import probabilities, wrong_outputs
 
 SHAPES = {
     "small": {},

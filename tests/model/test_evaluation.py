@@ -4,7 +4,8 @@ import pytest
 from random_grammars import random_grammar
 
 import otk
-from otk.model.evaluation import (
+from otk.model.language import match
+from otk.model.optima import (
     best_parses,
     optima,
     penalties,
@@ -13,7 +14,6 @@ from otk.model.evaluation import (
     winners,
     wrong_outputs,
 )
-from otk.model.language import match
 
 OT, HG = otk.Framework.OT, otk.Framework.HG
 

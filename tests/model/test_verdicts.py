@@ -3,9 +3,9 @@ from itertools import permutations
 import numpy as np
 
 from otk import Constraint, Data, Grammar, Tableau
-from otk.model.evaluation import optima, possible_optima, wrong_outputs
 from otk.model.framework import Framework
 from otk.model.language import match
+from otk.model.optima import optima, possible_optima, wrong_outputs
 
 
 def test_possible_optima_are_the_winners_of_every_order_of_the_ties():

@@ -1,8 +1,8 @@
 import pytest
 
 import otk
-from otk.model.evaluation import wrong_outputs
 from otk.model.language import match
+from otk.model.optima import wrong_outputs
 
 
 @pytest.fixture

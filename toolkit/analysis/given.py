@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from otk.analysis.questions import Space
-from otk.model.evaluation import optima, possible_optima, weights, wrong_outputs
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Word
+from otk.model.optima import optima, possible_optima, weights, wrong_outputs
 
 
 def outputs(grammar: Grammar, t: int) -> list[int]:

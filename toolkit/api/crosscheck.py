@@ -8,12 +8,12 @@ from typing import Any
 from otk import formats
 from otk.api.loading import DataLike, GrammarLike, Reading, Values
 from otk.crosscheck import Validation
-from otk.crosscheck.checking import SETTINGS, Checking
+from otk.crosscheck.options import SETTINGS, Checking
 from otk.errors import OtkError
-from otk.learning.learners.protocol import Progress
 from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.model.grammar import Grammar
+from otk.results import Progress
 
 __all__ = ["Validation", "validate"]
 

@@ -15,10 +15,10 @@ from otk.experiments import record
 from otk.experiments.design import Case, Design, Measuring, grid, listed
 from otk.files import AnyPath
 from otk.learning.learners import default_for
-from otk.learning.learners.protocol import Progress
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 from otk.model.language import Language, data_for, match
+from otk.results import Progress
 
 Grammars: TypeAlias = "GrammarLike | Mapping[str, GrammarLike] | Iterable[GrammarLike]"
 

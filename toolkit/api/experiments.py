@@ -22,10 +22,10 @@ from otk.experiments.report import Report, summarise
 from otk.experiments.running import Computing, carry_out
 from otk.experiments.summary import Contrast, Summary
 from otk.files import AnyPath, check_outputs
-from otk.learning.learners.protocol import Progress
 from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.options import SWITCH, whole
+from otk.results import Progress
 
 __all__ = [
     "Contrast",

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from otk.learning.registry import Facts, Parser, Routine, Update
+from otk.kernel.routines import Facts, Parser, Routine, Update
 
 
 def parser(

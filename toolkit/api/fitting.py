@@ -9,17 +9,17 @@ from otk.errors import OtkError, nearest
 from otk.files import AnyPath
 from otk.formats.source import Source
 from otk.formats.tables import priors as prior_files
-from otk.learning.comparison.options import Comparing
-from otk.learning.comparison.result import Model, ModelComparison
-from otk.learning.learners.protocol import Progress
-from otk.learning.maxent.fitting import SETTINGS, MaxEnt
-from otk.learning.maxent.likelihood import Prior
-from otk.learning.maxent.result import Fit
-from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
+from otk.results import Progress
+from otk.statistics.comparison.models import Model, ModelComparison
+from otk.statistics.comparison.options import Comparing
+from otk.statistics.maxent.fit import Fit
+from otk.statistics.maxent.fitting import SETTINGS, MaxEnt
+from otk.statistics.maxent.likelihood import Prior
+from otk.statistics.maxent.options import Fitting
 
 if TYPE_CHECKING:
     import pandas
@@ -68,8 +68,8 @@ def compare(
     The `options` are those of `otk compare`: `drop_each`, `sigma` and `framework` (one value or a
     list), `folds`, `by` and `seed`, and the others of `fit`.
     """
-    from otk.learning.comparison import comparing  # scipy is slow to load
-    from otk.learning.comparison.nesting import Analysis
+    from otk.statistics.comparison import comparing
+    from otk.statistics.comparison.nesting import Analysis
 
     chosen, options = Comparing.split(options)
     if Framework.MAXENT not in (chosen.framework or [Framework.MAXENT]):
@@ -157,11 +157,11 @@ def _priors(
     return given or {}
 
 
-def _settings(given: Mapping[str, Any], grammar: Grammar, reading: Reading) -> Settings:
+def _settings(given: Mapping[str, Any], grammar: Grammar, reading: Reading) -> Fitting:
     known = [*SETTINGS, *Values.declared(), *Reading.declared()]
     for name in given.keys() - known:
         raise OtkError(f'a fit has no setting "{name}"; the nearest are {nearest(name, known)}.')
     if given.get("gap") and not grammar.fixed_rankings:
         raise OtkError("--gap keeps fixed rankings apart, and there are none; add --fixed.")
     values, rest = Values.split(given)
-    return Settings.of(rest | {"learner": "fit", "initial": values.rules(grammar, reading)})
+    return Fitting.of(rest | {"initial": values.rules(grammar, reading)})

@@ -11,7 +11,6 @@ from otk.learning import curves
 from otk.learning.evaluation import Evaluation, Interpretation, Output, Unattested
 from otk.learning.history import History
 from otk.learning.learners import default_for, run
-from otk.learning.learners.protocol import Progress
 from otk.learning.prediction import Predicting, predict
 from otk.learning.result import Mistake, Result
 from otk.learning.settings import Settings
@@ -20,6 +19,7 @@ from otk.model.frequencies import Frequency
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match
 from otk.options import Options, anything, option
+from otk.results import Progress
 
 __all__ = [
     "Evaluation",

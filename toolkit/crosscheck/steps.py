@@ -20,10 +20,10 @@ from otk.learning.run import Run
 from otk.learning.settings import Settings
 from otk.learning.trace import Step
 from otk.learning.updates import Update
-from otk.model.evaluation import probabilities
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
+from otk.model.optima import probabilities
 
 TRIALS = 24  # for each framework and rule
 PLASTICITY = 0.375

@@ -10,20 +10,20 @@ from pathlib import Path
 import numpy as np
 
 from otk.crosscheck.case import Case, Writer
-from otk.crosscheck.checking import PRAAT_UPDATES, Checking
+from otk.crosscheck.contents import check_reading
+from otk.crosscheck.options import PRAAT_UPDATES, Checking
 from otk.crosscheck.praat import Praat, PraatRefused, PraatStopped
-from otk.crosscheck.reading import check_reading
 from otk.crosscheck.runs import FALSE_ALARM_RATE, check_runs
 from otk.crosscheck.steps import check_steps
 from otk.crosscheck.verdicts import Check, Validation
 from otk.crosscheck.winners import check_winners
-from otk.learning.learners.protocol import Progress
 from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
-from otk.model.evaluation import winners
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, overt_form
 from otk.model.language import match
+from otk.model.optima import winners
+from otk.results import Progress
 
 _PERCENT = (0, 2, 20, 40, 100)  # of the usual time, before and after each check
 

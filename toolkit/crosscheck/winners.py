@@ -13,9 +13,9 @@ from otk.crosscheck.verdicts import Check, Difference
 from otk.learning.parsers import Parser
 from otk.learning.run import Run
 from otk.learning.settings import Settings
-from otk.model.evaluation import optima, penalties, probabilities
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
+from otk.model.optima import optima, penalties, probabilities
 
 TRIALS = 30  # sets of values for each framework
 SAMPLE = 24  # tableaux, and words, for each set of values

@@ -14,8 +14,8 @@ from otk.experiments.design import Design
 from otk.experiments.store import Store, opened
 from otk.experiments.trials import Finished
 from otk.files import AnyPath
-from otk.learning.learners.protocol import Progress
 from otk.options import Options, option, text, whole
+from otk.results import Progress
 
 BATCH = 500  # the most runs that a worker is given at a time
 SLICE = 0.5  # the seconds after which it hands back the rest

@@ -12,11 +12,11 @@ from otk.experiments import rows
 from otk.experiments.design import Design, Trial
 from otk.learning.curves import DRAWS, held_out
 from otk.learning.learners import run
-from otk.learning.learners.protocol import Progress
 from otk.learning.result import Result
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
+from otk.results import Progress
 
 SECONDS_TO_DECIDE = 2.0  # whether any grammar generates a language
 TRIALS = 1000  # of each word, where frequencies are to be matched

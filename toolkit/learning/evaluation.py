@@ -12,7 +12,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.learning.likelihood import Likelihood, likelihood
 from otk.learning.verdicts import oftenest, percent, reversals
-from otk.model import evaluation
+from otk.model import optima
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.frequencies import (
@@ -92,7 +92,7 @@ class Evaluation(Presentable):
     @cached_property
     def outputs(self) -> tuple[Output, ...]:
         grammar = self.grammar
-        optimal = {c for t in range(len(grammar.tableaux)) for c in evaluation.winners(grammar, t)}
+        optimal = {c for t in range(len(grammar.tableaux)) for c in optima.winners(grammar, t)}
         return tuple(
             Output(
                 self._input(c), grammar.candidates[c], c in optimal, float(self.probabilities[c])
@@ -111,10 +111,10 @@ class Evaluation(Presentable):
                 word.output,
                 self._input(parses[0]),
                 tuple(grammar.candidates[parse] for parse in parses),
-                not any(evaluation.wrong_outputs(g, word, not self.simulated) for g in judges),
+                not any(optima.wrong_outputs(g, word, not self.simulated) for g in judges),
             )
             for word in (self.language.words if self.language else ())
-            for parses in [evaluation.best_parses(grammar, word)]
+            for parses in [optima.best_parses(grammar, word)]
         )
 
     @cached_property

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from otk.learning.verdicts import listed
 from otk.model.bounding import unbounded
-from otk.model.evaluation import penalties, possible_optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
+from otk.model.optima import penalties, possible_optima
+from otk.results import listed
 
 UNSEEN = 0.5  # the occurrences granted to a word that can win, but never did in a simulation
 

@@ -3,9 +3,9 @@
 A constraint is a W if the loser violates it more than the parse does, and an L if less.
 """
 
-from otk.learning.kernel.parts import best_parse, first_parse_produced, random_below, resample
-from otk.learning.kernel.state import NONE, Floats, State
-from otk.learning.registry import Parser as Parser
+from otk.kernel.parts import best_parse, first_parse_produced, random_below, resample
+from otk.kernel.routines import Parser as Parser
+from otk.kernel.state import NONE, Floats, State
 from otk.learning.updates import highest, outranks
 
 EIP_SAMPLES = 1000

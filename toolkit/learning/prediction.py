@@ -9,14 +9,14 @@ import numpy as np
 
 from otk.learning import curves
 from otk.learning.evaluation import Evaluation, heated
-from otk.learning.learners.protocol import Progress
 from otk.learning.learners.shared import Shared, default_noise
 from otk.learning.likelihood import maxent_logs
-from otk.model import evaluation
+from otk.model import optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
 from otk.options import Options, number, option, whole
+from otk.results import Progress
 
 TRIALS = 100_000
 
@@ -83,5 +83,5 @@ def _probabilities(
     values, framework = grammar.rankings, grammar.framework
     if framework.is_maxent:
         return np.exp(maxent_logs(grammar))
-    shares = [evaluation.probabilities(t.marks, values, framework) for t in grammar.tableaux]
+    shares = [optima.probabilities(t.marks, values, framework) for t in grammar.tableaux]
     return np.concatenate(shares)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from otk.learning.kernel.state import Positions
+from otk.kernel.state import Positions
 from otk.learning.settings import Order
 from otk.model.language import Language
 

@@ -12,11 +12,11 @@ from otk.learning import curves, verdicts
 from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
 from otk.learning.trace import Trace
-from otk.model.evaluation import best_parses, wrong_outputs
 from otk.model.framework import Framework
 from otk.model.frequencies import Frequency, frequency_table, pooled_table, varies_across_inputs
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
+from otk.model.optima import best_parses, wrong_outputs
 from otk.results import Column, Part, Presentable, Table
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Result(Presentable):
     wrong_words: tuple[Word, ...]
     statistics: Mapping[str, Any]
     history: History | None = None
-    trace: Trace = Trace()  # noqa: RUF009
+    trace: Trace = Trace()
     _: KW_ONLY
     test: Test | None = None
     criterion: float | None = None

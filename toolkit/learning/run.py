@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from otk.learning import layout, presentation
-from otk.learning.kernel import assembly, guests, loop
-from otk.learning.kernel.compiling import entry
-from otk.learning.kernel.state import NONE, Positions
+from otk.kernel import layout, loop
+from otk.kernel.build import assembly, user_code
+from otk.kernel.build.compiling import entry
+from otk.kernel.state import NONE, Positions
+from otk.learning import presentation
 from otk.learning.parsers import Parser
 from otk.learning.settings import Order, Settings
 from otk.learning.trace import Step
@@ -146,7 +147,7 @@ class Run:
     def _enter(self, sequence: Positions, data: int, errors: int) -> None:
         self._advance(self.state, sequence, data, errors)
         if self.tally["failure"]:
-            raise guests.failure(self.state, self._parser, self._update)
+            raise user_code.failure(self.state, self._parser, self._update)
 
 
 def _spaced(values: list[float], fixed: list[tuple[int, int, float]]) -> list[float]:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from otk.learning import layout
-from otk.learning.kernel import assembly, survey
-from otk.learning.kernel.compiling import entry
-from otk.learning.kernel.loop import EFFORT
-from otk.learning.kernel.state import State
-from otk.learning.learners.protocol import Progress
+from otk.kernel import layout, survey
+from otk.kernel.build import assembly
+from otk.kernel.build.compiling import entry
+from otk.kernel.loop import EFFORT
+from otk.kernel.state import State
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
+from otk.results import Progress
 
 
 def chances(

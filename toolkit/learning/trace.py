@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from otk.model.evaluation import lw_distance, penalties, strata, weights
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
+from otk.model.optima import lw_distance, penalties, strata, weights
 from otk.notation import symbols
 from otk.results import Column, Part, Presentable, Table, counted
 

@@ -5,26 +5,12 @@ refers to the noisy values that made the error. Rules with no other source are P
 """
 
 import math
-from typing import NamedTuple
 
-from otk.learning.kernel.parts import random_below, random_share
-from otk.learning.kernel.state import NONE, Floats, State
-from otk.learning.registry import Facts
-from otk.learning.registry import Update as Update
-
-
-class Error(NamedTuple):
-    """What a rule is given. It changes `values` in place."""
-
-    values: Floats
-    loser: Floats  # its marks
-    parse: Floats
-    noisy: Floats
-    step: float  # the plasticity
-    plasticities: Floats  # each constraint's own, which multiplies the step
-    leak: float
-    ranked: bool
-    learner: State
+from otk.kernel.parts import random_below, random_share
+from otk.kernel.routines import Facts
+from otk.kernel.routines import Update as Update
+from otk.kernel.state import NONE, Floats
+from otk.kernel.state import Error as Error
 
 
 @Update.register(praat="Symmetric all")

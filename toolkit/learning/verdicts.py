@@ -7,24 +7,10 @@ from typing import TYPE_CHECKING
 from otk.model.framework import Framework
 from otk.model.frequencies import NOTICEABLE
 from otk.model.grammar import Grammar
-from otk.results import counted
+from otk.results import counted, listed, percent
 
 if TYPE_CHECKING:
     from otk.learning.result import Result
-
-_MOST_NAMED = 6
-
-
-def percent(share: float) -> str:
-    """Never round up to perfection, or down to nothing."""
-    if 0 < share < NOTICEABLE:
-        return "under 0.1%"
-    return "over 99.9%" if 1 - NOTICEABLE <= share < 1 - 1e-12 else f"{share:.1%}"
-
-
-def listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
 def reversals(grammar: Grammar, noise: float) -> dict[str, float]:

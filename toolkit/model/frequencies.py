@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.language import Language, Word
-from otk.results import Column, Table
+from otk.results import NOTICEABLE, Column, Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,6 @@ class Frequency:
 
 
 UNATTESTED = "(any other)"
-NOTICEABLE = 0.0005  # the least probability that shows in three decimals
 _NUMBERS = Column("Count", ",.10g"), Column("Observed", ".3f"), Column("Predicted", ".3f")
 _COLUMNS = Column("Input"), Column("Output"), *_NUMBERS
 

@@ -116,6 +116,14 @@ def assigned(grammar: Grammar, initial: Initial, seed: int | None = None) -> lis
     return values
 
 
+def fixed_gaps(
+    grammar: Grammar, honoured: bool, gap: float | None, a_priori: float
+) -> list[tuple[int, int, float]]:
+    """Return each fixed ranking to honour, and its gap. By default only `a_priori` have one."""
+    firm, pairs = set(grammar.a_priori), grammar.fixed_rankings if honoured else ()
+    return [(*pair, a_priori * (pair in firm) if gap is None else gap) for pair in pairs]
+
+
 def _called(grammar: Grammar, name: str) -> list[int]:
     """Find a name as it is written or, failing that, as it is abbreviated or shown."""
     if name in grammar.positions:

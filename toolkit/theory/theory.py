@@ -17,12 +17,12 @@ from otk.options import whole
 from otk.theory import candidates, notes
 from otk.theory.candidates import Batch
 from otk.theory.constraints import Definition, check_new, definitions
-from otk.theory.declaring import gen_of, inventory_of, shapes_of, spelling_of
 from otk.theory.entries import KEYS, Entry
 from otk.theory.inventory import composed
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.reader import bare, input_word
+from otk.theory.schema import gen_of, inventory_of, shapes_of, spelling_of
 from otk.theory.spelling import EMPTY
 from otk.theory.typed import Pair, Typed
 from otk.theory.units import MOST_CANDIDATES, Word

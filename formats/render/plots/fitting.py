@@ -17,7 +17,7 @@ from otk.model.grammar import Floats
 
 if TYPE_CHECKING:
     from otk.learning.evaluation import Evaluation
-    from otk.learning.maxent.result import Fit
+    from otk.statistics.maxent.fit import Fit
 
 _MOST_NAMED = 16
 _ROOM = 100  # for dots of full size; more than that are drawn smaller

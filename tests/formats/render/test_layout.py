@@ -6,7 +6,7 @@ import pytest
 import otk
 from otk import Constraint, Data, Grammar, Tableau, distributions, grammars
 from otk.formats.render.layout import figures, letter
-from otk.model.evaluation import lw_distance
+from otk.model.optima import lw_distance
 
 # The rankings of Jou's (2023) figures 2 and 3.
 LANG_55 = "FootBin WSP Main-L WFR WFL Main-R Trochaic AFR AFL Nonfinal Iambic Parse"

@@ -11,9 +11,9 @@ from random_grammars import random_grammar
 from significance import binomial, same_frequencies, same_samples
 
 import otk
-from otk.learning.edl import engine as engines
-from otk.learning.edl.engine import Beliefs, Engine
-from otk.learning.edl.state import FREE
+from otk.kernel.edl import engine as engines
+from otk.kernel.edl.engine import Beliefs, Engine
+from otk.kernel.edl.state import FREE
 from otk.model.language import Word, match
 from otk.model.lexicon import Morpheme
 

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.bits import bitsets, flags, members, union
 from otk.analysis.ercs.comparisons import Comparison, domination
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import Clock
+from otk.model.bits import bitsets, flags, members, union
+from otk.model.ercs import Ercs
 from otk.model.grammar import Floats
 
 Claim = tuple[int, int]

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otk.analysis.bits import Bools, bits, bitsets, flags, members, union
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import BCD_STEPS, LimitReached
 from otk.analysis.questions import Method
+from otk.model.bits import Bools, bits, bitsets, flags, members, union
+from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import named
 from otk.notation import symbols

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from otk.analysis.bits import members
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.questions import Space
+from otk.model.bits import members
+from otk.model.ercs import Ercs
 from otk.model.grammar import Floats
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otk.analysis.bits import Bools, bits, flags, members
 from otk.analysis.ercs.weights import SLACK, weigh
 from otk.analysis.limits import Clock
 from otk.analysis.questions import Space
 from otk.analysis.search.backtracking import Node, Search
 from otk.analysis.search.problem import Problem
+from otk.model.bits import Bools, bits, flags, members
 from otk.model.grammar import Floats, Ints
 
 

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from otk.analysis.bits import bits, members, union
 from otk.analysis.limits import Clock
 from otk.analysis.search.backtracking import Node, Search
 from otk.analysis.search.problem import Problem
+from otk.model.bits import bits, members, union
 
 
 class Top(NamedTuple):

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from otk.analysis.bits import members, union
 from otk.analysis.ercs.comparisons import Comparisons
-from otk.analysis.ercs.demotion import Ercs, fixed_rows
 from otk.analysis.limits import CELLS, LimitReached
 from otk.analysis.questions import Space
+from otk.model.bits import members, union
+from otk.model.ercs import Ercs, fixed_rows
 from otk.model.grammar import Floats, Grammar, Ints, Tableau
 from otk.model.language import Word
 

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otk.analysis.bits import members
 from otk.analysis.ercs.arguments import Argument, Entailments, worded
 from otk.analysis.ercs.biases import Bias, Hierarchy
 from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import CONDITIONS
 from otk.analysis.questions import Solving, Space
 from otk.analysis.search.problem import Problem
+from otk.model.bits import members
+from otk.model.ercs import Ercs
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import A_PRIORI_GAP, STRATUM_GAP

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.bits import members, union
 from otk.analysis.ercs.comparisons import Comparison, compared
 from otk.analysis.ercs.contradictions import least_contradiction
 from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.search.backtracking import Search
 from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
+from otk.model.bits import members, union
 from otk.model.language import Word
 
 _CASES = 50  # combinations of parses that are refuted one by one

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otk.analysis.bits import bits, members
-from otk.analysis.ercs.demotion import Ercs
 from otk.analysis.limits import SETS_SHARE, SUFFICIENT_SETS, Clock, LimitReached
 from otk.analysis.questions import Space
 from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import Analysis
+from otk.model.bits import bits, members
+from otk.model.ercs import Ercs
 
 _SUSPECTS = 6  # words tried first, since a few that fail together settle the matter
 _STEPS_A_SECOND = 200  # counted, not timed, so that the answer seldom depends on the machine

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from otk.analysis.bits import members
 from otk.analysis.ercs.arguments import Argument, Claim, beyond, shared, worded
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
@@ -20,6 +19,7 @@ from otk.analysis.solve import wording
 from otk.analysis.solve.analyses import Analysis, Parse, described, stratified
 from otk.analysis.solve.conflicts import Conflict, conflict
 from otk.analysis.solve.necessity import Necessity, Sufficient
+from otk.model.bits import members
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from otk.analysis.ercs.contradictions import least_contradiction
-from otk.analysis.ercs.demotion import fixed_rows
 from otk.analysis.limits import Clock
 from otk.analysis.questions import Question
 from otk.model.bounding import unbounded
 from otk.model.data import Data
+from otk.model.ercs import fixed_rows
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import match

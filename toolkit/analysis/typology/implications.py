@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otk.analysis.bits import bits, members, union
+from otk.model.bits import bits, members, union
 from otk.model.grammar import Ints
 
 

@@ -20,9 +20,9 @@ from otk.analysis.typology.volumes import volumes
 from otk.analysis.typology.walk import TooWide, Walk
 from otk.errors import OtkError
 from otk.model.bounding import unbounded
-from otk.model.evaluation import strata
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
+from otk.model.optima import strata
 from otk.model.values import STRATUM_GAP
 
 Item = TypeVar("Item")

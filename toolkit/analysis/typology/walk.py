@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.bits import Bools, bitsets
 from otk.analysis.limits import Clock, LimitReached
+from otk.model.bits import Bools, bitsets
 from otk.model.bounding import unbounded
 from otk.model.grammar import Grammar, Ints
 

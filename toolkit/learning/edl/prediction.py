@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 
 from otk.errors import OtkError
+from otk.kernel.edl.circuit import Circuit
+from otk.kernel.edl.engine import Beliefs, Engine
 from otk.learning import curves, prediction
-from otk.learning.edl.circuit import Circuit
-from otk.learning.edl.engine import Beliefs, Engine
 from otk.learning.evaluation import Evaluation, Interpretation
-from otk.learning.learners.protocol import Progress
 from otk.learning.likelihood import Likelihood, likelihood
 from otk.learning.prediction import Predicting
-from otk.model import evaluation, underlying
+from otk.model import optima, underlying
 from otk.model.framework import Framework
 from otk.model.frequencies import Frequency, frequencies
 from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.language import Language, Word
+from otk.results import Progress
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +46,7 @@ class EdlEvaluation(Evaluation):
                 word.output,
                 grammar.tableaux[word.tableaux[0]].input,
                 parses(grammar, word),
-                not evaluation.wrong_outputs(grammar, word, pooled=not self.simulated),
+                not optima.wrong_outputs(grammar, word, pooled=not self.simulated),
             )
             for heard in (self.language.words if self.language else ())
             for word in [with_input(grammar, heard)]
@@ -115,12 +115,12 @@ def with_input(grammar: Grammar, word: Word) -> Word:
     if word.morphemes:
         likeliest = underlying.chances(grammar, word.morphemes).argmax()
         return within(word.inputs[likeliest])
-    return min(map(within, word.tableaux), key=lambda w: bool(evaluation.wrong_outputs(grammar, w)))
+    return min(map(within, word.tableaux), key=lambda w: bool(optima.wrong_outputs(grammar, w)))
 
 
 def parses(grammar: Grammar, word: Word) -> tuple[str, ...]:
     """Return a word's best parses: none, if it is no candidate for the input that it was given."""
-    best = evaluation.best_parses(grammar, word) if word.parses else ()
+    best = optima.best_parses(grammar, word) if word.parses else ()
     return tuple(grammar.candidates[parse] for parse in best)
 
 

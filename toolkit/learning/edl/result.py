@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from otk.kernel.edl.engine import Beliefs, Engine
 from otk.learning.edl import prediction
-from otk.learning.edl.engine import Beliefs, Engine
 from otk.learning.evaluation import Evaluation
 from otk.learning.result import Mistake, Result
-from otk.model import evaluation, underlying
+from otk.model import optima, underlying
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
 from otk.model.lexicon import NOTHING, Morpheme
@@ -84,7 +84,7 @@ class EdlResult(Result):
                 parse="".join(prediction.parses(grammar, word)[:1]),
             )
             for word in (prediction.with_input(grammar, each) for each in self.wrong_words)
-            for produced in evaluation.wrong_outputs(grammar, word)[:1]
+            for produced in optima.wrong_outputs(grammar, word)[:1]
         )
 
     @cached_property

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from otk.learning.edl.engine import Beliefs, Engine
+from otk.kernel.edl.engine import Beliefs, Engine
 from otk.learning.edl.result import TEST_DRAWS, EdlResult
 from otk.learning.history import History
 from otk.learning.learners.protocol import Task

@@ -8,40 +8,21 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learner, Task
-from otk.learning.maxent.fitting import STARTS, MaxEnt
-from otk.learning.maxent.likelihood import Objective
-from otk.learning.maxent.observations import Observations
-from otk.learning.maxent.result import Fit
 from otk.learning.result import Result
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
-from otk.options import SWITCH, Options, number, option, whole
 from otk.results import Part
+from otk.statistics.maxent.fit import Fit
+from otk.statistics.maxent.fitting import MaxEnt
+from otk.statistics.maxent.likelihood import Objective
+from otk.statistics.maxent.observations import Observations
 
 if TYPE_CHECKING:
     from otk.learning.settings import Settings
 
-PANEL = "Fitting"
-
-
-@dataclass(frozen=True)
-class FitOptions(Options):
-    sigma: float | None = option(
-        None,
-        "A Gaussian prior: each weight w costs (w-mu)^2 / 2 sigma^2. By default there is none.",
-        number(1e-6, 1e12),
-        PANEL,
-    )
-    mu: float = option(0.0, "The mean of that prior.", number(-1e12, 1e12), PANEL)
-    negative: bool = option(False, "Allow fitted weights below 0.", SWITCH, PANEL)
-    starts: int | None = option(
-        None,
-        f"With hidden structure, keep the best of this many searches. By default {STARTS}; "
-        "1 is the published method.",
-        whole(1, 10_000),
-        PANEL,
-    )
+from otk.statistics.maxent.options import PANEL as PANEL
+from otk.statistics.maxent.options import FitOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

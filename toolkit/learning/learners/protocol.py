@@ -1,7 +1,7 @@
 """What every learner is given, and what it has to say of itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,11 +9,10 @@ from otk.learning.result import Result
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 from otk.options import Options
+from otk.results import Progress
 
 if TYPE_CHECKING:
     from otk.learning.settings import Settings
-
-Progress = Callable[[int, int], None]  # is told how much is done, and the total
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Skipping, exactly, the noise that could not change a winner."""

@@ -1,0 +1,117 @@
+"""Covers for a ranking: see `screening`.
+
+There is a half-space for each constraint that favours a candidate over its blocker: that
+constraint must outrank the highest one that favours the blocker.
+"""
+
+import math
+
+from otk.kernel import parts
+from otk.kernel.build.compiling import inlined
+from otk.kernel.rng import gaussian_above, uniform
+from otk.kernel.skipping.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, WORTHWHILE, level_of
+from otk.kernel.state import NONE, Records, Sample, State, unsigned
+from otk.kernel.winners.ot import put_in_order, rank
+
+
+def build_covers(state: State, t: int) -> None:
+    screen, still, wanted, noise = state.screen, state.still, state.words.wanted, state.rules.noise
+    if not still.ranking.known:
+        rank(still)
+    put_in_order(still)
+    rivals = state.tableaux.contenders
+    contenders = rivals.members[rivals.starts[t] : rivals.starts[t + 1]]
+    marks, values, order, tail = state.tableaux.marks, still.values, still.order, screen.tail
+    draft, per_unit = screen.draft, STEPS / (noise * math.sqrt(2))
+    for side in range(2):
+        cover = screen.covers[2 * t + side]
+        cover.size = 0
+        blockers = 0
+        for c in contenders:
+            if wanted[c] != side:
+                draft[blockers].blocker = c
+                blockers += 1
+        for c in contenders:
+            if wanted[c] != side:
+                continue
+            least, blocker, top = 1.0, NONE, NONE
+            for i in range(blockers):
+                other = draft[i].blocker
+                own, theirs = marks[c], marks[other]
+                chance, highest, height = 0.0, NONE, 0.0
+                for k in order:
+                    if own[k] > theirs[k] and highest == NONE:
+                        highest, height = k, values[k]
+                    elif own[k] < theirs[k]:
+                        if highest == NONE:
+                            break
+                        chance += tail[unsigned(min((height - values[k]) * per_unit, TOP_LEVEL))]
+                        if chance >= least:
+                            break
+                if highest != NONE and chance < least:
+                    least, blocker, top = chance, other, highest
+                    if least < 1e-7:
+                        break
+            if blocker == NONE:  # a pair that is always at level 0: no use as a cover
+                _add_pair(cover, screen.halves, order[0], order[0])
+                break
+            for k in order:
+                if marks[c, k] < marks[blocker, k]:
+                    _add_pair(cover, screen.halves, k, unsigned(top))
+
+
+@inlined
+def _add_pair(cover: Records, halves: Records, rival: int, blocker: int) -> None:
+    for h in range(cover.start, cover.start + cover.size):
+        if halves[h].rival == rival and halves[h].blocker == blocker:
+            return
+    if cover.size == cover.room:
+        cover.size, rival = 0, blocker  # too many: leave one pair that is always at level 0
+    half = halves[cover.start + cover.size]
+    half.rival, half.blocker = rival, blocker
+    cover.size += 1
+
+
+def chance_of(state: State, t: int, side: int) -> float:
+    cover = state.screen.covers[2 * t + side]
+    if cover.epoch != state.tally.epoch and state.screen.anchors[t].version:
+        cover.epoch, cover.chance = state.tally.epoch, _measure(state, cover)
+    return float(cover.chance)
+
+
+@inlined
+def _measure(state: State, cover: Records) -> float:
+    total, noise, tail, base = 0.0, state.rules.noise, state.screen.tail, state.constraints.base
+    for half in state.screen.halves[cover.start : cover.start + cover.size]:
+        lead = base[half.blocker] - base[half.rival]
+        half.level = max(level_of(lead, noise * math.sqrt(2)) - SLACK, 0)
+        total += tail[half.level]
+        if total >= WORTHWHILE:
+            return math.inf
+    return total
+
+
+def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
+    cover, values = state.screen.covers[2 * t + side], state.constraints.values
+    halves, tail = state.screen.halves[cover.start : cover.start + cover.size], state.screen.tail
+    if not len(halves):
+        return False
+    left, h = uniform(state.rng) * cover.chance - tail[halves[0].level], 0
+    while left >= 0 and h + 1 < len(halves):
+        h += 1
+        left -= tail[halves[h].level]
+    rival, blocker, level = halves[h].rival, halves[h].blocker, min(halves[h].level, REMOTE)
+    # The level is rounded down, so the draw may fall short of the half-space itself.
+    lead = values[blocker] - values[rival]
+    lead -= math.sqrt(2) * state.rules.noise * gaussian_above(state.rng, level / STEPS)
+    if lead > 0:
+        return False
+    parts.perturb(state, sample)
+    noisy = sample.values
+    push = (lead - (noisy[blocker] - noisy[rival])) / 2
+    noisy[blocker] += push
+    noisy[rival] -= push
+    for earlier in halves[:h]:  # noqa: SIM110
+        if noisy[earlier.blocker] <= noisy[earlier.rival]:
+            return False
+    return True

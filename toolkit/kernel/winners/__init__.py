@@ -1,0 +1,1 @@
+"""Finding a tableau's winners, by ranking or by weighing."""

@@ -1,0 +1,1 @@
+"""What a grammar predicts, and how well that fits the data."""

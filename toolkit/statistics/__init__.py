@@ -1,0 +1,1 @@
+"""Fitted grammars, their uncertainty, and their comparison."""

@@ -1,0 +1,271 @@
+"""A comparison of models, and what can be said of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from otk.model.framework import Framework
+from otk.model.grammar import Grammar
+from otk.results import Column, Part, Presentable, Table, listed
+from otk.statistics.maxent import criteria
+
+if TYPE_CHECKING:
+    import pandas
+
+_CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
+_SLENDER = 1.995  # a difference in AIC that prints as less than 2
+_KEYS = (  # noqa: SIM905
+    "name source framework sigma dropped parameters log_likelihood aic aicc bic aic_weight "
+    "aicc_weight bic_weight against chi_squared df p held_out_log_likelihood simulated "
+    "simulation_error converged"
+).split()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One model of a comparison, with its fitted `grammar`.
+
+    `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
+    each fold's held-out log-likelihood. The model cannot produce the `impossible` words, and in a
+    simulation of so many `trials` did not produce the `unseen`. In MaxEnt, the weights that are
+    `held_at_zero` would fit better below 0; a model with a prior has them only for its test.
+    """
+
+    name: str
+    source: str
+    dropped: str | None
+    grammar: Grammar = field(repr=False)
+    parameters: int
+    log_likelihood: float
+    tokens: float
+    converged: bool
+    sigma: float | None = None
+    has_prior: bool = False
+    aic_weight: float | None = None
+    aicc_weight: float | None = None
+    bic_weight: float | None = None
+    against: str | None = None
+    chi_squared: float | None = None
+    df: int | None = None
+    p: float | None = None
+    folds: tuple[float, ...] = ()
+    trials: int | None = None
+    simulation_error: float | None = None
+    impossible: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = ()
+    held_at_zero: tuple[str, ...] = ()
+
+    @property
+    def framework(self) -> Framework:
+        return self.grammar.framework
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Each constraint's fitted value, from the highest down."""
+        return self.grammar.values
+
+    @property
+    def simulated(self) -> bool:
+        return self.trials is not None
+
+    @property
+    def aic(self) -> float:
+        return criteria.aic(self.log_likelihood, self.parameters, self.tokens)
+
+    @property
+    def aicc(self) -> float:
+        return criteria.aicc(self.log_likelihood, self.parameters, self.tokens)
+
+    @property
+    def bic(self) -> float:
+        return criteria.bic(self.log_likelihood, self.parameters, self.tokens)
+
+    @property
+    def held_out_log_likelihood(self) -> float | None:
+        """The sum over the folds, in which every token was held out once."""
+        return sum(self.folds) if self.folds else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the model as `--json` has it, with None for what is infinite or undefined."""
+        return {key: _finite(getattr(self, key)) for key in _KEYS} | {
+            "folds": list(map(_finite, self.folds)),
+            "impossible": list(self.impossible),
+            "unseen": list(self.unseen),
+            "held_at_zero": list(self.held_at_zero),
+            "values": self.values,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelComparison(Presentable):
+    """`models` of the same data. If they were cross-validated, it was `by` type or by token."""
+
+    models: tuple[Model, ...]
+    by: str | None
+    seed: int
+    priors_differ: bool
+    counts: bool  # whether the frequencies are whole numbers
+
+    @staticmethod
+    def weighed(models: Sequence[Model]) -> tuple[Model, ...]:
+        """Give each model its share of exp(−criterion / 2), for each criterion that all have."""
+        for name in _CRITERIA:
+            scores = [getattr(model, name) for model in models]
+            if math.isfinite(min(scores)) and not any(map(math.isnan, scores)):
+                odds = [math.exp((min(scores) - score) / 2) for score in scores]
+                shares: list[Any] = [{f"{name}_weight": odd / sum(odds)} for odd in odds]
+                models = [replace(m, **share) for m, share in zip(models, shares, strict=True)]
+        return tuple(models)
+
+    def parts(self) -> Iterator[Part]:
+        yield "\n".join(self._verdicts())
+        tested = [model for model in self.models if model.against]
+        columns = {
+            "parameters": Column("k", "d"),
+            "log_likelihood": Column("Log-likelihood", "z.3f"),
+        }
+        columns |= {"aic": Column("AIC", ".2f"), "bic": Column("BIC", ".2f")}
+        test = {
+            "chi_squared": Column("χ²", ".3f"),
+            "df": Column("df", "d"),
+            "p": Column("p", ".2g"),
+        }
+        if tested:
+            columns |= {name: test[name] for name in ("chi_squared", "p")}
+        if self.by:
+            columns["held_out_log_likelihood"] = Column("Held out", "z.3f")
+        yield _table("models", "", self.models, columns)
+        if cautions := list(self._cautions()):
+            yield "\n".join(cautions)
+        if tested:
+            title, columns = "Likelihood-ratio tests:", {"against": Column("Against"), **test}
+            yield _table("tests", title, tested, columns, all(m.dropped for m in tested))
+        columns = {"aicc": Column("AICc", ".2f")}
+        columns |= {
+            f"{n}_weight": Column(f"{title} weight", ".3f") for n, title in _CRITERIA.items()
+        }
+        yield _table("criteria", "", self.models, columns, self.priors_differ)
+        values = [(m.name, *pair) for m in self.models for pair in m.values.items()]
+        yield Table("values", "", ["Model", "Constraint", Column("Value", "z.3f")], values, True)
+        if self.by:
+            scores = [(m.name, *pair) for m in self.models for pair in enumerate(m.folds, 1)]
+            titles = [Column("Model"), Column("Fold", "d"), Column("Held out", "z.3f")]
+            yield Table("folds", "", titles, scores, detail=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "models": [model.to_dict() for model in self.models],
+            "tokens": self.models[0].tokens,
+            "settings": {"folds": len(self.models[0].folds), "by": self.by, "seed": self.seed},
+        }
+
+    def to_frame(self, table: str | None = None) -> "pandas.DataFrame":
+        """Return a row for each model, or else the table that `--show` calls `table`."""
+        import pandas
+
+        rows = [[getattr(model, key) for key in _KEYS] for model in self.models]
+        return super().to_frame(table) if table else pandas.DataFrame(rows, columns=_KEYS)
+
+    def __repr__(self) -> str:
+        return f"<ModelComparison: {len(self.models)} models>"
+
+    def _best(self, scores: Sequence[float]) -> str:
+        """Name the model with the lowest score, and any that its simulation cannot tell from it."""
+        least, best = min(zip(scores, self.models, strict=True), key=lambda pair: pair[0])
+        if not math.isfinite(least):
+            return "no model"
+        close = [
+            f'"{model.name}"'
+            for score, model in zip(scores, self.models, strict=True)
+            for error in [math.hypot(best.simulation_error or 0, model.simulation_error or 0)]
+            if score - least < 0.001 + 2 * error
+        ]
+        return f"{listed(close)} equally" if close[1:] else close[0]
+
+    def _verdicts(self) -> Iterator[str]:
+        models = self.models
+        if self.by:
+            design = f"{len(models[0].folds):,} folds by {self.by}, seed {self.seed}"
+            best = self._best([-sum(model.folds) for model in models])
+            if len(models) > 1:
+                yield f"Cross-validation favours {best} ({design})."
+            else:
+                yield f"The held-out log-likelihood is {sum(models[0].folds):z.3f} ({design})."
+        if self.priors_differ:
+            yield "AIC and BIC take no account of a prior, so only held-out data can choose one."
+        elif len(models) > 1:
+            aic, bic = (self._best([getattr(m, n) / 2 for m in models]) for n in ("aic", "bic"))
+            yield (
+                f"AIC and BIC favour {aic}." if aic == bic else f"AIC favours {aic}, and BIC {bic}."
+            )
+            first, second = sorted(models, key=lambda model: model.aic)[:2]
+            if not aic.endswith("equally") and (lead := second.aic - first.aic) < _SLENDER:
+                margin = f'The lead in AIC over "{second.name}" is only {lead:.2f}'
+                yield f"{margin}, which is weak evidence."
+
+    def _cautions(self) -> Iterator[str]:
+        models = self.models
+
+        def names(chosen: Sequence[Model]) -> str:
+            return listed([f'"{model.name}"' for model in chosen])
+
+        if any(model.against and model.dropped for model in models):
+            yield "A small p says that the fit is worse without the constraint than with it."
+        if held := [model for model in models if model.held_at_zero]:
+            yield (
+                f"Weights stop at 0, which holds back {names(held)}.\n"
+                "A regression, such as R's glm, has no such limit; for its figures, add --negative."
+            )
+        if any(model.against and model.has_prior for model in models):
+            yield "The tests compare the models as fitted without their prior."
+        if not any(model.against for model in models) and len({m.source for m in models}) > 1:
+            yield "There is no likelihood-ratio test, which needs MaxEnt models that are nested."
+        if any(model.dropped and not model.framework.is_maxent for model in models):
+            yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
+        maxent = [model for model in models if model.framework.is_maxent]
+        if loose := [m for m in maxent if m.dropped and not m.against and m.converged]:
+            cause = (
+                "a fixed ranking keeps it from being nested" if self.counts else "it needs counts"
+            )
+            yield f"There is no likelihood-ratio test for {names(loose)}: {cause}."
+        if simulated := [model for model in models if model.simulated]:
+            error = max(model.simulation_error or 0 for model in simulated)
+            yield (
+                f"The likelihood is simulated for {names(simulated)} (seed {self.seed}), "
+                f"with a standard error of {max(error, 0.01):.2f} at most."
+            )
+        for model in (model for model in models if not model.dropped):
+            if model.impossible:
+                words = listed(list(model.impossible))
+                yield f'"{model.name}" cannot produce {words}, so its likelihood is 0.'
+        if unsure := [model for model in models if model.unseen and not model.impossible]:
+            yield (
+                f"For {names(unsure)} it may be much lower: some words never turned up, "
+                "and each counts as half an occurrence."
+            )
+        if failed := [model for model in models if not model.converged]:
+            yield f"A search fell short for {names(failed)}; try more --starts, or a prior."
+        if self.by and not any(model.has_prior for model in models):
+            yield from self._overfitting()
+        if not self.counts:
+            yield criteria.FRACTIONS
+
+    def _overfitting(self) -> Iterator[str]:
+        gaps = [model.log_likelihood - sum(model.folds) for model in self.models]
+        if any(gap > 10 + 2 * m.parameters for gap, m in zip(gaps, self.models, strict=True)):
+            yield (
+                "Without a prior, a held-out figure may depend on where a search stopped; "
+                "in MaxEnt, add --sigma 10."
+            )
+
+
+def _table(
+    name: str, title: str, models: Sequence[Model], columns: dict[str, Column], detail: bool = False
+) -> Table:
+    rows = [(model.name, *(getattr(model, key) for key in columns)) for model in models]
+    return Table(name, title, ["Model", *columns.values()], rows, detail)
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,100 @@
+"""Whether two analyses have the same data, and whether one is a special case of the other."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import normalize
+
+import numpy as np
+from scipy.optimize import nnls
+
+from otk.errors import OtkError
+from otk.model.grammar import Floats, Grammar
+from otk.model.language import Language
+from otk.statistics.maxent.region import Region
+from otk.statistics.maxent.uncertainty import span
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Constraints, tableaux and data, with the words in an order that no file's layout affects."""
+
+    name: str
+    grammar: Grammar
+    language: Language
+
+    @cached_property
+    def data(self) -> list[tuple[str, str, float]]:
+        """Each word's input, output and count."""
+        return [
+            (_key(word.input or "").strip("|/[]"), _key(word.output), float(f"{word.weight:.9g}"))
+            for word in self.language.words
+        ]
+
+    @cached_property
+    def order(self) -> list[int]:
+        return sorted(range(len(self.data)), key=self.data.__getitem__)
+
+    def inputs(self) -> list[set[str]]:
+        """Return, in that order, the inputs that each word may come from."""
+        words, tableaux = self.language.words, self.grammar.tableaux
+        return [{_key(tableaux[t].input) for t in words[w].tableaux} for w in self.order]
+
+    def check_same_data(self, other: "Analysis") -> None:
+        for one, two in ((self, other), (other, self)):
+            for input, output, count in Counter(one.data) - Counter(two.data):
+                source = f' for "{input}"' if input else ""
+                raise OtkError(
+                    f"likelihoods of different data cannot be compared: {one.name} has "
+                    f'"{output}"{source} with frequency {count:g}, and {two.name} does not. '
+                    "To give every model the same data, use --data FILE."
+                )
+
+    @cached_property
+    def contest(self) -> tuple[list[list[str]], Floats]:
+        """Return what the words compete with, and those candidates' contrasts in marks."""
+        grammar, words = self.grammar, [self.language.words[w] for w in self.order]
+        forms = [sorted(_key(grammar.candidates[p]) for p in word.parses) for word in words]
+        tables = []
+        for t in dict.fromkeys(t for word in words for t in word.tableaux):
+            names = list(map(_key, grammar.tableaux[t].candidates))
+            rows = sorted(range(len(names)), key=names.__getitem__)
+            forms.append(sorted(names))
+            tables.append(grammar.tableaux[t].marks[rows[1:]] - grammar.tableaux[t].marks[rows[0]])
+        return forms, np.concatenate(tables)
+
+
+def freedom_lost(whole: Floats, outer: Region, part: Floats, inner: Region) -> int | None:
+    """Return the degrees of freedom that a MaxEnt model lacks, or None if it is not nested.
+
+    It is nested if, whatever its weights, some that the other allows have the same effect. So it
+    may leave constraints out, or merge several into one. `whole` and `part` are their contrasts.
+    """
+    if part.shape[1] >= whole.shape[1] or inner.floor < outer.floor:
+        return None
+    sizes = np.maximum(abs(whole).max(axis=0, initial=0), 1e-300)
+    recipes = np.zeros((whole.shape[1], part.shape[1]))
+    for column, recipe in zip(part.T, recipes.T, strict=True):
+        unused = ~recipes.any(axis=1) & (whole == column[:, None]).all(axis=0)
+        if unused.any():
+            recipe[unused.argmax()] = 1
+        elif np.isfinite(outer.floor):
+            recipe[:] = nnls(whole / sizes, column)[0] / sizes
+        else:
+            recipe[:] = np.linalg.lstsq(whole / sizes, column)[0] / sizes
+        if abs(whole @ recipe - column).max(initial=0) > 1e-9 * abs(column).max(initial=0):
+            return None
+    given = list(zip(inner.differences(part.shape[1]), inner.gaps, strict=True))
+    for lead, gap in zip(outer.differences(whole.shape[1]) @ recipes, outer.gaps, strict=True):
+        certain = np.isfinite(inner.floor) and not gap and (lead > -1e-9).all()
+        if not (certain or any(np.allclose(lead, row) and own >= gap for row, own in given)):
+            return None
+    return max(_rank(whole) - _rank(part), 1)
+
+
+def _rank(contrasts: Floats) -> int:
+    return int(span(contrasts / np.maximum(abs(contrasts).max(axis=0, initial=0), 1e-300)).shape[1])
+
+
+def _key(text: str) -> str:
+    return normalize("NFC", text)

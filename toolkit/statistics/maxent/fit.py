@@ -1,0 +1,299 @@
+"""A MaxEnt fit, and what can be said of it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+
+from otk.learning.likelihood import maxent_logs
+from otk.model.framework import Framework
+from otk.model.frequencies import (
+    Frequency,
+    frequencies,
+    frequency_table,
+    pooled_table,
+    varies_across_inputs,
+)
+from otk.model.grammar import Floats, Grammar
+from otk.model.language import Language, Word
+from otk.model.optima import wrong_outputs
+from otk.results import Column, Part, Presentable, Table, counted, listed
+from otk.statistics.maxent import criteria
+from otk.statistics.maxent.fitting import MaxEnt
+from otk.statistics.maxent.likelihood import Objective, Prior
+from otk.statistics.maxent.observations import Observations
+from otk.statistics.maxent.uncertainty import EXPLANATIONS, Reason, Uncertainty, uncertainty
+
+_Z = NormalDist().inv_cdf(0.975)
+_MOST_STATED = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Presentable):
+    """The MaxEnt weights under which the data are likeliest.
+
+    `grammar` has the fitted weights. `log_likelihood` is natural, and leaves out the `penalty` of
+    the `priors`. `converged` says that the search ended on a peak, and not on a slope or a saddle.
+    """
+
+    grammar: Grammar
+    language: Language
+    log_likelihood: float
+    penalty: float
+    converged: bool
+    model: MaxEnt
+    objective: Objective
+
+    @classmethod
+    def of(cls, model: MaxEnt, grammar: Grammar, language: Language) -> Self:
+        """Fit the model to data that are already matched to the grammar."""
+        objective = Objective(Observations.of(grammar, language), model.priors)
+        weights, _, converged = model.fit(objective.seen)
+        fitted = grammar.with_values(weights, Framework.MAXENT)
+        scores = objective.log_likelihood(weights), objective.penalty(weights)
+        return cls(fitted, language, *scores, converged, model, objective)
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Each constraint's weight, from the highest down."""
+        return self.grammar.values
+
+    @property
+    def priors(self) -> tuple[Prior, ...]:
+        """Each constraint's prior, in the grammar's order."""
+        return self.model.priors
+
+    @property
+    def tokens(self) -> float:
+        """The sum of the frequencies, which BIC takes for the sample size."""
+        return self.objective.tokens
+
+    @property
+    def aic(self) -> float:
+        """Akaike's information criterion: 2k − 2L, for k constraints."""
+        return criteria.aic(self.log_likelihood, len(self.priors), self.tokens)
+
+    @property
+    def bic(self) -> float:
+        """The Bayesian information criterion: k ln n − 2L, for n tokens."""
+        return criteria.bic(self.log_likelihood, len(self.priors), self.tokens)
+
+    @property
+    def standard_errors(self) -> dict[str, float | None]:
+        """Each weight's standard error, or None if it has no ordinary one."""
+        errors, places = self._uncertainty.errors, self.grammar.positions
+        return {n: None if n in self.reasons else float(errors[places[n]]) for n in self.values}
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float] | None]:
+        """Each weight's 95% confidence interval: 1.96 standard errors to either side."""
+        pairs = zip(self.values.items(), self.standard_errors.values(), strict=True)
+        return {name: None if e is None else (w - _Z * e, w + _Z * e) for (name, w), e in pairs}
+
+    @cached_property
+    def reasons(self) -> dict[str, tuple[str, ...]]:
+        """For each weight without a standard error, why it has none."""
+        flags = self._uncertainty.reasons
+        general: tuple[Reason, ...] = (Reason.NOT_CONVERGED,) * (not self.converged)
+        general += (Reason.PROPORTIONS,) * criteria.are_proportions(self.language)
+        found = {
+            name: tuple(reason for reason in flags if flags[reason][k]) or general
+            for k, name in enumerate(self.grammar.names)
+        }
+        return {name: tuple(map(str, reasons)) for name, reasons in found.items() if reasons}
+
+    @property
+    def undetermined(self) -> tuple[str, ...]:
+        """The constraints whose marks cancel out, alone or together."""
+        cancelling = {Reason.NO_EFFECT, Reason.INSEPARABLE}
+        return tuple(name for name, why in self.reasons.items() if cancelling.intersection(why))
+
+    @cached_property
+    def combinations(self) -> dict[str, tuple[float, float | None]]:
+        """What the data do determine of inseparable weights, as in "A − B", with its error."""
+        found, counts = {}, not criteria.are_proportions(self.language)
+        for row, error in self._uncertainty.combinations if self.converged else ():
+            value = float(row @ self.grammar.rankings)
+            name = _spelled_sum(row if value >= 0 else -row, self.grammar.names)
+            found[name] = abs(value), error if counts else None
+        return found
+
+    @cached_property
+    def arbitrary(self) -> tuple[str, ...]:
+        """The inputs without data whose predictions turn on weights that the data leave open."""
+        known, spans = self._uncertainty.contrasts, self.objective.seen.spans
+        if known is None or not self.undetermined:
+            return ()
+        return tuple(
+            tableau.input
+            for tableau in (self.grammar.tableaux[t] for t in self._unheard)
+            for rows in [(tableau.marks - tableau.marks[0]) / spans]
+            if abs(rows - rows @ known @ known.T).max() > 1e-6 * abs(rows).max()
+        )
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """Each candidate's probability given its input, numbered through the whole grammar."""
+        return np.exp(maxent_logs(self.grammar))
+
+    @cached_property
+    def frequencies(self) -> tuple[Frequency, ...]:
+        """Observed against predicted frequencies, for the inputs that have data."""
+        return frequencies(self.grammar, self.language, self.probabilities)
+
+    @cached_property
+    def predictions(self) -> tuple[tuple[str, str, float], ...]:
+        """An input, an output and its probability, for the tableaux without data: wug words."""
+        chances: dict[tuple[int, str], float] = defaultdict(float)
+        for t in self._unheard:
+            for c, form in enumerate(self.grammar.tableaux[t].overt_forms, self.grammar.starts[t]):
+                chances[t, form] += float(self.probabilities[c])
+        return tuple((self.grammar.tableaux[t].input, f, p) for (t, f), p in chances.items())
+
+    @cached_property
+    def wrong_words(self) -> tuple[Word, ...]:
+        """The words that are not the likeliest overt form of their input."""
+        logs = self.objective.expectations(self.grammar.rankings).logs[self.objective.seen.places]
+        return tuple(
+            word
+            for word, log in zip(self.language.words, logs, strict=True)
+            if (log < math.log(0.51) or len(word.tableaux) > 1)
+            and wrong_outputs(self.grammar, word)
+        )
+
+    @property
+    def success(self) -> bool | None:
+        """Whether no word is wrong; None if the data have free variation."""
+        return None if self.language.varies else not self.wrong_words
+
+    def parts(self) -> Iterator[Part]:
+        yield "\n".join(self.summary())
+        errors, intervals = self.standard_errors, self.intervals
+        numbers = ["Value", "Standard error", "95% from", "95% to"]
+        yield Table(
+            "weights",
+            "",
+            ["Constraint", *(Column(t, "z.3f") for t in numbers), *["Note"] * bool(self.reasons)],
+            [
+                (name, weight, errors[name], *(intervals[name] or (None, None)))
+                + ("; ".join(self.reasons.get(name, ())),) * bool(self.reasons)
+                for name, weight in self.values.items()
+            ],
+        )
+        if cautions := list(self.cautions()):
+            yield "\n".join(cautions)
+        if pooling := varies_across_inputs(self.grammar, self.language):
+            yield pooled_table(self.grammar, self.language, self.probabilities)
+        yield frequency_table(self.frequencies, detail=pooling)
+        if self.predictions:
+            columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
+            yield Table("predictions", "For the inputs without data:", columns, self.predictions)
+        if len(set(self.priors)) > 1:
+            columns = Column("Constraint"), Column("Mu", "g"), Column("Sigma", "g")
+            rows = [(name, *prior) for name, prior in self._priors().items()]
+            yield Table("priors", "", columns, rows, detail=True)
+
+    def cautions(self) -> Iterator[str]:
+        """Yield what a reader must know before quoting the weights."""
+        for reason, sentence in EXPLANATIONS.items():
+            if names := [name for name, reasons in self.reasons.items() if reason in reasons]:
+                yield sentence.format(listed(names))
+            if reason == Reason.INSEPARABLE:
+                for name, (value, error) in islice(self.combinations.items(), _MOST_STATED):
+                    margin = f", with a standard error of {error:.3f}" if error else ""
+                    yield f"What the data do determine is {name} = {value:.3f}{margin}."
+        if self.arbitrary:
+            source = "the prior" if self.model.has_prior else "where the search started"
+            yield (
+                f"The predictions for {listed(list(self.arbitrary))} depend on {source}, "
+                "since the data leave open the weights that decide them."
+            )
+        if not criteria.are_counts(self.language):
+            yield criteria.FRACTIONS
+
+    def to_dict(self) -> dict[str, Any]:
+        wugs = [(input, output, 0.0, None, chance) for input, output, chance in self.predictions]
+        keys = ("input", "output", "count", "observed", "predicted")
+        return {
+            "values": self.values,
+            "standard_errors": self.standard_errors,
+            "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
+            "reasons": {name: list(reasons) for name, reasons in self.reasons.items()},
+            "log_likelihood": self.log_likelihood,
+            "penalty": self.penalty,
+            "aic": self.aic,
+            "bic": self.bic,
+            "tokens": self.tokens,
+            "converged": self.converged,
+            "starts": self.model.tries(self.objective.seen),
+            "undetermined": list(self.undetermined),
+            "combinations": {
+                name: {"value": value, "standard_error": error}
+                for name, (value, error) in self.combinations.items()
+            },
+            "arbitrary": list(self.arbitrary),
+            "success": self.success,
+            "priors": {name: prior._asdict() for name, prior in self._priors().items()},
+            "frequencies": [
+                *(dict(vars(row)) for row in self.frequencies),
+                *(dict(zip(keys, row, strict=True)) for row in wugs),
+            ],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Fit: log-likelihood {self.log_likelihood:.4f}, AIC {self.aic:.2f}>"
+
+    @cached_property
+    def _uncertainty(self) -> Uncertainty:
+        return uncertainty(self.objective, self.model.region, self.grammar.rankings)
+
+    @cached_property
+    def _unheard(self) -> list[int]:
+        heard = {t for word in self.language.words for t in word.tableaux}
+        return [t for t in range(len(self.grammar.tableaux)) if t not in heard]
+
+    def _priors(self) -> dict[str, Prior]:
+        priors = zip(self.grammar.names, self.priors, strict=True)
+        return {name: prior for name, prior in priors if prior.sigma < math.inf}
+
+    def summary(self, words: bool = True) -> Iterator[str]:
+        """Yield the answer in sentences, with or without the number of `words` that are right."""
+        if not self.converged:
+            yield (
+                "The search did not converge, so these are not the best weights; "
+                "try more --starts, other --initial weights, or --sigma."
+            )
+        yield (
+            f"Log-likelihood {self.log_likelihood:z.6f}, AIC {self.aic:.3f}, BIC {self.bic:.3f} "
+            f"({counted(len(self.priors), 'weight')}, {self.tokens:,.10g} "
+            f"token{'s' * (self.tokens != 1)})."
+        )
+        if words and self.success is not None:
+            total = len(self.language.words)
+            right = total - len(self.wrong_words)
+            yield f"The attested form is the likeliest for {right:,} of {counted(total, 'word')}."
+        cost = f"costs {self.penalty:.6f}"
+        if not self.model.has_prior:
+            yield "There is no prior."
+        elif len(set(self.priors)) == 1:
+            mu, sigma = self.priors[0]
+            yield f"The prior has mu {mu:g} and sigma {sigma:g}, and {cost}."
+        else:
+            yield f"The prior differs by constraint (--show priors), and {cost}."
+        if self.objective.seen.hidden and self.log_likelihood < -1e-4 * self.tokens:
+            starts = counted(self.model.tries(self.objective.seen), "start")
+            yield f"This is the best of {starts}. With hidden structure, more may do better."
+
+
+def _spelled_sum(coefficients: Floats, names: Sequence[str]) -> str:
+    terms = [(c, name) for c, name in zip(coefficients.tolist(), names, strict=True) if c]
+    return " ".join(
+        f"{'−' if c < 0 else '+'} {f'{abs(c):.4g} × ' * (abs(c) != 1)}{name}"
+        for c, name in sorted(terms, key=lambda term: term[0] < 0)
+    ).removeprefix("+ ")

@@ -1,0 +1,183 @@
+"""How far the data pin each weight down: a standard error, or the reason why it has none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from otk.model.grammar import Floats
+from otk.statistics.maxent.likelihood import Objective
+from otk.statistics.maxent.observations import Observations
+from otk.statistics.maxent.region import Flags, Region
+from otk.statistics.maxent.search import NEWTON_LIMIT, one_thread, polished
+
+_SPAN_LIMIT = 4_000  # of the constraints or the contrasts, whichever are fewer
+_SLIGHT = 1e-6
+_MOST_TERMS = 4  # of a combination that is worth stating
+
+
+class Reason(StrEnum):
+    """Why a weight has no ordinary standard error."""
+
+    NO_EFFECT = "no effect"
+    INSEPARABLE = "inseparable"
+    AT_BOUND = "at its bound"
+    FIXED_RANKING = "held by a fixed ranking"
+    PRIOR = "held only by the prior"
+    UNBOUNDED = "unbounded"
+    NOT_CONVERGED = "not converged"
+    PROPORTIONS = "no counts"
+    TOO_MANY = "too many constraints"
+
+
+EXPLANATIONS = {
+    Reason.NO_EFFECT: "No effect: the marks of {} never differ within an attested tableau.",
+    Reason.INSEPARABLE: "Inseparable: other weights for {} would fit the data just as well.",
+    Reason.FIXED_RANKING: "The weights of {} are as close as a fixed ranking allows.",
+    Reason.PRIOR: "Held only by the prior: the data set no limit to the weight of {}.",
+    Reason.UNBOUNDED: "Unbounded: the data set no limit to the weight of {}.\n"
+    "What is shown is where the search stopped; add a prior, such as --sigma 10.",
+    Reason.TOO_MANY: f"Standard errors are computed for at most {NEWTON_LIMIT:,} constraints.",
+}
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """`errors` are meaningless for the weights that some of the `reasons` flag.
+
+    The columns of `contrasts` span the differences in marks that the data contain, each over its
+    constraint's span. `combinations` has the coefficients and the error of each sum of inseparable
+    weights that the data do determine.
+    """
+
+    errors: Floats
+    reasons: dict[Reason, Flags]
+    contrasts: Floats | None
+    combinations: tuple[tuple[Floats, float], ...] = ()
+
+
+def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncertainty:
+    """Invert the curvature at the peak, holding still the weights that press against a limit."""
+    seen, count = objective.seen, len(weights)
+    idle = ~seen.marks.any(axis=0)
+    reasons = {
+        Reason.NO_EFFECT: idle,
+        Reason.AT_BOUND: (weights == region.floor) & ~idle,
+        Reason.FIXED_RANKING: np.isin(np.arange(count), region.pressed(weights)),
+    }
+    contrasts = seen.marks[seen.marks.any(axis=1)]
+    whole = span(contrasts / seen.spans) if min(contrasts.shape) <= _SPAN_LIMIT else None
+    if whole is not None:
+        reasons[Reason.INSEPARABLE] = (_leverage(whole) < 1 - _SLIGHT) & ~idle
+    if count > NEWTON_LIMIT or whole is None:
+        reasons[Reason.TOO_MANY] = ~np.any(list(reasons.values()), axis=0)
+        return Uncertainty(np.zeros(count), reasons, whole)
+    with one_thread():
+        rising, flat, pinned = _unpinned(seen, region, weights, whole)
+    rising &= ~reasons[Reason.AT_BOUND]
+    reasons[Reason.INSEPARABLE] |= flat & ~idle & ~reasons[Reason.AT_BOUND]
+    reasons[Reason.PRIOR] = rising & (objective.precisions > 0)
+    reasons[Reason.UNBOUNDED] = rising & (objective.precisions == 0)
+    moves = _moves(region, weights)
+    hessian = objective.tokens * moves.T @ objective.hessian(weights) @ moves
+    scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-300))
+    inverse = np.linalg.pinv(hessian / np.outer(scale, scale), 1e-11, hermitian=True)
+    covariance = (moves / scale) @ inverse @ (moves / scale).T
+    variances = covariance.diagonal()
+    reasons[Reason.INSEPARABLE] |= (variances <= 0) & ~np.any(list(reasons.values()), axis=0)
+    loose = reasons[Reason.INSEPARABLE] & ~rising & ~reasons[Reason.FIXED_RANKING]
+    sums = () if seen.hidden or not loose.any() else _combinations(pinned.T * seen.spans, loose)
+    spreads = ((row, float(row @ covariance @ row)) for row in sums)
+    combinations = tuple((row, spread**0.5) for row, spread in spreads if spread > 0)
+    return Uncertainty(np.sqrt(abs(variances)), reasons, whole, combinations)
+
+
+def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
+    """Yield the short sums of `loose` weights in the reduced echelon form of independent rows."""
+    from scipy.linalg import qr
+
+    if not len(rows):
+        return
+    pivots = np.sort(qr(rows, mode="r", pivoting=True)[1][: len(rows)])
+    for row in np.linalg.solve(rows[:, pivots], rows):
+        terms = abs(row) > 1e-9
+        if 1 < terms.sum() <= _MOST_TERMS and loose[terms].all():
+            yield (row * terms / abs(row[terms]).min()).round(9)
+
+
+def span(rows: Floats) -> Floats:
+    """Return orthonormal columns that span the rows, at a cost set by the shorter side."""
+    rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+    wide = rows.shape[1] > max(len(rows), NEWTON_LIMIT)
+    if wide:  # several times quicker than the decomposition, though less exact
+        squares, left = np.linalg.eigh(rows @ rows.T)
+        kept = squares > 1e-11 * squares.max(initial=0)
+        return np.asarray(rows.T @ (left[:, kept] / np.sqrt(squares[kept])))
+    _, sizes, right = np.linalg.svd(np.linalg.qr(rows, mode="r"), full_matrices=False)
+    return np.asarray(right[sizes > 1e-9].T)
+
+
+def _leverage(basis: Floats) -> Floats:
+    """Return how much of each weight's own direction lies in a span: 1 if that determines it."""
+    return np.asarray((basis**2).sum(axis=1))
+
+
+def _unpinned(
+    seen: Observations, region: Region, weights: Floats, whole: Floats
+) -> tuple[Flags, Flags, Floats]:
+    """Tell which weights would grow without end but for a prior, and which lie along a ridge.
+
+    Without a prior, the candidates that the weights can rule out for nothing vanish, and it is
+    left to the contrasts among the others to determine the weights. Their span comes last.
+    """
+    bare = Objective(seen)
+    rarest = bare.shares[bare.shares > 0].min()
+    limit = polished(bare, region, weights, enough=max(1e-9 * rarest, 1e-15)).weights
+    expected = bare.expectations(limit)
+    alive = np.maximum(expected.predicted, expected.heard) > _SLIGHT * rarest
+    shares = alive / seen.tableaux.spread(np.maximum(seen.tableaux.sums(alive * 1.0), 1))
+    rows = seen.tableaux.centred(seen.marks, shares)[alive] / seen.spans
+    left = span(rows[abs(rows).max(axis=1) > 1e-12])
+    loosened = _leverage(whole) - _leverage(left) > _SLIGHT
+    rising = loosened & _endless(left, region, seen.spans) if loosened.any() else loosened
+    flat = loosened & ~rising
+    if seen.hidden and left.size:  # a ridge may also run where only the parses differ
+        moves = _moves(region, limit)
+        moves = moves @ span(left.T * seen.spans @ moves)
+        complete, lost = (moves.T @ each @ moves for each in bare.information(limit))
+        sizes, axes = np.linalg.eigh(complete)
+        whitening = axes / np.sqrt(np.maximum(sizes, 1e-300))
+        hiddenness, turns = np.linalg.eigh(whitening.T @ lost @ whitening)
+        ridges = (moves @ whitening @ turns[:, hiddenness > 1 - 1e-4]).T * seen.spans
+        flat |= (_leverage(span(ridges)) > 1e-4) & ~rising
+    return rising, flat, left
+
+
+def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
+    """Tell which weights can rise without end while what is `held` stays as it is."""
+    from scipy.optimize import linprog
+
+    count = len(spans)
+    if not np.isfinite(region.floor):
+        return np.ones(count, dtype=bool)
+    # A direction is the sum of two parts, and as much as possible of it goes in the first.
+    order = -region.differences(count) / spans
+    found = linprog(
+        np.repeat([-1, 0], count),
+        np.tile(order / abs(order).max(axis=1, keepdims=True), 2),
+        np.zeros(len(order)),
+        np.tile(held.T, 2),
+        np.zeros(held.shape[1]),
+        bounds=[(0, 1)] * count + [(0, 1e5)] * count,
+    )
+    return np.ones(count, dtype=bool) if found.x is None else found.x[:count] > 0.5
+
+
+def _moves(region: Region, weights: Floats) -> Floats:
+    """Return a column for each weight, or set of weights pressed together, that is free to move."""
+    groups = np.arange(len(weights))
+    for high, low in region.pressed(weights):
+        groups[groups == groups[low]] = groups[high]
+    free = np.setdiff1d(groups, groups[weights == region.floor])
+    return np.asarray(groups[:, None] == free, dtype=float)
