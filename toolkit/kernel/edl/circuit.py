@@ -9,14 +9,14 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-import numpy as np
-from numpy.typing import NDArray
-
+from otk.model.bits import bitsets, members
 from otk.model.bounding import unbounded
+from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar, Tableau
 
 Clause = tuple[int, ...]  # the cells a·n + b, of which one must hold
 _Erc = tuple[int, int]  # the W constraints and the L constraints, a bit for each
+_members = lru_cache(maxsize=2**12)(lambda bitset: tuple(members(bitset)))
 
 
 class Circuit:
@@ -91,22 +91,23 @@ class _Contenders:
     def clauses(self, row: int) -> list[Clause] | None:
         """Return None if no ranking lets the row win."""
         if row not in self._known:
-            own, n = self.marks[row], self.marks.shape[1]
-            ercs = _strongest(
-                zip(_bits(self._rivals > own), _bits(self._rivals < own), strict=True)
-            )
-            clauses = (
-                tuple(high * n + low for high in _members(ws))
-                for ws, ls in ercs
-                for low in _members(ls)
-            )
-            self._known[row] = list(clauses) if _consistent(ercs) else None
+            self._known[row] = _clauses(self._rivals - self.marks[row])
         return self._known[row]
 
 
 @lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
 def _contenders(tableaux: tuple[Tableau, ...]) -> list[_Contenders]:
     return [_Contenders(tableau.marks) for tableau in tableaux]
+
+
+def _clauses(differences: Floats) -> list[Clause] | None:
+    if Ercs(differences).contradiction():
+        return None
+    n = differences.shape[1]
+    ercs = _strongest(zip(bitsets(differences > 0), bitsets(differences < 0), strict=True))
+    return [
+        tuple(high * n + low for high in _members(ws)) for ws, ls in ercs for low in _members(ls)
+    ]
 
 
 def _strongest(ercs: Iterable[_Erc]) -> list[_Erc]:
@@ -120,25 +121,3 @@ def _strongest(ercs: Iterable[_Erc]) -> list[_Erc]:
         if left:
             kept.append((ws, left))
     return kept
-
-
-def _consistent(ercs: list[_Erc]) -> bool:
-    while ercs:
-        demoted = 0
-        for _, ls in ercs:
-            demoted |= ls
-        left = [(ws, ls) for ws, ls in ercs if not ws & ~demoted]
-        if len(left) == len(ercs):
-            return False
-        ercs = left
-    return True
-
-
-def _bits(table: NDArray[np.bool_]) -> list[int]:
-    packed = np.packbits(table, axis=1, bitorder="little")
-    return [int.from_bytes(row, "little") for row in map(bytes, packed)]
-
-
-@lru_cache(maxsize=2**12)
-def _members(bits: int) -> tuple[int, ...]:
-    return tuple(k for k in range(bits.bit_length()) if bits >> k & 1)
