@@ -2,16 +2,16 @@
 
 import graphlib
 import logging
-from collections.abc import Callable
 
 import numpy as np
 
-from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.optima import optima
+from otk.model.settings import SEED, seed_or_new
 from otk.options import SWITCH, whole
+from otk.results import Progress
 
 MAX_LANGUAGES = 10_000
 PATIENCE = 1000  # draws in a row that find nothing new, before the search gives up
@@ -24,7 +24,7 @@ def generate(
     framework: str | None = None,
     full: bool = False,
     seed: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, Data]:
     """Return `count` different languages by name, or fewer if no more turn up.
 
@@ -32,11 +32,10 @@ def generate(
     candidates. Weights are uniform from 1 to 100. Tied winners are in free variation.
     """
     count, full = whole(1, MAX_LANGUAGES).check("count", count), SWITCH.check("full", full)
-    settings = Settings(framework=framework, seed=seed)
-    chosen = Framework.named(settings.framework or grammar.framework)
+    chosen = Framework.named(framework or grammar.framework)
     if chosen.is_maxent:
         grammar.require_every_candidate("MaxEnt")
-    rng = np.random.default_rng(settings.seed)
+    rng = np.random.default_rng(seed_or_new() if seed is None else SEED.kind.check("seed", seed))
     found: dict[tuple[tuple[int, str], ...], None] = {}
     misses = 0
     while len(found) < count and misses < PATIENCE:

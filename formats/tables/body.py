@@ -3,19 +3,20 @@
 import re
 from dataclasses import replace
 from operator import ne
-from unicodedata import normalize
 
 import numpy as np
 
 from otk.formats.hints import Minus
 from otk.formats.source import Reading
 from otk.formats.tables import margins, numbers, tableaux, titles
-from otk.formats.tables.columns import Columns, Kind
+from otk.formats.tables.columns import Columns, Numeric
 from otk.formats.tables.grid import POINTERS, Grid, unescape
 from otk.formats.tables.header import NO_HEADER, OTSOFT, SOFTSTRESS, SPOT, Header
 from otk.model.data import Data, Datum, morphemes_in
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar
+from otk.model.letters import composed
+from otk.results import listed
 
 
 def read(grid: Grid, header: Header) -> Reading:
@@ -40,7 +41,7 @@ def read(grid: Grid, header: Header) -> Reading:
     valued, weights = margins.weights_in(apart, columns)
     columns.settle(order, starts, np.maximum(frequencies[order], frequencies[heads]), weights)
 
-    kept = columns.having(Kind.CONSTRAINT)
+    kept = columns.having(Numeric.CONSTRAINT)
     table = np.array([frequencies, *(columns.numbers[c] for c in kept)]).T.copy()
     table[np.isnan(table)] = 0
     left_out = [
@@ -49,7 +50,7 @@ def read(grid: Grid, header: Header) -> Reading:
         if columns.titles[c] and why != "as asked"
     ]
     left_out += margins.account_for(apart, valued, columns, table, [run.rows[0] for run in runs])
-    for c in columns.having(Kind.TABLEAU_FREQUENCY):
+    for c in columns.having(Numeric.TABLEAU_FREQUENCY):
         body = _multiplied(body, columns, c, runs)
     content: Grammar | Data
     if kept:
@@ -61,8 +62,7 @@ def read(grid: Grid, header: Header) -> Reading:
     else:
         content = _data(columns, body)
     if left_out and header.format != SOFTSTRESS:
-        more = f", and {len(left_out) - 12} more" if len(left_out) > 12 else ""
-        source.note(f"left out {', '.join(left_out[:12])}{more}.")
+        source.note(f"left out {listed(left_out, 12)}.")
     return Reading(header.format if kept else "table of frequencies", content, columns.described())
 
 
@@ -72,7 +72,7 @@ def _body(columns: Columns) -> tableaux.Body:
     hidden = columns.labels("hidden") if columns.having("hidden") else None
     for cells in (*forms.values(), hidden or []):
         numbers.refuse_spoiled(columns.grid, cells, columns.lines)
-    counts, frequencies = columns.labels(Kind.FREQUENCY), columns.frequencies()
+    counts, frequencies = columns.labels(Numeric.FREQUENCY), columns.frequencies()
     outputs = forms["output"]
     if not (frequencies.any() or columns.grid.exported):  # a handout points at its winners
         bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
@@ -99,11 +99,11 @@ def _one_spelling(forms: list[str]) -> list[str]:
     if "".join(forms).isascii():
         return forms
     first: dict[str, str] = {}
-    return [first.setdefault(normalize("NFC", form), form) for form in forms]
+    return [first.setdefault(composed(form), form) for form in forms]
 
 
 def _multiplied(
-    body: tableaux.Body, columns: Columns, c: int, runs: list[tableaux.Run]
+    body: tableaux.Body, columns: Columns, c: int, runs: list[tableaux.InputRows]
 ) -> tableaux.Body:
     """Turn probabilities into frequencies, by a column that gives each tableau's frequency."""
     frequencies = np.array(body.frequencies)
@@ -118,7 +118,7 @@ def _multiplied(
 
 def _marks(columns: Columns, marks: Floats, weighted: bool) -> Floats:
     """In HG, violations are often written with a minus, which otherwise marks a reward."""
-    source, kept = columns.grid.source, columns.having(Kind.CONSTRAINT)
+    source, kept = columns.grid.source, columns.having(Numeric.CONSTRAINT)
     if columns.header.format == SOFTSTRESS:
         return 0.0 - marks
     if source.hints.minus or not marks.max() <= 0 > marks.min():
@@ -139,8 +139,8 @@ def _marks(columns: Columns, marks: Floats, weighted: bool) -> Floats:
     return marks
 
 
-def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.Run]) -> Grammar:
-    source, header, kept = body.source, columns.header, columns.having(Kind.CONSTRAINT)
+def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.InputRows]) -> Grammar:
+    source, header, kept = body.source, columns.header, columns.having(Numeric.CONSTRAINT)
     if "input" not in header.forms:
         raise columns.unclear(kept[0], "would be a constraint, but the header has no column Input")
     built, data = tableaux.build(body, runs)

@@ -13,14 +13,14 @@ from otk.formats.source import Role
 from otk.formats.tables import computed, numbers, titles
 from otk.formats.tables.grid import Grid
 from otk.formats.tables.header import SOFTSTRESS, Header, name_in
-from otk.formats.tables.titles import Frequency
+from otk.formats.tables.titles import FrequencyTitle
 from otk.model.grammar import Floats, Ints
 
 _UNDEFINED = re.compile(r"#[A-Z/0]+[!?]?|NA|NaN|nan|n/a|-?[Ii]nf|\0.*")
 _LIKE_MARKS = re.compile(r"(?i).?!?|yes|no|true|false|\W+")
 
 
-class Kind(StrEnum):
+class Numeric(StrEnum):
     """The roles of columns, other than those of forms and those that are left out."""
 
     FREQUENCY = "frequency"
@@ -136,10 +136,10 @@ class Columns:
         found = [c for c in self.called(title) if c in self._open()] if title else []
         if title and len(found) != 1 and self.called(title):
             raise self.error(f'"{title}" is not the title of just one column of numbers.')
-        return self._take(found[0], Frequency.COUNT) if found else None
+        return self._take(found[0], FrequencyTitle.COUNT) if found else None
 
-    def _take(self, column: int, kind: Frequency) -> int:
-        self.roles[column], self.observed = Kind.FREQUENCY, kind <= Frequency.SHARE
+    def _take(self, column: int, kind: FrequencyTitle) -> int:
+        self.roles[column], self.observed = Numeric.FREQUENCY, kind <= FrequencyTitle.SHARE
         return column
 
     def _usual_place(self) -> int | None:
@@ -160,10 +160,12 @@ class Columns:
             # OTSoft ignores what stands above its first three columns.
             ignored = c == 2 and not top[c] and top[-1] and not titles.is_like_a_constraint(title)
             if numbers.marks_winners(filled):
-                kind = Frequency.WINNER
+                kind = FrequencyTitle.WINNER
             elif c == place and kind is None and (not title or ignored):
-                kind = Frequency.COUNT
-            elif c != place and (kind == Frequency.BARE or (kind == Frequency.CHANCE and worked)):
+                kind = FrequencyTitle.COUNT
+            elif c != place and (
+                kind == FrequencyTitle.BARE or (kind == FrequencyTitle.CHANCE and worked)
+            ):
                 kind = None
             if kind is not None and (c == place or not self.grid.exported):
                 fractional = any((self.values[cell] or 0) % 1 for cell in self.distinct[c])
@@ -175,13 +177,13 @@ class Columns:
         place, large = self._usual_place(), computed.large(self.numbers)
         for c in (c for c in self.numbers if c not in self.literal):
             title = self.titles[c]
-            bare = titles.frequency(title) == Frequency.BARE
+            bare = titles.frequency(title) == FrequencyTitle.BARE
             hinted = bare or titles.mentions_frequency(title)
             if titles.is_tableau_frequency(title) or titles.is_result(title):
                 continue
             if (hinted or "count" in title.lower()) and (c in large or len(self.numbers) == 1):
                 del self.numbers[c]
-                return self._take(c, Frequency.COUNT)
+                return self._take(c, FrequencyTitle.COUNT)
             strange = not (self.header.titled and titles.is_like_a_constraint(title))
             if (
                 (c == place and (strange or hinted or c in large))
@@ -213,7 +215,7 @@ class Columns:
         values = {c: self.values[c] if c.strip() else np.nan for c in self.distinct[column]}
         if len(title) > 1 and column not in self.literal and titles.is_result(title):
             values |= {cell: np.nan for cell in values if _UNDEFINED.fullmatch(cell.strip())}
-        if titles.frequency(title) == Frequency.WINNER:
+        if titles.frequency(title) == FrequencyTitle.WINNER:
             values |= numbers.winners(self.distinct[column])
         remedy = f", or add --ignore {argument(name_in(title))}"
         where = f'"{title}" (column {column + 1})'
@@ -251,7 +253,7 @@ class Columns:
                 if _counts_up(self.numbers[c], 2 if c < first else 5):
                     self.left_out[c] = "row labels"
             elif titles.is_tableau_frequency(title) and frequencies.max() <= 1:
-                self.roles[c] = Kind.TABLEAU_FREQUENCY
+                self.roles[c] = Numeric.TABLEAU_FREQUENCY
         cells = {c: cells[c] for c in self._open() if c in cells}
         weights = {c: weight for c, weight in weights.items() if c in cells}
         names = dict(enumerate(self.titles))
@@ -274,7 +276,7 @@ class Columns:
                 raise self.unclear(c, "stands apart from the constraints")
             if self.left_out.get(c - 1) == "text" and self._lists_constraints(c - 1):
                 raise self.unclear(c, "looks like a list of weights, which belong in a row")
-        self.roles |= dict.fromkeys(constraints, Kind.CONSTRAINT)
+        self.roles |= dict.fromkeys(constraints, Numeric.CONSTRAINT)
 
     def described(self) -> tuple[Role, ...]:
         roles = self.roles | {c: f"left out: {why}" for c, why in self.left_out.items()}

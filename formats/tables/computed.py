@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otk.formats.tables import rounding, titles
-from otk.formats.tables.titles import Frequency
+from otk.formats.tables.titles import FrequencyTitle
 from otk.model.grammar import Floats, Ints
 
 _ENOUGH_DIGITS = 8  # that a formula must get right, for that not to be chance
@@ -20,7 +20,7 @@ _MANY = 20  # beyond this many columns of fractions, fractions are just what the
 _HARMONY = "a weighted sum of the marks"
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     """What a column is or, unless that is `sure`, what it looks like."""
 
     what: str
@@ -64,7 +64,7 @@ class Sheet:
             for c in sorted(suspects - set(literal))
         }
 
-    def verdicts(self, observed: bool = True) -> dict[int, Verdict]:
+    def verdicts(self, observed: bool = True) -> dict[int, Diagnosis]:
         """Judge each column that is not plainly a constraint.
 
         Unless the frequencies are surely what was `observed`, other probabilities may be the data.
@@ -83,18 +83,18 @@ class Sheet:
     def _marks(self, columns: Iterable[int]) -> Floats:
         return np.array([self.cells[c] for c in columns]).T
 
-    def _by_formula(self, observed: bool) -> dict[int, Verdict]:
+    def _by_formula(self, observed: bool) -> dict[int, Diagnosis]:
         # Small whole numbers fit some formula by chance, so they need a title that calls for one.
         titled = {c for c in self.named - self.harmonies if self.cells[c].any()}
         totals = {c for c in self.harmonies if titles.frequency(self.names[c]) is not None}
         tried = [c for c in self.ranges if c in self.unusual | titled | totals]
         evident = {c: v for c in tried if c in self.unusual and (v := self._evident(c, observed))}
-        found: dict[int, Verdict] = {}
+        found: dict[int, Diagnosis] = {}
         for what, values, source in self._formulas(tried, evident) if tried else ():
             for c in tried:
                 if c != source and c not in found and self._shows(c, values):
                     sure = self._is_convincing(c)
-                    found[c] = Verdict(what, sure, not (sure or c in self.unusual))
+                    found[c] = Diagnosis(what, sure, not (sure or c in self.unusual))
         return evident | found
 
     def _formulas(
@@ -135,36 +135,38 @@ class Sheet:
 
     def _is_convincing(self, c: int) -> bool:
         if c in self.named:
-            counts = titles.frequency(self.names[c]) == Frequency.COUNT  # a few match by chance
+            counts = (
+                titles.frequency(self.names[c]) == FrequencyTitle.COUNT
+            )  # a few match by chance
             return c in self.unusual or (len(self.names[c]) > 1 and not counts)
         distinct = np.unique(abs(self.cells[c]))[-_ENOUGH_DIGITS:]
         digits = (f"{value:.2e}"[:4].replace(".", "").rstrip("0") for value in distinct)
         return sum(map(len, digits)) >= _ENOUGH_DIGITS
 
-    def _evident(self, c: int, observed: bool) -> Verdict | None:
+    def _evident(self, c: int, observed: bool) -> Diagnosis | None:
         """Know a prediction by its shape, where the harmonies behind it are not shown."""
         cells, name = self.cells[c], self.names[c]
         if cells.min() < 0 or c in self.harmonies:
             return None
-        predicted = c in self.named and titles.frequency(name) in (None, Frequency.CHANCE)
+        predicted = c in self.named and titles.frequency(name) in (None, FrequencyTitle.CHANCE)
         low, high = rounding.by_tableau(self.ranges[c], self.starts)
         wholes = (1, 100, rounding.by_tableau(self.frequencies, self.starts))
         if any(((low <= whole) & (whole <= high)).all() for whole in wholes):
-            return Verdict("a probability", observed and predicted)
+            return Diagnosis("a probability", observed and predicted)
         if c not in self.fractional:
             return None
         if (
             len(self.starts) < len(cells)
             and (rounding.by_tableau(cells, self.starts, np.maximum) == cells).all()
         ):
-            return Verdict("one number for the whole tableau", titles.words(name) == "z")
+            return Diagnosis("one number for the whole tableau", titles.words(name) == "z")
         plain = self.cells.keys() - self.unusual
         logs = np.log(self.ranges[c].clip(1e-300))
         if plain and (fit := rounding.regress(logs, self._marks(plain))):
             if titles.is_exponential(name) or (fit[1] > 1 and self._is_convincing(c)):
-                return Verdict("exp(harmony)", True)
+                return Diagnosis("exp(harmony)", True)
             if cells.max() <= 1 and (cells.round(2) != cells).any():
-                return Verdict("exp(harmony)", False)
+                return Diagnosis("exp(harmony)", False)
         return None
 
     def _parts(self, c: int, basis: list[int]) -> list[int]:
@@ -175,7 +177,7 @@ class Sheet:
         ]
         return parts if parts and (self._marks(parts).any(axis=1) | spared).all() else []
 
-    def _by_marks(self, c: int, basis: list[int]) -> Verdict | None:
+    def _by_marks(self, c: int, basis: list[int]) -> Diagnosis | None:
         """Judge whether a column is a harmony: a weighted sum of the constraints in `basis`."""
         parts, named = self._parts(c, basis), c in self.harmonies
         broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
@@ -186,7 +188,7 @@ class Sheet:
         if self.weights and c not in self.weights and (named or broad):
             weights = np.array([self.weights.get(k, 0.0) for k in basis])
             if self._shows(c, rounding.weighted(marks, weights)):
-                return Verdict(_HARMONY, True)
+                return Diagnosis(_HARMONY, True)
         if not (fit := rounding.regress(rounding.unrounded(self.cells[c]), marks)):
             return None
         used, spare = fit[0][abs(fit[0]) > 0.01], fit[1]
@@ -196,37 +198,37 @@ class Sheet:
         evidence = min(spare, 2) * bool(parts or fractional) + broad + fractional
         if named and (used_further or (evidence > 1 and not summed)):
             rivalled = summed and len(self.harmonies) > 1
-            return Verdict(_HARMONY, not (self.weights.get(c) or rivalled))
+            return Diagnosis(_HARMONY, not (self.weights.get(c) or rivalled))
         negated = broad and self.cells[c].max() <= 0 <= marks.min()
         telling = used_further or negated or evidence > 2 - (broad and fractional)
         if len(used) > 1 and not plain_sum and telling:
-            return Verdict(_HARMONY, False, not used_further)
+            return Diagnosis(_HARMONY, False, not used_further)
         return None
 
-    def _by_look(self, c: int, basis: list[int], in_a_sheet: bool) -> Verdict | None:
+    def _by_look(self, c: int, basis: list[int], in_a_sheet: bool) -> Diagnosis | None:
         name = self.names[c]
         unused = self.empty[c].all() or (in_a_sheet and not self.sizes[c])
         if c in self.named and c not in self.harmonies and unused:
-            return Verdict("empty", True)
+            return Diagnosis("empty", True)
         if c in self.harmonies:
             parts, values = self._parts(c, basis), rounding.unrounded(self.cells[c])
             summed = parts and rounding.regress(values, self._marks(parts))
             doubt = c in self.unusual or summed or 0 < len(parts) == len(basis)
-            return Verdict("a harmony, by its title", False, not summed) if doubt else None
+            return Diagnosis("a harmony, by its title", False, not summed) if doubt else None
         if c in self.named and (c in self.unusual or len(name) > 1):
-            return Verdict(
+            return Diagnosis(
                 "a frequency or a prediction, by its title", False, c not in self.unusual
             )
         if titles.is_covariate(name):
-            return Verdict("a fact about the words or speakers, by its title", False)
+            return Diagnosis("a fact about the words or speakers, by its title", False)
         if titles.is_like_a_constraint(name) or c in self.weights:
             return None
         cells, usual = self.cells[c], max((self.cells[k].max() for k in basis), default=1)
         if c in self.large or (cells.min() > 0 and cells.max() > max(3 * usual, 4)):
             faint = c not in self.large or not cells.all()
-            return Verdict("counts, by the size of its numbers", False, faint)
+            return Diagnosis("counts, by the size of its numbers", False, faint)
         if in_a_sheet and c in self.fractional:
-            return Verdict("one more of the sheet's results", False)
+            return Diagnosis("one more of the sheet's results", False)
         return None
 
 

@@ -113,7 +113,7 @@ def forms_in(cells: list[str]) -> dict[str, int]:
             forms.setdefault(kind, column)
     filled = [column for column, cell in enumerate(cells) if cell]
     kinds = {column: titles.frequency(cells[column]) for column in filled[:10]}
-    counted = [c for c, kind in kinds.items() if kind not in (None, titles.Frequency.BARE)]
+    counted = [c for c, kind in kinds.items() if kind not in (None, titles.FrequencyTitle.BARE)]
     word = forms.pop("word", None)
     if "input" in forms and "output" in forms:
         return forms

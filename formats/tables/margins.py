@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from otk.formats.tables import numbers
-from otk.formats.tables.columns import Columns, Kind, argument
+from otk.formats.tables.columns import Columns, Numeric, argument
 from otk.formats.tables.grid import ROW_LABEL, Grid, unescape
 from otk.formats.tables.header import Header
 from otk.model.framework import Framework
@@ -138,7 +138,7 @@ def account_for(
 
     `table` has the frequency and the marks of each candidate's row.
     """
-    places = [columns.frequency, *columns.having(Kind.CONSTRAINT)]
+    places = [columns.frequency, *columns.having(Numeric.CONSTRAINT)]
     values = numbers.meanings(
         columns.grid, {c for m in margins for c in m.cells} | {*columns.values}
     )

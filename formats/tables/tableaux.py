@@ -30,7 +30,7 @@ class Body(NamedTuple):
 
 
 @dataclass
-class Run:
+class InputRows:
     """The `rows` of an input's candidates, and for each the row that gives its output."""
 
     input: str
@@ -39,7 +39,7 @@ class Run:
     heads: list[int] = field(default_factory=list)
 
 
-def find(body: Body, by_label: bool) -> list[Run]:
+def find(body: Body, by_label: bool) -> list[InputRows]:
     """Return the rows of each tableau.
 
     Where every row repeats its input, rows of one input that lie apart are one tableau if the
@@ -57,7 +57,7 @@ def find(body: Body, by_label: bool) -> list[Run]:
     return runs
 
 
-def refuse_asides(body: Body, runs: list[Run]) -> None:
+def refuse_asides(body: Body, runs: list[InputRows]) -> None:
     """A gloss under an input would cut its tableau in two."""
     for above, run in pairwise(runs):
         if len(above.rows) == 1 and _NO_INPUT.fullmatch(run.input):
@@ -65,16 +65,16 @@ def refuse_asides(body: Body, runs: list[Run]) -> None:
             raise body.source.error(cause + "leave its cell empty.", run.line)
 
 
-def of_data(body: Body) -> list[Run]:
+def of_data(body: Body) -> list[InputRows]:
     """Return the rows of a table that has no tableaux, as if they were one."""
     for output, line in zip(body.outputs, body.lines, strict=True):
         if not output:
             raise body.source.error("this row has no output; add it, or delete the row.", line)
     rows = list(range(len(body.lines)))
-    return [Run("", body.lines[0], rows, rows)]
+    return [InputRows("", body.lines[0], rows, rows)]
 
 
-def build(body: Body, runs: list[Run]) -> tuple[list[Tableau], list[Datum]]:
+def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]]:
     tableaux: list[Tableau] = []
     data: list[Datum] = []
     renamed: list[str] = []
@@ -102,17 +102,17 @@ def build(body: Body, runs: list[Run]) -> tuple[list[Tableau], list[Datum]]:
     return tableaux, data
 
 
-def _runs(body: Body) -> list[Run]:
+def _runs(body: Body) -> list[InputRows]:
     """An empty input continues the one above, and so does the empty output of a parse."""
     error, runs = body.source.error, []
     hidden = body.hidden or [""] * len(body.lines)
     scored = list(np.ravel(body.marks.any(axis=1)))
-    run: Run | None = None
+    run: InputRows | None = None
     previous, head, nested = "", None, False
     for row in range(len(body.lines)):
         input, output = body.inputs[row], body.outputs[row]
         if input and (input != previous or not (output or hidden[row])):
-            runs.append(run := Run(unescape(input), body.lines[row]))
+            runs.append(run := InputRows(unescape(input), body.lines[row]))
             head = None
         previous = input
         if output:
@@ -136,7 +136,7 @@ def _runs(body: Body) -> list[Run]:
     return runs
 
 
-def _repeats(body: Body, run: Run) -> list[Run]:
+def _repeats(body: Body, run: InputRows) -> list[InputRows]:
     """Split a run that is one tableau several times over, as when each token has its own."""
     forms = [body.outputs[row] for row in run.rows]
     if body.hidden is not None or forms[0] not in forms[2:] or forms[0] == forms[1]:
@@ -145,12 +145,12 @@ def _repeats(body: Body, run: Run) -> list[Run]:
     if len(forms) % size or forms[size:] != forms[:-size] or (marks[size:] != marks[:-size]).any():
         return [run]
     parts = (run.rows[start : start + size] for start in range(0, len(forms), size))
-    return [Run(run.input, body.lines[rows[0]], rows, rows.copy()) for rows in parts]
+    return [InputRows(run.input, body.lines[rows[0]], rows, rows.copy()) for rows in parts]
 
 
-def _gathered(body: Body, runs: list[Run]) -> list[Run]:
+def _gathered(body: Body, runs: list[InputRows]) -> list[InputRows]:
     gathered = []
-    latest: dict[str, tuple[Run, set[tuple[str, str]]]] = {}
+    latest: dict[str, tuple[InputRows, set[tuple[str, str]]]] = {}
     for run in runs:
         listed = {(body.outputs[row], body.hidden[row] if body.hidden else "") for row in run.rows}
         label = body.inputs[run.rows[0]]
@@ -165,7 +165,7 @@ def _gathered(body: Body, runs: list[Run]) -> list[Run]:
     return gathered
 
 
-def _refuse_slips(body: Body, runs: list[Run]) -> None:
+def _refuse_slips(body: Body, runs: list[InputRows]) -> None:
     """An input mistyped on one row would take that candidate out of its tableau."""
     full = {run.input.lower().rstrip("."): run for run in runs if len(run.rows) > 1}
     for run in (run for run in runs if len(run.rows) == 1):
@@ -208,7 +208,7 @@ def _with_structure(forms: list[str], structures: list[str]) -> list[str]:
     return names
 
 
-def _overt_frequencies(body: Body, run: Run, forms: list[str]) -> list[tuple[str, int]]:
+def _overt_frequencies(body: Body, run: InputRows, forms: list[str]) -> list[tuple[str, int]]:
     """Return each attested overt form, with a row that gives its frequency. Parses repeat it."""
     found: dict[str, int] = {}
     for form, head, own in zip(forms, run.heads, run.rows, strict=True):

@@ -32,7 +32,7 @@ _CONSTRAINT = re.compile(
 _COMPOUND = re.compile(r"[^\W\d]$|[A-Z]\w*[a-z][A-Z]|[A-Z]\w*[-(\[/]")  # as in MoraCount or Lic(x)
 
 
-class Frequency(IntEnum):
+class FrequencyTitle(IntEnum):
     """Titles of frequencies, from the surest down."""
 
     COUNT = 0
@@ -43,12 +43,12 @@ class Frequency(IntEnum):
 
 
 _FREQUENCIES = {
-    Frequency.COUNT: rf"{_QUALIFIER}*({_COUNT}|counts?)|obs|observed|observations|attested",
-    Frequency.BARE: r"n|num|number|total|data|actual|rate",
-    Frequency.SHARE: rf"{_QUALIFIER}*({_SHARE})( ?obs\w*)?|{_QUALIFIER}+({_CHANCE})",
-    Frequency.WINNER: r"(is )?(winners?|wins?|opt|optimal|optimum|optima|grammatical|correct)"
+    FrequencyTitle.COUNT: rf"{_QUALIFIER}*({_COUNT}|counts?)|obs|observed|observations|attested",
+    FrequencyTitle.BARE: r"n|num|number|total|data|actual|rate",
+    FrequencyTitle.SHARE: rf"{_QUALIFIER}*({_SHARE})( ?obs\w*)?|{_QUALIFIER}+({_CHANCE})",
+    FrequencyTitle.WINNER: r"(is )?(winners?|wins?|opt|optimal|optimum|optima|grammatical|correct)"
     r"|ganadora?|gagnant|gewinner",
-    Frequency.CHANCE: _CHANCE,
+    FrequencyTitle.CHANCE: _CHANCE,
 }
 
 
@@ -81,7 +81,7 @@ def form(title: str) -> str | None:
 
 
 @_remembered
-def frequency(title: str) -> Frequency | None:
+def frequency(title: str) -> FrequencyTitle | None:
     return next((kind for kind, pattern in _FREQUENCIES.items() if _is(pattern, title)), None)
 
 

@@ -65,15 +65,15 @@ def test_with_hidden_structure_the_most_restrictive_analysis_is_shown(method):
 
 
 def test_faithfulness_is_as_named_or_as_the_theory_says_or_guessed():
-    names = ["IDENT(hi)", "Id(lo)", "Id-V", "faith", "M\\s{AX}", "Dep", "*Map", "F:x", "f:x", "*V"]
+    names = ["IDENT(hi)", "Id(lo)", "Void", "faith", "M\\s{AX}", "Dep", "*Map", "F:x", "f:x", "*V"]
     grammar = otk.Grammar(names, [otk.Tableau("x", "a", [[0] * 10])], data=otk.Data(["a"]))
     guessed = otk.solve(grammar, method="bcd").faithfulness
-    assert set(names) - set(guessed) == {"Id-V", "f:x", "*V"}
+    assert set(names) - set(guessed) == {"Void", "f:x", "*V"}
     stated = tuple(replace(c, faithfulness=c.name == "*V") for c in grammar.constraints)
     theory = replace(grammar, constraints=stated)
     assert otk.solve(theory, method="bcd").faithfulness == ("*V",)
     named = otk.solve(theory, method="bcd", faithfulness=["Id*,Dep", "f:x"]).faithfulness
-    assert named == ("Id(lo)", "Id-V", "Dep", "f:x")
+    assert named == ("Id(lo)", "Dep", "f:x")
 
 
 def test_the_smallest_covers_equal_those_of_brute_force():
@@ -109,3 +109,22 @@ def test_otsofts_strata(shared, method, count):
     assert (
         otk.solve(shared / "field/otsoft/hayes_ilokano_hiatus.txt", method=method).strata == theirs
     )
+
+
+@pytest.mark.parametrize(
+    "name", ["IO-Max", "Id-V", "OnsIdent", "Anchor-L", "LINEARITY", "Parse", "*Major", "Match-OO"]
+)
+def test_a_name_that_may_be_faithfulness_is_asked_about(name):
+    names = ["Dep", name, "Independent", "*VOICE", "FOOT"]
+    grammar = otk.Grammar(names, [otk.Tableau("x", "a", [[0] * 5])], data=otk.Data(["a"]))
+    with pytest.raises(otk.OtkError, match=re.escape(f'--faithfulness "Dep,{name}"')):
+        otk.solve(grammar, method="bcd")
+    assert otk.solve(grammar, method="bcd", faithfulness="Dep").faithfulness == ("Dep",)
+
+
+def test_the_division_is_shown_with_any_table(cli, faults):
+    command = ("solve", faults / "faithfulness-name.csv", "--method", "bcd", "--show", "ranking")
+    refusal = cli(*command)
+    assert refusal.status
+    assert '"IO-Max"' in refusal.err
+    assert "Faithfulness, as named: IO-Max." in cli(*command, "--faithfulness", "IO-Max").out

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import pairwise
 
 import naive_theory as naive
 import pytest
@@ -45,6 +46,8 @@ def test_the_matcher_finds_the_twins_stretches():
 
 def every_candidate(word, changes, insert, cap, stray, never):
     for pairs in naive.edited(word, changes, naive.SYMBOLS, insert, cap):
+        if any(not one[0] and not after[1] for one, after in pairwise(pairs)):
+            continue  # the same candidate as with the deletion first
         for row in naive.syllabified(pairs, stray):
             if not naive.stretches(never, row):
                 yield row

@@ -9,8 +9,9 @@ from otk.choices import Choice
 from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.model.settings import FRAMEWORK, GAP
 from otk.model.values import A_PRIORI_GAP
-from otk.options import SWITCH, Options, choice, number, option, text, texts, whole
+from otk.options import SWITCH, Options, choice, number, option, texts, whole
 
 
 class Space(StrEnum):
@@ -33,10 +34,8 @@ class Method(Choice):
 
 @dataclass(frozen=True)
 class Question(Options):
-    framework: str | None = option(
-        None,
-        "ot (rankings) or hg (positive weights). By default, the kind that the file has.",
-        text("NAME"),
+    framework: str | None = FRAMEWORK.field(
+        help="ot (rankings) or hg (positive weights). By default, the kind that the file has."
     )
     seconds: float = option(SECONDS, "Stop a search after this many seconds.", number(0, inf))
 
@@ -62,11 +61,10 @@ class Solving(Question):
         "or else guessed from the names.",
         texts("NAMES"),
     )
-    gap: float | None = option(
-        None,
-        f"How far apart the values of fixed rankings are. By default {A_PRIORI_GAP:g} for "
+    gap: float | None = GAP.field(
+        help=f"How far apart the values of fixed rankings are. By default {A_PRIORI_GAP:g} for "
         "--fixed and --apriori.",
-        number(0, 1e6),
+        panel=None,
     )
     analyses: int | None = option(
         None, "Count and list the ways to parse the words, up to N of them.", whole(1, 10**9)

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from otk.errors import OtkError
-from otk.results import Displayable
+from otk.results import Displayable, listed
 
 _TITLES = {
     "input": ("input", "ur"),
@@ -110,9 +110,9 @@ class Data(Displayable):
         return found[0]
 
     def _menu(self) -> str:
-        titles = (data.label or data.name for data in self.columns[:20])
+        titles = (data.label or data.name for data in self.columns)
         menu = (f'{n} ("{title}")' if title else str(n) for n, title in enumerate(titles, 1))
-        return ", ".join(menu) + (", ..." if len(self.columns) > 20 else "")
+        return listed(menu, 20)
 
 
 class DataSets(Data):

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from unicodedata import normalize
 
 from otk.errors import OtkError, nearest
 from otk.model import underlying
 from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Tableau
-from otk.model.lexicon import BOUNDARY, NOTHING
+from otk.model.letters import BOUNDARY, composed, unbracketed
+from otk.model.lexicon import NOTHING
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
 Forms = dict[str, list[Parse]]
@@ -27,14 +27,6 @@ def blaming(data: Data, datum: Datum) -> Iterator[None]:
         yield
     except OtkError as error:
         raise OtkError(error.cause, data.source, datum.line) from None
-
-
-def _key(text: str) -> str:
-    return normalize("NFC", text)  # an accented letter is the same however it was typed
-
-
-def _bare(input: str) -> str:
-    return _key(input).strip("|/[]")  # programs differ in what they put around an input
 
 
 def _spellings(candidate: str) -> set[tuple[str, str]]:
@@ -62,8 +54,8 @@ class Index:
         self.bare_inputs: dict[str, list[int]] = defaultdict(list)
         self.starts = [0]
         for t, tableau in enumerate(tableaux):
-            self.inputs[_key(tableau.input)].append(t)
-            self.bare_inputs[_bare(tableau.input)].append(t)
+            self.inputs[composed(tableau.input)].append(t)
+            self.bare_inputs[unbracketed(tableau.input)].append(t)
             self.starts.append(self.starts[-1] + len(tableau.candidates))
         self.forms: dict[int | None, tuple[Forms, Forms]] = {}
         self.levels: dict[int | None, dict[str, Forms]] = {}
@@ -73,7 +65,7 @@ class Index:
         return underlying.by_input(self.tableaux)
 
     def parses(self, datum: Datum, substring: bool, pruned: bool) -> list[Parse]:
-        places, output = self._places(datum), _key(datum.output)
+        places, output = self._places(datum), composed(datum.output)
         found = [parses for t in places if (parses := self._search(t, output, substring))]
         if not found:
             where = "" if datum.input is None else f' of "{datum.input}"'
@@ -98,7 +90,7 @@ class Index:
         self, places: Sequence[int | None], datum: Datum, substring: bool
     ) -> list[Parse]:
         """Find a word of several morphemes, whose boundaries the candidates may lack."""
-        typed = _key(datum.output)
+        typed = composed(datum.output)
         for output in (typed, BOUNDARY.sub("", typed).replace(NOTHING, "")):
             if found := [p for t in places for p in self._search(t, output, substring)]:
                 return found
@@ -111,7 +103,9 @@ class Index:
     def _places(self, datum: Datum) -> Sequence[int | None]:
         if datum.input is None:
             return [None]
-        places = self.inputs.get(_key(datum.input)) or self.bare_inputs.get(_bare(datum.input))
+        places = self.inputs.get(composed(datum.input)) or self.bare_inputs.get(
+            unbracketed(datum.input)
+        )
         if not places:
             inputs = nearest(datum.input, self.inputs)
             raise OtkError(f'no tableau has the input "{datum.input}"; the nearest are {inputs}.')
@@ -149,8 +143,8 @@ class Index:
             for t in range(len(self.tableaux)) if place is None else [place]:
                 forms = zip(self.tableaux[t].candidates, self.tableaux[t].overt_forms, strict=True)
                 for c, (candidate, form) in enumerate(forms, self.starts[t]):
-                    whole.setdefault(_key(candidate), []).append((t, c))
-                    overt.setdefault(_key(form), []).append((t, c))
+                    whole.setdefault(composed(candidate), []).append((t, c))
+                    overt.setdefault(composed(form), []).append((t, c))
             self.forms[place] = whole, overt
         return self.forms[place]
 

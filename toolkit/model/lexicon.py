@@ -1,19 +1,18 @@
 """Morphemes whose underlying forms are not known for certain."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Self
-from unicodedata import category, normalize
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from otk.errors import OtkError
+from otk.model.letters import TIES, composed, decomposed, letters
 
-BOUNDARY = re.compile(r"[-+=]")  # between morphemes, in a form or an input
 NOTHING = "∅"  # how an empty form is written
 _LEADING = "ˈˌ'"  # marks that belong to the next letter
 
@@ -83,23 +82,23 @@ def joint(choices: Iterable[ArrayLike]) -> NDArray[np.float64]:
     return reduce(lambda a, b: np.outer(a, np.asarray(b)).ravel(), choices, np.ones(1))
 
 
-def letters(form: str) -> list[str]:
-    """Split a form into letters, each with its accents and its marks of length and stress."""
+def segments(form: str) -> list[str]:
+    """Return a form's letters, each with the stress mark before it and the digits after it."""
     found: list[str] = []
-    for c in normalize("NFD", form):
-        trails = c not in _LEADING and (c == ":" or category(c) in ("Mn", "Lm", "Sk", "Nd"))
-        if found and (trails or found[-1][-1] in _LEADING):
-            found[-1] += c
+    for letter in letters(composed(form)):
+        if found and (letter[0].isdecimal() or found[-1][-1] in _LEADING):
+            found[-1] += letter
         else:
-            found.append(c)
-    return [normalize("NFC", letter) for letter in found]
+            found.append(letter)
+    return found
 
 
 def _properties(form: str) -> dict[tuple[int, str], str]:
     """Return what a form has at each place: a letter, and marks of each Unicode category."""
     found: dict[tuple[int, str], str] = {}
-    for number, letter in enumerate(letters(form)):
-        for c in normalize("NFD", letter):
-            place = number, "before" if c in _LEADING else category(c).replace("Lu", "Ll")
+    for number, letter in enumerate(segments(form)):
+        for c in decomposed(letter):
+            kind = "Ll" if c in TIES else category(c).replace("Lu", "Ll")
+            place = number, "before" if c in _LEADING else kind
             found[place] = found.get(place, "") + c
     return found

@@ -7,7 +7,8 @@ from otk.errors import OtkError
 from otk.model.data import Data, Datum
 from otk.model.forms import blaming, index_of
 from otk.model.grammar import Grammar
-from otk.model.lexicon import BOUNDARY, NOTHING, Morpheme, letters
+from otk.model.letters import BOUNDARY
+from otk.model.lexicon import NOTHING, Morpheme, segments
 from otk.model.underlying import plain
 
 _Letters = tuple[str, ...]
@@ -57,8 +58,8 @@ def cuts(input: str, pieces: Sequence[str]) -> set[tuple[str, ...]]:
     own = BOUNDARY.split(plain(input))
     if len(own) == len(pieces) > 1:
         return {tuple(own)}
-    spelled = tuple(tuple(letters(plain(piece))) for piece in pieces)
-    return _cheapest(tuple(letters(plain(input))), spelled)[1]
+    spelled = tuple(tuple(segments(plain(piece))) for piece in pieces)
+    return _cheapest(tuple(segments(plain(input))), spelled)[1]
 
 
 @lru_cache(maxsize=2**16)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from itertools import product
-from unicodedata import normalize
 
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Floats, Grammar, Tableau
+from otk.model.letters import BOUNDARIES, unbracketed
 from otk.model.lexicon import Morpheme, joint
 
 MAX_INPUTS = 100_000  # of one word
@@ -39,7 +39,7 @@ def inputs(grammar: Grammar, names: Sequence[str], named: dict[str, list[int]]) 
     for choice in product(*(part.forms for part in parts)):
         forms = [choice[place] for place in places]
         input = "".join(forms)
-        spellings = (named.get(plain(mark.join(forms))) for mark in ("", "-", "+", "="))
+        spellings = (named.get(plain(mark.join(forms))) for mark in ("", *BOUNDARIES))
         tableaux = named.get(input) or next(filter(None, spellings), [])
         if len(tableaux) != 1:
             raise OtkError(
@@ -62,7 +62,7 @@ def chances(grammar: Grammar, names: Sequence[str]) -> Floats:
 
 def plain(input: str) -> str:
     """Return an input without its spaces, or the marks around it."""
-    return normalize("NFC", "".join(input.split())).strip("|/[]")
+    return unbracketed("".join(input.split()))
 
 
 def by_input(tableaux: Sequence[Tableau]) -> dict[str, list[int]]:

@@ -12,6 +12,7 @@ import numpy as np
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Grammar
 from otk.notation import symbols
+from otk.results import listed
 
 Initial = float | str | Mapping[str, float] | None
 
@@ -62,8 +63,8 @@ def strata(grammar: Grammar, ranking: str) -> list[list[int]]:
         _called(grammar, tier) or named(grammar, re.sub(r"^\{(.*)\}$", r"\1", tier))
         for tier in tiers
     ]
-    listed = [k for tier in found for k in tier]
-    if twice := [k for place, k in enumerate(listed) if k in listed[:place]]:
+    every = [k for tier in found for k in tier]
+    if twice := [k for place, k in enumerate(every) if k in every[:place]]:
         raise OtkError(f'the ranking "{ranking}" has "{grammar.names[twice[0]]}" twice; keep one.')
     return found
 
@@ -83,8 +84,8 @@ def ranked(grammar: Grammar, ranking: str) -> dict[str, float]:
     for height, tier in enumerate(reversed(tiers), 1):
         values.update((grammar.names[k], height * STRATUM_GAP) for k in tier)
     if left := [name for name, value in values.items() if not value]:
-        listed = ", ".join(map(symbols, left[:10])) + ", ..." * (len(left) > 10)
-        logging.getLogger("otk").info(f"Not in the ranking, and so placed below it: {listed}.")
+        names = listed(map(symbols, left), 10)
+        logging.getLogger("otk").info(f"Not in the ranking, and so placed below it: {names}.")
     return values
 
 

@@ -9,15 +9,15 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.grammar import Floats
 from otk.theory.constraints import Definition
+from otk.theory.contenders import CAP, ContenderSearch
 from otk.theory.gen import Gen
 from otk.theory.lattice import Lattice, too_many
-from otk.theory.search import CAP, Search
 from otk.theory.spelling import Spelling
 from otk.theory.units import MOST_CANDIDATES, Row, Rows, Word
 
 
 @dataclass(frozen=True)
-class Batch:
+class Candidates:
     """Some inputs, with how many candidates each has, and all the candidates in order."""
 
     inputs: Sequence[str]
@@ -43,12 +43,12 @@ class Batch:
         return np.array(columns, float).T
 
 
-def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Batch:
+def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Candidates:
     lattice = Lattice(gen, most)
     slots = {symbol: gen.slot(symbol) for symbol in set(chain(*inputs.values()))}
     roots = lattice.roots([slots[s] for s in word] for word in inputs.values())
     rows, sizes = lattice.rows(roots)
-    return Batch(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
+    return Candidates(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
 
 
 def searched(
@@ -57,7 +57,7 @@ def searched(
     spelling: Spelling,
     constraints: Sequence[Definition],
     attested: Iterable[tuple[str | None, str]],
-) -> Batch:
+) -> Candidates:
     """Find the candidates that no other bounds. An attested form gets its best parses anyhow."""
     for constraint in constraints:
         if not constraint.is_local:
@@ -66,7 +66,7 @@ def searched(
                 f'constraint "{constraint.name}" {kind}, so unlimited insertion cannot be '
                 f"searched exactly; {CAP}"
             )
-    search = Search(gen, [constraint.matchers for constraint in constraints])
+    search = ContenderSearch(gen, [constraint.matchers for constraint in constraints])
     found, total = {}, 0
     for name in sorted(inputs, key=inputs.__getitem__):
         found[name] = search.contenders(inputs[name])
@@ -81,7 +81,7 @@ def searched(
                 found[name] += aimed.contenders(inputs[name])
     tableaux = [sorted(found[input], key=_edits) for input in inputs]
     rows, sizes = Rows.of(list(chain(*tableaux))), list(map(len, tableaux))
-    return Batch(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
+    return Candidates(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
 
 
 def _edits(row: Row) -> tuple[int, list[str]]:

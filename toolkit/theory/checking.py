@@ -18,7 +18,7 @@ from otk.theory.theory import Theory
 from otk.theory.typed import Typed, pairs_in
 
 
-class Difference(NamedTuple):
+class Miscount(NamedTuple):
     """A cell on which they disagree, with the `stretches` that the theory marks."""
 
     input: str
@@ -38,7 +38,7 @@ class MarkCheck(Presentable):
     """
 
     compared: int
-    differences: tuple[Difference, ...]
+    differences: tuple[Miscount, ...]
     unread: tuple[tuple[str, str, str], ...]
     only_in_table: tuple[str, ...]
     only_in_theory: tuple[str, ...]
@@ -112,7 +112,7 @@ def checked(table: Grammar, theory: Theory, constraints: Sequence[Definition]) -
             wrong = (ours[:, k] != theirs[lines, k]).nonzero()[0]
             for w, why in zip(wrong, stretches(batch, constraint, rows[wrong]), strict=True):
                 c, counts = lines[w], (float(theirs[lines[w], k]), float(ours[w, k]))
-                found.append((c, k, Difference._make((*pairs[c], constraint.name, *counts, why))))
+                found.append((c, k, Miscount._make((*pairs[c], constraint.name, *counts, why))))
         if len(rows):
             notes.on_structure(shared, theory.inventory, [batch])
     return MarkCheck(

@@ -10,7 +10,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.grammar import Floats
 from otk.options import SWITCH, number
-from otk.theory.entries import Entry
+from otk.theory.entries import TheoryEntry
 from otk.theory.inventory import Inventory
 from otk.theory.library import standard
 from otk.theory.matching import Matcher
@@ -59,7 +59,7 @@ class Definition:
         return float(marks)
 
 
-def definitions(theory: Entry, inventory: Inventory) -> Iterator[Definition]:
+def definitions(theory: TheoryEntry, inventory: Inventory) -> Iterator[Definition]:
     """Yield the constraints that a theory takes from the library, and then its own."""
     for name in theory["library"].texts():
         with theory["library"].blamed():
@@ -76,7 +76,7 @@ def check_new(names: Iterable[str], taken: Container[str]) -> None:
         raise OtkError(f'there is a constraint "{name}" already; choose another name.')
 
 
-def matchers(entry: Entry, inventory: Inventory, tier: str | None = None) -> list[Matcher]:
+def matchers(entry: TheoryEntry, inventory: Inventory, tier: str | None = None) -> list[Matcher]:
     """Read a pattern, a table with `count` or `library`, or a list of these."""
     found = []
     for part in entry.each():
@@ -102,8 +102,8 @@ def _standard(name: str, inventory: Inventory, tier: str | None = None) -> list[
         raise OtkError(f'in "{name}", {error.cause}{hint if over else ""}') from None
 
 
-def _definition(name: str, entry: Entry, inventory: Inventory) -> Definition:
-    options = entry if isinstance(entry.value, Mapping) else Entry({})
+def _definition(name: str, entry: TheoryEntry, inventory: Inventory) -> Definition:
+    options = entry if isinstance(entry.value, Mapping) else TheoryEntry({})
     if callable(function := options["count"].value or entry.value):
         options.table(("count", "value", "faithfulness"))
         plain = Definition(name, function=function)

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, NoReturn, Self
 
 from otk.errors import OtkError, nearest
+from otk.model.letters import composed
 from otk.options import Kind
-from otk.theory.inventory import composed
 
 KEYS = (
     *("version", "symbols", "inputs", "library", "framework", "ranking", "fixed", "faithfulness"),
@@ -21,7 +21,7 @@ _MISPLACED = 'move "{}" above the first [heading], or it counts as part of the t
 
 
 @dataclass(frozen=True)
-class Entry:
+class TheoryEntry:
     """A `value`, which is None if it was left out, and the `keys` that lead to it in a `file`."""
 
     value: Any

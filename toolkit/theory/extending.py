@@ -13,7 +13,7 @@ from otk.model.grammar import Constraint, Grammar, Tableau
 from otk.model.values import STRATUM_GAP
 from otk.theory import notes
 from otk.theory.constraints import Definition, check_new, definitions
-from otk.theory.entries import Entry
+from otk.theory.entries import TheoryEntry
 from otk.theory.inventory import Inventory
 from otk.theory.theory import Theory
 from otk.theory.typed import Typed, pairs_in
@@ -29,7 +29,10 @@ def extended(
         cause = "holds only the candidates that could win before; add the constraint to its theory."
         raise OtkError(cause, grammar.source or "the grammar")
     check_new(added, grammar.positions)
-    new, pairs = list(definitions(Entry({"constraints": added}), inventory)), pairs_in(grammar)
+    new, pairs = (
+        list(definitions(TheoryEntry({"constraints": added}), inventory)),
+        pairs_in(grammar),
+    )
     columns = {c.name: np.array([c.call(*pair) for pair in pairs]) for c in new if c.function}
     if patterned := [c for c in new if not c.function]:
         typed = Typed(pairs, inventory, theory.gen, patterned)

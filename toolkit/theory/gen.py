@@ -13,19 +13,19 @@ from otk.theory.units import Labels, Unit, Word
 Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
 
 
-class State(NamedTuple):
+class GenState(NamedTuple):
     place: Place
     banned: tuple[matching.State, ...]  # how far each pattern of `never` has come
     inserted: int = 0  # counted only under a cap
     just_inserted: bool = False
 
 
-Moves = list[tuple[Unit, State]]
+Moves = list[tuple[Unit, GenState]]
 
 
 @dataclass(frozen=True)
 class Gen:
-    """Unless `any_order`, a deletion and an insertion in one place come in just that order."""
+    """A deletion beside an insertion comes first: the other order is the same candidate."""
 
     changes: Mapping[str, Word] = field(default_factory=dict)
     delete: Word = ()
@@ -33,7 +33,6 @@ class Gen:
     max_insertions: int | None = None
     prosody: Prosody = field(default_factory=Prosody)
     never: tuple[Matcher, ...] = ()
-    any_order: bool = False
 
     @property
     def edits(self) -> bool:
@@ -52,11 +51,11 @@ class Gen:
         return tuple(Unit("", symbol) for symbol in self.insert)
 
     @cached_property
-    def start(self) -> State:
-        return State(Place(), tuple(matcher.start() for matcher in self.never))
+    def start(self) -> GenState:
+        return GenState(Place(), tuple(matcher.start() for matcher in self.never))
 
     @cached_property
-    def moves(self) -> Callable[[State, Slot], Moves]:
+    def moves(self) -> Callable[[GenState, Slot], Moves]:
         """The units that may come next, each with the state that it leads to."""
         return cache(lambda state, slot: [m for unit in slot for m in self._moves(state, unit)])
 
@@ -64,21 +63,21 @@ class Gen:
     def _options(self) -> Callable[[Place, str], list[tuple[Labels, Place]]]:
         return cache(lambda place, symbol: list(self.prosody.options(place, symbol)))
 
-    def is_complete(self, state: State) -> bool:
+    def is_complete(self, state: GenState) -> bool:
         banned = map(Matcher.finish, self.never, state.banned)
         return self.prosody.is_complete(state.place) and not any(banned)
 
-    def _moves(self, state: State, bare: Unit) -> Iterator[tuple[Unit, State]]:
+    def _moves(self, state: GenState, bare: Unit) -> Iterator[tuple[Unit, GenState]]:
         inserted = state.inserted + (not bare.input and not self.is_infinite)
         if inserted > (self.max_insertions or 0) and self.insert:
             return
         if state.just_inserted and not bare.output:
             return
-        just_inserted = not bare.input and bool(self.delete) and not self.any_order
+        just_inserted = not bare.input and bool(self.delete)
         for labels, place in self._options(state.place, bare.output):
             unit = Unit(bare.input, bare.output, labels)
             steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
             if not any(marks for _, marks in steps):
                 # It matters only whether a banned stretch is under way, not since when.
                 banned = tuple(tuple(b & 1 | 2 * (b > 1) for b in s) for s, _ in steps)
-                yield unit, State(place, banned, inserted, just_inserted)
+                yield unit, GenState(place, banned, inserted, just_inserted)

@@ -1,28 +1,18 @@
 """The symbols of a theory, its classes, and how a word is split into symbols."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from otk.errors import OtkError, nearest
+from otk.model.letters import BOUNDARIES, composed, decomposed, letters
 from otk.theory.units import LONGEST_WORD, Word
 
-BOUNDARIES = "-+="  # between morphemes
 PROSODY = "().ˈˌ'12⟨⟩"
 MARKS = f"{BOUNDARIES}{PROSODY}>0∅"  # what a word may hold beside symbols
 
 _VOWELS = "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏAEIOUV"
-_TIES = "\u035c\u0361"
-
-
-def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
-def _decomposed(text: str) -> str:
-    return unicodedata.normalize("NFD", text)
 
 
 @dataclass(frozen=True)
@@ -39,13 +29,13 @@ class Inventory:
 
     def members(self, name: str) -> frozenset[str] | None:
         # With nothing declared, a pattern may name a small letter that no word happens to have.
-        is_letter = self.inferred and name[:1].islower() and len(letters(name)) == 1
+        is_letter = self.inferred and name[:1].islower() and len(letters(name, MARKS)) == 1
         is_symbol = is_letter or name in self.symbols
         return self.classes.get(name, frozenset([name]) if is_symbol else None)
 
     def split(self, word: str, marks: str = BOUNDARIES) -> Word:
         """Return the symbols of a word by longest match, and any of the `marks` among them."""
-        text, tokens = _decomposed(word), []
+        text, tokens = decomposed(word), []
         for found in self._longest.finditer(text):
             if found[0] not in self._spellings and found[0] not in marks:
                 raise self._unknown(word, found.start())
@@ -55,8 +45,8 @@ class Inventory:
         return tuple(tokens)
 
     def _unknown(self, word: str, place: int) -> OtkError:
-        *before, letter = letters(_decomposed(word)[: place + 1], "")
-        letter = letters(_decomposed(word)[place + 1 - len(letter) :], "")[0]
+        *before, letter = letters(decomposed(word)[: place + 1])
+        letter = letters(decomposed(word)[place + 1 - len(letter) :])[0]
         where = f'after "{"".join(before)}"' if before else "at its start"
         cause = (
             f'"{word}" cannot be split into symbols: "{letter}", {where}, is not one. The nearest '
@@ -66,7 +56,7 @@ class Inventory:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {_decomposed(symbol): symbol for symbol in self.symbols}
+        return {decomposed(symbol): symbol for symbol in self.symbols}
 
     @cached_property
     def _longest(self) -> re.Pattern[str]:
@@ -90,23 +80,11 @@ class Inventory:
         return list(map(tuple, groups.values()))
 
 
-def letters(text: str, marks: str = MARKS) -> list[str]:
-    """Split text into letters, each with its diacritics and its mark of length."""
-    found: list[str] = []
-    for c in text:
-        modifies = c == ":" or (unicodedata.category(c) in ("Mn", "Lm", "Sk") and c not in "ˈˌ")
-        if found and found[-1].strip(f" {marks}") and (modifies or found[-1][-1] in _TIES):
-            found[-1] += c
-        else:
-            found.append(c)
-    return found
-
-
 def inferred(words: Iterable[str]) -> Inventory:
     """Return an inventory for words that come with none: their letters."""
     pieces = dict.fromkeys(composed(" ".join(words)).split())
-    found = (letter for piece in pieces for letter in letters(piece))
+    found = (letter for piece in pieces for letter in letters(piece, MARKS))
     symbols = tuple(s for s in dict.fromkeys(found) if s.strip(f"{MARKS}[]/|"))
-    vowels = frozenset(s for s in symbols if _decomposed(s)[0] in _VOWELS)
+    vowels = frozenset(s for s in symbols if decomposed(s)[0] in _VOWELS)
     classes = {"V": vowels, "C": frozenset(symbols) - vowels} if vowels else {}
     return Inventory(symbols, classes, inferred=True)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otk.errors import OtkError
-from otk.theory.gen import Gen, Slot, State
-from otk.theory.units import MOST_CANDIDATES, NOTHING, Rows
+from otk.theory.gen import Gen, GenState, Slot
+from otk.theory.units import MOST_CANDIDATES, PADDING, Rows
 
 _END = 0  # the node at which every path ends, and then stays
 _PATIENCE = 3000  # nodes spent on the exact size of a GEN that is already too large
@@ -20,12 +20,12 @@ class Lattice:
 
     def __init__(self, gen: Gen, most: int = MOST_CANDIDATES) -> None:
         self.gen, self.most, self.total = gen, most, 0
-        self.units = {NOTHING: 0}
+        self.units = {PADDING: 0}
         self.arcs = [[(0, _END)]]  # for each node, its units and where they lead
         self.paths = [1]  # from each node
         self.rests: list[tuple[Slot, int]] = [((), 0)]  # a slot, and the rest after it
         self._rests: dict[tuple[Slot, int], int] = {}
-        self._nodes: dict[tuple[int, State], int] = {}
+        self._nodes: dict[tuple[int, GenState], int] = {}
 
     def roots(self, inputs: Iterable[Sequence[Slot]]) -> list[int]:
         """Return the first node of each input, or refuse if they have too many candidates."""
@@ -43,7 +43,7 @@ class Lattice:
             raise too_many(f"{self.total:,}", self.most)
         return roots
 
-    def _node(self, rest: int, state: State) -> int:
+    def _node(self, rest: int, state: GenState) -> int:
         if (known := self._nodes.get((rest, state))) is not None:
             return known
         arcs = [(0, _END)] if not rest and self.gen.is_complete(state) else []

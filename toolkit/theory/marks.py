@@ -9,13 +9,13 @@ import numpy as np
 
 from otk.model.grammar import Floats
 from otk.results import Column, Part, Presentable, Table, counted
-from otk.theory.candidates import Batch
+from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
 
 _MOST_SHOWN = 2000  # marks; past this, they are listed only on request
 
 
-class Cell(NamedTuple):
+class MarkedCell(NamedTuple):
     """A cell of a tableau. Each of its `stretches` is the candidate, with « » around one mark."""
 
     input: str
@@ -25,7 +25,9 @@ class Cell(NamedTuple):
     stretches: tuple[str, ...]
 
 
-def stretches(batch: Batch, constraint: Definition, chosen: Iterable[int]) -> list[tuple[str, ...]]:
+def stretches(
+    batch: Candidates, constraint: Definition, chosen: Iterable[int]
+) -> list[tuple[str, ...]]:
     """Return the stretches that earn marks, for each of the chosen candidates."""
     rows = batch.rows.take(chosen)
     found: list[list[tuple[int, int]]] = [[] for _ in range(len(rows))]
@@ -43,7 +45,7 @@ def stretches(batch: Batch, constraint: Definition, chosen: Iterable[int]) -> li
 class Marks(Presentable):
     """The marks that a theory gives. `cells` has each cell that is not empty, and why."""
 
-    _batches: Sequence[Batch]
+    _batches: Sequence[Candidates]
     _constraints: Sequence[Definition]
 
     @cached_property
@@ -51,7 +53,7 @@ class Marks(Presentable):
         return [batch.marks(self._constraints) for batch in self._batches]
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[MarkedCell]:
         cells = []
         for batch, marks in zip(self._batches, self._marks, strict=True):
             pairs, constraints = batch.pairs, self._constraints
@@ -60,7 +62,7 @@ class Marks(Presentable):
                 for k, c in enumerate(constraints)
             ]
             cells += [
-                Cell(*pairs[row], constraints[k].name, float(marks[row, k]), next(why[k]))
+                MarkedCell(*pairs[row], constraints[k].name, float(marks[row, k]), next(why[k]))
                 for row, k in np.argwhere(marks).tolist()
             ]
         return cells

@@ -17,9 +17,9 @@ from otk.theory.patterns import END, GAP, START, Pattern
 from otk.theory.units import (
     CLOSES_FOOT,
     CLOSES_SYLLABLE,
-    NOTHING,
     OPENS_FOOT,
     OPENS_SYLLABLE,
+    PADDING,
     Rows,
     Unit,
 )
@@ -91,7 +91,7 @@ class Matcher:
     def _letter(self, unit: Unit) -> tuple[bool, ...]:
         """Return all that matters of a unit: if it is seen, its edges, and the items it fits."""
         tier = self.pattern.tier
-        seen = unit != NOTHING and bool(unit.output or self.pattern.sees_deleted)
+        seen = unit != PADDING and bool(unit.output or self.pattern.sees_deleted)
         seen = seen and (tier is None or tier.admits(unit))
         fits = (bool(seen and item.test and item.test(unit, unit.output)) for item in self.items)
         return seen, *(edge in unit.labels for edge in _EDGES), *fits

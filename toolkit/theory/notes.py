@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from otk.model.grammar import Floats
-from otk.results import counted
-from otk.theory.candidates import Batch
+from otk.results import counted, listed
+from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
 from otk.theory.inventory import Inventory
@@ -24,11 +24,10 @@ _log = logging.getLogger("otk")
 
 def listing(heading: str, names: Sequence[str], most: int = 10) -> None:
     if names:
-        more = f" and {len(names) - most:,} more" * (len(names) > most)
-        _log.info(f"{heading}: {', '.join(names[:most])}{more}.")
+        _log.info(f"{heading}: {listed(names, most)}.")
 
 
-def on_gen(gen: Gen, batches: Sequence[Batch]) -> None:
+def on_gen(gen: Gen, batches: Sequence[Candidates]) -> None:
     empty = [i for b in batches for i, size in zip(b.inputs, b.sizes, strict=True) if not size]
     listing("GEN gives these inputs no candidate, so they are left out", empty)
     if gen.is_infinite:
@@ -49,7 +48,7 @@ def on_marks(constraints: Sequence[Definition], marks: Floats, pruned: bool = Fa
 
 
 def on_structure(
-    constraints: Sequence[Definition], inventory: Inventory, batches: Sequence[Batch]
+    constraints: Sequence[Definition], inventory: Inventory, batches: Sequence[Candidates]
 ) -> None:
     """Point out constraints that look for a structure which is not there, and what was assumed."""
     used = (

@@ -10,10 +10,10 @@ from otk.model.grammar import Constraint, Grammar, Tableau
 from otk.options import choice, number
 from otk.theory import notes
 from otk.theory.constraints import VALUE, Definition
-from otk.theory.entries import Entry
+from otk.theory.entries import TheoryEntry
 
 
-def outline_of(theory: Entry, constraints: Sequence[Definition]) -> Grammar:
+def outline_of(theory: TheoryEntry, constraints: Sequence[Definition]) -> Grammar:
     """Return a grammar with one empty tableau, in which names can be looked up."""
     if not constraints:
         theory.fail('there are no constraints; add a table [constraints], or library = ["..."].')
@@ -34,7 +34,9 @@ def outline_of(theory: Entry, constraints: Sequence[Definition]) -> Grammar:
     return grammar.with_values(_values(theory, constraints, grammar))
 
 
-def _values(theory: Entry, constraints: Sequence[Definition], grammar: Grammar) -> dict[str, float]:
+def _values(
+    theory: TheoryEntry, constraints: Sequence[Definition], grammar: Grammar
+) -> dict[str, float]:
     given = {c.name: c.value for c in constraints if c.value is not None}
     for name, entry in theory["values"].items():
         with entry.blamed():
@@ -49,7 +51,7 @@ def _values(theory: Entry, constraints: Sequence[Definition], grammar: Grammar) 
     return given
 
 
-def attested_in(attested: Entry) -> list[Datum]:
+def attested_in(attested: TheoryEntry) -> list[Datum]:
     """Read a list of forms, or a table from each input to a form, several, or their frequencies."""
     by_input = isinstance(attested.value, Mapping)
     rows = []

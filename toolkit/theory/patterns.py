@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from otk.errors import OtkError, nearest
-from otk.theory.inventory import Inventory, composed, letters
+from otk.model.letters import composed, letters
+from otk.theory.inventory import MARKS, Inventory
 from otk.theory.units import LABELS, Unit, Word
 
 Test = Callable[[Unit, str], bool]  # of a unit, and of the one of its two symbols that is meant
@@ -206,7 +207,7 @@ class _Parser:
         if len(name) > 1 and all(c in known or c == "X" for c in name):
             return f'"{name}" is no symbol or class; for a sequence, write "{" ".join(name)}"'
         hints = (hint for signs, hint in _HINTS.items() if re.search(signs, name))
-        new = " (or add it to a class or to symbols)" * (len(letters(name)) == 1)
+        new = " (or add it to a class or to symbols)" * (len(letters(name, MARKS)) == 1)
         similar = f"the nearest are {nearest(name, known)}{new}"
         return f'"{name}" is no symbol or class; {next(hints, similar)}'
 

@@ -7,8 +7,9 @@ from itertools import groupby
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROWS
+from otk.model.letters import BOUNDARIES, unbracketed
 from otk.notation import symbols
-from otk.theory.inventory import BOUNDARIES, MARKS, Inventory
+from otk.theory.inventory import MARKS, Inventory
 from otk.theory.units import (
     CLOSES_FOOT,
     CLOSES_SYLLABLE,
@@ -28,9 +29,7 @@ _STRAY = re.compile(r"<([^<>\s]+>[^<>\s]+|[^<>]*)>")
 def bare(form: str) -> str:
     """Return the fullest level of a form, without the brackets, slashes or bars around it."""
     level = ARROWS.split(form)[-1].strip()
-    level = symbols(level) if "\\" in level else level
-    enclosed = len(level) > 1 and level[0] + level[-1] in ("[]", "//", "||")
-    return _STRAY.sub(r"⟨\1⟩", level[1:-1] if enclosed else level)
+    return _STRAY.sub(r"⟨\1⟩", unbracketed(symbols(level) if "\\" in level else level))
 
 
 def input_word(input: str, inventory: Inventory, ignored: str = f".{BOUNDARIES}") -> Word:

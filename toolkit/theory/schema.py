@@ -6,8 +6,8 @@ from itertools import chain
 
 from otk.errors import OtkError
 from otk.options import SWITCH, choice, whole
-from otk.theory.constraints import Definition, matchers
-from otk.theory.entries import Entry
+from otk.theory.constraints import matchers
+from otk.theory.entries import TheoryEntry
 from otk.theory.gen import Gen
 from otk.theory.inventory import Inventory, inferred
 from otk.theory.patterns import alternatives, symbols_in
@@ -30,7 +30,7 @@ _NEEDS = {
 _log = logging.getLogger("otk")
 
 
-def inventory_of(theory: Entry, words: Iterable[str]) -> Inventory:
+def inventory_of(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
     """A class lists symbols or, in brackets, is made of other classes: `[obs +voice]`.
 
     A theory that declares no symbols has the letters of its `words`.
@@ -63,12 +63,12 @@ def inventory_of(theory: Entry, words: Iterable[str]) -> Inventory:
     return inventory
 
 
-def _is_derived(entry: Entry) -> bool:
+def _is_derived(entry: TheoryEntry) -> bool:
     text = entry.joined().strip()
     return text[:1] + text[-1:] in ("[]", "{}")
 
 
-def gen_of(entry: Entry, inventory: Inventory, constraints: Sequence[Definition]) -> Gen:
+def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
     entry.table(_GEN)
     for key, needed in _NEEDS.items():
         if entry[key] and not entry[needed]:
@@ -81,7 +81,6 @@ def gen_of(entry: Entry, inventory: Inventory, constraints: Sequence[Definition]
     )
     with entry["never"].blamed():
         never = tuple(matchers(entry["never"], inventory))
-    patterns = [m.pattern for m in (*never, *(m for c in constraints for m in c.matchers))]
     return Gen(
         _changes(entry["change"], inventory),
         _symbols(entry["delete"], inventory),
@@ -89,11 +88,10 @@ def gen_of(entry: Entry, inventory: Inventory, constraints: Sequence[Definition]
         entry["max_insertions"].checked(whole(0, 20)),
         prosody,
         never,
-        any_order=any(p.sees_deleted and len(p.items) > 1 for p in patterns),
     )
 
 
-def spelling_of(entry: Entry, inventory: Inventory, prosody: Prosody) -> Spelling:
+def spelling_of(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> Spelling:
     heard = _changes(entry["heard"], inventory)
     if any(len(sounds) > 1 for sounds in heard.values()):
         entry["heard"].fail('give each symbol one sound, as in "K>C".')
@@ -107,7 +105,7 @@ def spelling_of(entry: Entry, inventory: Inventory, prosody: Prosody) -> Spellin
     )
 
 
-def shapes_of(entry: Entry, inventory: Inventory) -> list[Shape]:
+def shapes_of(entry: TheoryEntry, inventory: Inventory) -> list[Shape]:
     """Read `{ of = CLASS, length = [2, 5] }` or `{ shape = "V t V" }`."""
     if set(entry.table(("of", "length", "shape"))) not in ({"of", "length"}, {"shape"}):
         entry.fail('write a word, { of = "X", length = [2, 5] } or { shape = "C V C" }.')
@@ -125,14 +123,14 @@ def shapes_of(entry: Entry, inventory: Inventory) -> list[Shape]:
         return [(symbols,) * length for length in range(ends[0], ends[-1] + 1)]
 
 
-def _symbols(entry: Entry, inventory: Inventory) -> Word:
+def _symbols(entry: TheoryEntry, inventory: Inventory) -> Word:
     if isinstance(entry.value, bool):
         entry.fail('name the symbols or a class, as in "a i" or "V". "X" is any symbol.')
     with entry.blamed():
         return symbols_in(entry.joined(), inventory) if entry.texts() else ()
 
 
-def _changes(entry: Entry, inventory: Inventory) -> dict[str, Word]:
+def _changes(entry: TheoryEntry, inventory: Inventory) -> dict[str, Word]:
     """Return what each symbol may become when pairs follow one another and features flip."""
     symbols = inventory.symbols
     steps: dict[str, set[str]] = {symbol: {symbol} for symbol in symbols}

@@ -7,10 +7,9 @@ from functools import partial
 from itertools import accumulate, pairwise
 
 from otk.model.grammar import ARROW, overt_form
-from otk.theory.inventory import composed
+from otk.model.letters import composed, unbracketed
+from otk.model.lexicon import NOTHING
 from otk.theory.units import CLOSES_FOOT, OPENS_FOOT, OPENS_SYLLABLE, Row, Rows, Unit, Word
-
-EMPTY = "∅"
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,11 @@ class Spelling:
         for place, mark in ((end, "»"), (start, "«")) if end >= 0 else ():
             text = pieces[place].lstrip(" .") if mark == "«" and start < end else pieces[place]
             pieces[place] = pieces[place].removesuffix(text) + mark + text
-        return "".join(pieces).lstrip(" .") or EMPTY
+        return "".join(pieces).lstrip(" .") or NOTHING
 
     def target(self, form: str) -> str:
         """Return an overt form as the text that its units' `overt` pieces add up to."""
-        bare = overt_form(composed(form)).strip().strip("[]").replace(EMPTY, "")
+        bare = unbracketed(overt_form(form)).replace(NOTHING, "")
         return f" {bare}" if self.syllabic else f".{bare}"
 
     def overt(self, unit: Unit) -> str:
@@ -81,4 +80,4 @@ class Spelling:
 
     def _whole(self, texts: list[str], ends: str) -> list[str]:
         left, right = (ends[0], ends[1]) if self.syllabic else ("", "")
-        return [f"{left}{text.lstrip(' .') or EMPTY}{right}" for text in texts]
+        return [f"{left}{text.lstrip(' .') or NOTHING}{right}" for text in texts]

@@ -13,17 +13,17 @@ from otk.errors import OtkError, nearest
 from otk.model import values
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar, Tableau
+from otk.model.letters import composed
+from otk.model.lexicon import NOTHING
 from otk.options import whole
 from otk.theory import candidates, notes
-from otk.theory.candidates import Batch
+from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition, check_new, definitions
-from otk.theory.entries import KEYS, Entry
-from otk.theory.inventory import composed
+from otk.theory.entries import KEYS, TheoryEntry
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.reader import bare, input_word
 from otk.theory.schema import gen_of, inventory_of, shapes_of, spelling_of
-from otk.theory.spelling import EMPTY
 from otk.theory.typed import Pair, Typed
 from otk.theory.units import MOST_CANDIDATES, Word
 
@@ -47,9 +47,11 @@ class Theory:
     """
 
     def __init__(
-        self, declaration: Mapping[str, Any] | Entry | None = None, /, **keys: Any
+        self, declaration: Mapping[str, Any] | TheoryEntry | None = None, /, **keys: Any
     ) -> None:
-        entry = declaration if isinstance(declaration, Entry) else Entry(declaration or {})
+        entry = (
+            declaration if isinstance(declaration, TheoryEntry) else TheoryEntry(declaration or {})
+        )
         self._entry = entry = replace(entry, value={**entry.table(), **keys})
         if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
             entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
@@ -58,13 +60,13 @@ class Theory:
         self._typed: list[Pair] = []
         for input, own in entry["candidates"].items():
             forms = own.texts() or own.fail("list at least one candidate.")
-            self._typed += [(input, form.strip() or EMPTY) for form in forms]
+            self._typed += [(input, form.strip() or NOTHING) for form in forms]
         if isinstance(entry["inputs"].value, str) and " " in entry["inputs"].value.strip():
             entry["inputs"].fail('put each word in quotes of its own, as in ["pat", "bad"].')
         words = [word.value for word in entry["inputs"].each() if isinstance(word.value, str)]
         # One input has one name, even if it is written both with slashes and without.
         named = [*(input for input, _ in self._typed), *words]
-        self._names = {bare(composed(input)): composed(input) for input in reversed(named)}
+        self._names = {bare(input): composed(input) for input in reversed(named)}
         for input in (input for input, _ in self._typed if self._names[bare(input)] != input):
             entry["candidates"][input].fail("this input is listed twice; join its candidates.")
         words += [form for pair in self._typed for form in pair]
@@ -72,13 +74,13 @@ class Theory:
         with entry.blamed():
             self.inventory = inventory_of(entry, map(bare, words))
         self.constraints = tuple(definitions(entry, self.inventory))
-        self.gen = gen_of(entry["gen"], self.inventory, self.constraints)
+        self.gen = gen_of(entry["gen"], self.inventory)
         self.spelling = spelling_of(entry["gen"], self.inventory, self.gen.prosody)
 
     @classmethod
     def from_text(cls, text: str, source: str = "") -> Self:
         """Return the theory in the text of a theory file. `source` names it in messages."""
-        return cls(Entry.parsed(text, source))
+        return cls(TheoryEntry.parsed(text, source))
 
     def replacing(self, **keys: Any) -> Self:
         """Return a copy with other values for these keys, such as other `inputs`."""
@@ -125,7 +127,7 @@ class Theory:
 
     def batches(
         self, deciding: Sequence[Definition] | None = None, only: Sequence[str] = ()
-    ) -> list[Batch]:
+    ) -> list[Candidates]:
         """Return the candidates of the theory's inputs, or `only` of these words."""
         typed = {self._name(input) for input, _ in self._typed}
         if only:
@@ -176,9 +178,9 @@ class Theory:
         """An input is called as it was first typed, unless it is a row of syllables."""
         if self.spelling.syllabic:
             return self.spelling.input(input_word(input, self.inventory))
-        return self._names.get(bare(composed(input)), composed(input))
+        return self._names.get(bare(input), composed(input))
 
-    def _from_typed(self, pairs: Sequence[Pair]) -> Batch:
+    def _from_typed(self, pairs: Sequence[Pair]) -> Candidates:
         typed = Typed(pairs, self.inventory, self.gen, self.constraints)
         with self._entry["candidates"].blamed():
             batch = typed.through_gen(self.spelling)

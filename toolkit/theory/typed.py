@@ -11,11 +11,12 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROW, ARROWS, Grammar
+from otk.model.letters import BOUNDARIES
 from otk.theory.alignment import Aligner
-from otk.theory.candidates import Batch
+from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
-from otk.theory.inventory import BOUNDARIES, PROSODY, Inventory
+from otk.theory.inventory import PROSODY, Inventory
 from otk.theory.lattice import Lattice
 from otk.theory.reader import Reader, bare, input_word
 from otk.theory.spelling import Spelling
@@ -70,7 +71,7 @@ class Typed:
             reader.syllabic and not reader.nuclei, reader.dotted, stray="⟨" in self.shown
         )
 
-    def as_they_are(self) -> Batch:
+    def as_they_are(self) -> Candidates:
         """Return a row for each pair that can be read. This is for the candidates of a table."""
         readings = [self._readings(pair, self.reader) for pair in self.pairs]
         flat = [row for own in readings for row in own]
@@ -78,7 +79,7 @@ class Typed:
         chosen = self._chosen(readings, rows, [1] * len(flat))
         return self._batch(rows, chosen)
 
-    def through_gen(self, spelling: Spelling) -> Batch:
+    def through_gen(self, spelling: Spelling) -> Candidates:
         """Leave out what `never` bans. If no candidate shows prosody, GEN gives every parse."""
         parse = bool(self.gen.prosody and not self.shown)
         reader = Reader(self.inventory, names=self.reader.names) if parse else self.reader
@@ -88,7 +89,7 @@ class Typed:
         readings = [self._readings(pair, reader) for pair in self.pairs]
         flat = [row for own in readings for row in own]
         if parse and flat:
-            lattice = Lattice(replace(self.gen, insert=(), any_order=True))
+            lattice = Lattice(replace(self.gen, insert=(), delete=()))
             rows, sizes = lattice.rows(lattice.roots([(unit,) for unit in row] for row in flat))
         else:
             rows = Rows.of(flat)
@@ -146,11 +147,11 @@ class Typed:
             f"spell out the one you mean, such as {spelled}."
         )
 
-    def _batch(self, rows: Rows, chosen: list[range]) -> Batch:
+    def _batch(self, rows: Rows, chosen: list[range]) -> Candidates:
         self.lost = [pair for pair, own in zip(self.pairs, chosen, strict=True) if not own]
         kept = [(k, row) for k, own in enumerate(chosen) for row in own]
         runs = [(i, len(list(run))) for i, run in groupby(self.pairs[k][0] for k, _ in kept)]
-        return Batch(
+        return Candidates(
             [input for input, _ in runs],
             [size for _, size in runs],
             [self.pairs[k][1] for k, _ in kept],
@@ -158,7 +159,7 @@ class Typed:
             self.spelling,
         )
 
-    def _plain_names(self, batch: Batch) -> list[str]:
+    def _plain_names(self, batch: Candidates) -> list[str]:
         """Call a spelled-out candidate by its form, and add the alignment where two share one."""
         typed = batch.pairs
         plain = [

@@ -33,14 +33,14 @@ class Unit(NamedTuple):
 
 
 Row = tuple[Unit, ...]
-NOTHING = Unit("", "")
+PADDING = Unit("", "")
 
 
 @dataclass(frozen=True)
 class Rows:
     """Many candidates, as a (candidates, places) `table` of positions in `units`.
 
-    The first unit is `NOTHING`, which pads the shorter rows.
+    The first unit is `PADDING`, which fills the shorter rows.
     """
 
     units: tuple[Unit, ...]
@@ -48,7 +48,7 @@ class Rows:
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> Self:
-        numbers = {NOTHING: 0}
+        numbers = {PADDING: 0}
         table = np.zeros((len(rows), max([1, *map(len, rows)])), np.int32)
         for line, row in zip(table, rows, strict=True):
             line[: len(row)] = [numbers.setdefault(unit, len(numbers)) for unit in row]

@@ -4,7 +4,7 @@ import paka
 import pytest
 
 import otk
-from otk.model.lexicon import Morpheme, letters
+from otk.model.lexicon import Morpheme, segments
 from otk.model.segmentation import cuts
 
 DEVOICING = """
@@ -208,7 +208,9 @@ def test_forms_that_combine_freely_are_independent_features(forms, shape):
 
 
 def test_an_input_is_cut_where_its_form_is():
-    assert letters("ˈpaːtʰa:") == ["ˈp", "aː", "tʰ", "a:"]
+    assert segments("ˈpaːtʰa:") == ["ˈp", "aː", "tʰ", "a:"]
+    assert segments("t͡sa55") == ["t͡s", "a55"]
+    assert Morpheme.among("x", ["ta", "t͡sa", "taː", "t͡saː"]).shape == (2, 2)
     assert cuts("pa:kA", ["pA", "ka"]) == {("pa:", "kA")}
     assert cuts("|p+aka|", ["pa", "ka"]) == {("p", "aka")}
     assert cuts("atta", ["a", "ta"]) == {("a", "tta"), ("at", "ta")}

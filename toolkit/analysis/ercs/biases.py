@@ -14,13 +14,20 @@ import numpy as np
 
 from otk.analysis.limits import BCD_STEPS, LimitReached
 from otk.analysis.questions import Method
+from otk.errors import OtkError
 from otk.model.bits import Bools, bits, bitsets, flags, members, union
 from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import named
 from otk.notation import symbols
+from otk.results import listed
 
-_FAITHFUL_NAME = re.compile(r"(?i:ide|id\(|fai|max|dep|map|\*ma)|F:")  # OTSoft's rule
+_FAITHFUL_NAME = re.compile(r"(?i:ident|id\(|faith|max|dep|\*?map)|F:")
+# What else OTSoft takes for faithfulness, and words of its kind anywhere in a name.
+_DOUBTFUL_NAME = re.compile(
+    r"^(?i:ide|fai|\*ma)|(?<![A-Z*])(IO|OO|BR)(?![A-Za-z])|(?:(?<![A-Za-z])|(?=[A-Z]))"
+    r"(?i:id(?![a-z])|ident|faith|max|dep|anchor|linear|contig|uniform|integr|parse|fill|preserv)"
+)
 _WHOLE_SET = 50  # what a set that frees something counts for, since it must then be scored
 
 
@@ -47,6 +54,27 @@ class Bias:
             for c, (name, known) in enumerate(zip(grammar.names, stated, strict=True))
             if (_FAITHFUL_NAME.match(symbols(name)) if known is None else known)
         ]
+        if doubtful := [
+            name
+            for c, name in enumerate(grammar.names)
+            if stated[c] is None and c not in self.faithful and _DOUBTFUL_NAME.search(symbols(name))
+        ]:
+            every = ",".join([*(grammar.names[c] for c in self.faithful), *doubtful])
+            raise OtkError(
+                f"cannot tell whether to take {listed(doubtful)} for faithfulness; name all the "
+                f'constraints of that kind, as in --faithfulness "{every}".'
+            )
+
+    def __str__(self) -> str:
+        """Say which method is used, and what it takes for faithfulness."""
+        names = ", ".join(self.grammar.names[c] for c in self.faithful)
+        which = f"{names}. The rest are markedness" if names else "none, so there is no bias"
+        remedy = " To correct that, use --faithfulness." * ("guess" in self.source)
+        method = "Biased" if self.method == Method.BCD else "Low Faithfulness"
+        return (
+            f"Ranked by {method} Constraint Demotion.\n"
+            f"Faithfulness, {self.source}: {which}.{remedy}"
+        )
 
     def hierarchy(self, rows: Floats, pairs: int) -> Hierarchy:
         """Rank for comparisons, of which the first are `pairs` and the rest fixed rankings."""

@@ -40,7 +40,7 @@ class Node(Generic[State]):
     blame: int = 0
 
 
-class Search(ABC, Generic[State]):
+class Backtracking(ABC, Generic[State]):
     viable: int  # the profiles that are not plainly hopeless
 
     def __init__(self, problem: Problem, clock: Clock) -> None:

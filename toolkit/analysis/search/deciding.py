@@ -6,14 +6,14 @@ from typing import Any
 
 from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.questions import Question, Space
-from otk.analysis.search.backtracking import Search
+from otk.analysis.search.backtracking import Backtracking
 from otk.analysis.search.ot import RankingSearch
 from otk.analysis.search.problem import Problem
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 
 
-def searcher(problem: Problem, clock: Clock) -> Search[Any]:
+def searcher(problem: Problem, clock: Clock) -> Backtracking[Any]:
     if problem.space == Space.RANKINGS:
         return RankingSearch(problem, clock)
     from otk.analysis.search.hg import WeightSearch

@@ -11,7 +11,7 @@ import numpy as np
 from otk.analysis.ercs.weights import SLACK, weigh
 from otk.analysis.limits import Clock
 from otk.analysis.questions import Space
-from otk.analysis.search.backtracking import Node, Search
+from otk.analysis.search.backtracking import Backtracking, Node
 from otk.analysis.search.problem import Problem
 from otk.model.bits import Bools, bits, flags, members
 from otk.model.grammar import Floats, Ints
@@ -25,7 +25,7 @@ class Program(NamedTuple):
     weights: Floats | None
 
 
-class WeightSearch(Search[Program]):
+class WeightSearch(Backtracking[Program]):
     def __init__(self, problem: Problem, clock: Clock) -> None:
         super().__init__(problem, clock)
         self.signed = signed = problem.space == Space.SIGNED

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from otk.analysis.limits import Clock
-from otk.analysis.search.backtracking import Node, Search
+from otk.analysis.search.backtracking import Backtracking, Node
 from otk.analysis.search.problem import Problem
 from otk.model.bits import bits, members, union
 
@@ -25,7 +25,7 @@ class Top(NamedTuple):
     threats: dict[int, tuple[int, list[int]]]
 
 
-class RankingSearch(Search[Top]):
+class RankingSearch(Backtracking[Top]):
     """`also` are (higher, lower) rankings to obey beside the grammar's fixed ones."""
 
     def __init__(self, problem: Problem, clock: Clock, also: Iterable[tuple[int, int]] = ()):
@@ -80,9 +80,7 @@ class RankingSearch(Search[Top]):
             spared = live & ~harmed[c]
             if lost := [of_word[w] & ~harmed[c] for w in words[c] if not of_word[w] & spared]:
                 fresh = self.viable & ~node.blame
-                node.blame |= min(((profiles & fresh).bit_count(), profiles) for profiles in lost)[
-                    1
-                ]
+                node.blame |= min(lost, key=lambda each: ((each & fresh).bit_count(), each))
             else:
                 node.cuts.append(harmed[c])
         # A constraint that harms many profiles and yet no word is unlikely to do so by chance.

@@ -19,7 +19,7 @@ from otk.model.bits import members
 from otk.model.ercs import Ercs
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
-from otk.model.values import A_PRIORI_GAP, STRATUM_GAP
+from otk.model.values import A_PRIORI_GAP, STRATUM_GAP, fixed_gaps
 
 TOP = 100.0  # the value of the first stratum
 
@@ -76,16 +76,15 @@ class Analysis:
     def rankings(self) -> Floats:
         """Each constraint's value, in the grammar's order, with fixed rankings kept apart."""
         grammar = self.problem.grammar
-        apart = grammar.a_priori if self.asked.gap is None else grammar.fixed_rankings
-        gap = A_PRIORI_GAP if self.asked.gap is None else self.asked.gap
+        apart = fixed_gaps(grammar, True, self.asked.gap, A_PRIORI_GAP)
         if self.framework == Framework.HG:
             from otk.analysis.ercs.weights import small_weights
 
             values = small_weights(self.comparisons.rows, self.problem.space == Space.SIGNED)
-            return values * max([1, *(ceil(gap / (values[a] - values[b])) for a, b in apart)])
+            return values * max([1, *(ceil(gap / (values[a] - values[b])) for a, b, gap in apart)])
         values, value = np.zeros(len(grammar.names)), TOP
         for stratum in self.hierarchy.strata:
-            value = min([value, *(values[high] - gap for high, low in apart if low in stratum)])
+            value = min([value, *(values[a] - gap for a, b, gap in apart if b in stratum)])
             values[stratum], value = value, value - STRATUM_GAP
         return values
 

@@ -13,7 +13,7 @@ import numpy as np
 from otk.analysis.ercs.comparisons import Comparison, compared
 from otk.analysis.ercs.contradictions import least_contradiction
 from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.search.backtracking import Search
+from otk.analysis.search.backtracking import Backtracking
 from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
 from otk.model.bits import members, union
@@ -22,7 +22,7 @@ from otk.model.language import Word
 _CASES = 50  # combinations of parses that are refuted one by one
 
 
-class Reason(StrEnum):
+class Obstacle(StrEnum):
     IDENTICAL = "identical candidates"
     BOUNDED = "harmonically bounded"
     VARIATION = "variation"
@@ -31,13 +31,13 @@ class Reason(StrEnum):
 
 
 _EXPLANATIONS = {
-    Reason.IDENTICAL: "Another candidate has the same marks as this form, so at best they tie; "
+    Obstacle.IDENTICAL: "Another candidate has the same marks as this form, so at best they tie; "
     "add a constraint that tells them apart.",
-    Reason.BOUNDED: "This form is harmonically bounded: some rival always beats it.",
-    Reason.VARIATION: "One input has several outputs, and a grammar without noise gives it one; "
+    Obstacle.BOUNDED: "This form is harmonically bounded: some rival always beats it.",
+    Obstacle.VARIATION: "One input has several outputs, and a grammar without noise gives it one; "
     "model the variation with otk learn or otk fit.",
-    Reason.FIXED: "The data contradict the fixed rankings.",
-    Reason.CONTRADICTION: "These forms make contradictory demands.",
+    Obstacle.FIXED: "The data contradict the fixed rankings.",
+    Obstacle.CONTRADICTION: "These forms make contradictory demands.",
 }
 
 
@@ -50,7 +50,7 @@ class Conflict:
     """
 
     words: tuple[Word, ...]
-    reason: Reason
+    reason: Obstacle
     comparisons: tuple[Comparison, ...]
     minimal: bool
     complete: bool
@@ -79,22 +79,22 @@ def conflict(problem: Problem, clock: Clock) -> Conflict:
         minimal = True
     guilty = tuple(problem.words[word] for word in words)
     if _is_variation(guilty):
-        return Conflict(guilty, Reason.VARIATION, (), minimal, True)
+        return Conflict(guilty, Obstacle.VARIATION, (), minimal, True)
     # With other words in the conflict, parses that lose even alone are beside the point.
     relevant = search.viable if len(words) > 1 else (1 << len(problem.profiles)) - 1
     choices = [list(members(problem.of_word[word] & relevant)) for word in words]
     cases = islice(product(*choices), _CASES)
     proof = tuple(dict.fromkeys(c for case in cases for c in _refutation(problem, case)))
     if any(comparison.input is None for comparison in proof):
-        reason = Reason.FIXED
+        reason = Obstacle.FIXED
     elif len(words) > 1:
-        reason = Reason.CONTRADICTION
+        reason = Obstacle.CONTRADICTION
     else:
-        reason = Reason.BOUNDED if all(c.differences for c in proof) else Reason.IDENTICAL
+        reason = Obstacle.BOUNDED if all(c.differences for c in proof) else Obstacle.IDENTICAL
     return Conflict(guilty, reason, proof, minimal, prod(map(len, choices)) <= _CASES)
 
 
-def _plain_suspects(search: Search[Any]) -> list[int]:
+def _plain_suspects(search: Backtracking[Any]) -> list[int]:
     """Return a word that is hopeless alone, or else two outputs of one input, if there are any."""
     problem, rivals = search.problem, dict[tuple[int, ...], list[int]]()
     for number, word in enumerate(problem.words):
@@ -115,7 +115,7 @@ def _is_variation(words: Sequence[Word]) -> bool:
     )
 
 
-def _blamed(search: Search[Any], words: list[int]) -> list[int]:
+def _blamed(search: Backtracking[Any], words: list[int]) -> list[int]:
     """Return some of the words that conflict, or none if a grammar generates them all."""
     problem = search.problem
     waived = union(map(problem.waiver, set(range(len(problem.words))).difference(words)))

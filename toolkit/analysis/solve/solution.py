@@ -1,33 +1,31 @@
-"""The answer of `solve`. Whatever goes beyond yes or no is worked out when first asked for."""
+"""The answer of `solve`, in sentences and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from otk.analysis.ercs.arguments import Argument, Claim, beyond, shared, worded
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
-from otk.analysis.given import Given
+from otk.analysis.given import Given, outputs
 from otk.analysis.limits import ANALYSES, Clock, LimitReached
-from otk.analysis.questions import Method, Solving
-from otk.analysis.search.deciding import decide, searcher
-from otk.analysis.search.ot import RankingSearch
+from otk.analysis.questions import Method, Solving, Space
+from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
-from otk.analysis.solve import wording
-from otk.analysis.solve.analyses import Analysis, Parse, described, stratified
-from otk.analysis.solve.conflicts import Conflict, conflict
-from otk.analysis.solve.necessity import Necessity, Sufficient
-from otk.model.bits import members
+from otk.analysis.solve.analyses import Analysis, described
+from otk.analysis.solve.conflicts import Conflict
+from otk.analysis.solve.findings import Findings
 from otk.model.data import Data
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import ARROW, Grammar
 from otk.model.language import match
-from otk.results import Part, Presentable
+from otk.notation import indexed
+from otk.results import Column, Part, Presentable, Table, counted, listed
 
 if TYPE_CHECKING:
     import pandas
+
+_EVIDENCE = "Evidence (winner ~ loser)"
 
 
 def solve(
@@ -45,208 +43,41 @@ def solve(
     return solution
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Solution(Presentable):
+class Solution(Findings, Presentable):
     """Whether a grammar generates the data: if so, one such `grammar`, and if not, the `conflict`.
 
     Each further question may take the `seconds` asked for, and then answers as far as it has got.
     """
 
-    problem: Problem
-    asked: Solving
-    bias: Bias | None
-    first: Analysis | None
-    proposal: Given | None
-
-    @property
-    def solvable(self) -> bool:
-        return self.first is not None
-
-    @property
-    def framework(self) -> Framework:
-        return self.problem.space.framework
-
-    @property
-    def analysis(self) -> Analysis | None:
-        """The analysis that is shown: under bcd or lfcd, the most restrictive of `analyses`."""
-        return self.analyses[0] if self.bias and self.first else self.first
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.problem.grammar.names
-
-    @property
-    def grammar(self) -> Grammar | None:
-        """A grammar that generates the data."""
-        return self.analysis.grammar if self.analysis else None
-
-    @property
-    def values(self) -> dict[str, float]:
-        """Each constraint's value in that grammar, from the highest down."""
-        return self.grammar.values if self.grammar else {}
-
-    @property
-    def strata(self) -> list[list[str]]:
-        return stratified(self.values) if self.framework == Framework.OT else []
-
-    @property
-    def parses(self) -> tuple[Parse, ...]:
-        return self.analysis.parses if self.analysis else ()
-
-    @property
-    def arguments(self) -> tuple[Argument, ...]:
-        """The rankings that those parses need."""
-        return self.analysis.arguments if self.analysis else ()
-
-    @property
-    def conditions(self) -> tuple[Comparison, ...] | None:
-        """The inequalities between weights that those parses need; None if too many to list."""
-        return self.analysis.conditions if self.analysis else ()
-
-    @cached_property
-    def given(self) -> dict[str, Any] | None:
-        """For `initial` or `ranking`: whether it `generates` the data, and else its `failures`."""
-        if self.proposal is None:
-            return None
-        failures = self.proposal.failures(self.problem.words)
-        return self.proposal.to_dict() | {"generates": not failures, "failures": failures}
-
-    @cached_property
-    def untested(self) -> tuple[int, ...]:
-        """The positions of the tableaux for which the data give no winner."""
-        grammar = self.problem.grammar
-        tested = {t for word in self.problem.words for t in word.tableaux}
-        if self.analysis:
-            winning = self.problem.chosen(self.analysis.choice)
-            tested = {grammar.tableau_of(c) for profile in winning for c in profile.parses}
-        return tuple(t for t in range(len(grammar.tableaux)) if t not in tested)
-
-    @property
-    def without_winner(self) -> tuple[str, ...]:
-        """The inputs of those tableaux."""
-        return tuple(self.problem.grammar.tableaux[t].input for t in self.untested)
-
-    @property
-    def faithfulness(self) -> tuple[str, ...] | None:
-        """Under bcd or lfcd, the constraints that were taken for faithfulness."""
-        return tuple(self.names[c] for c in self.bias.faithful) if self.bias else None
-
-    @property
-    def r_measure(self) -> int | None:
-        """Under bcd or lfcd, how often a markedness constraint dominates one of those."""
-        return self.bias.r_measure(self.grammar.rankings) if self.bias and self.grammar else None
-
-    @property
-    def ties(self) -> dict[int, list[list[str]]]:
-        """Under bcd, for a stratum's number from 1, the other sets that would have done as well."""
-        ties = self.analysis.hierarchy.ties if self.bias and self.analysis else {}
-        return {n + 1: [[self.names[c] for c in other] for other in ties[n]] for n in ties}
-
-    @property
-    def analyses(self) -> tuple[Analysis, ...]:
-        """The distinct ways to parse the words that some grammar generates."""
-        return self._listing[0]
-
-    @property
-    def complete(self) -> bool:
-        """Whether `analyses` is known to hold them all."""
-        return self._listing[1]
-
-    @cached_property
-    def required(self) -> tuple[Argument, ...]:
-        """Rankings that hold in every OT grammar for the data, under any analysis, listed or not.
-
-        Every such plain ranking follows from these. With one analysis they are also sufficient.
-        """
-        return worded(self._required, self.names)
-
-    def extra(self, analysis: Analysis) -> tuple[Argument, ...]:
-        """Return the rankings that an analysis needs beyond the required ones."""
-        if self.framework != Framework.OT:
-            return ()
-        claims = beyond(analysis.entailments.claims, self._required, len(self.names))
-        return worded(claims, self.names)
-
-    @cached_property
-    def sufficient(self) -> Sufficient | None:
-        """The smallest `sets` of constraints that generate the data; None if not decided."""
-        with suppress(LimitReached):
-            return self._necessity.sufficient() if self._necessity else None
-        return None
-
-    @property
-    def unneeded(self) -> tuple[str, ...] | None:
-        """The constraints of which any one could be deleted; None if not decided."""
-        return self._spare[0]
-
-    @property
-    def unneeded_together(self) -> bool | None:
-        """Whether all of those could be deleted at once."""
-        return self._spare[1]
-
-    @cached_property
-    def conflict(self) -> Conflict | None:
-        """If there is no grammar, a few words that show why."""
-        return None if self.solvable else conflict(self.problem, Clock(self.asked.seconds))
-
-    @cached_property
-    def _listing(self) -> tuple[tuple[Analysis, ...], bool]:
-        if self.first is None or not self.problem.ambiguous:
-            return (self.first,) if self.first else (), True
-        found, complete = [self.first], False
-        with suppress(LimitReached):
-            search = searcher(self.problem, Clock(self.asked.seconds))
-            for choice in search.solutions(self.first.choice):
-                if len(found) == (self.asked.analyses or ANALYSES):
-                    break
-                found.append(replace(self.first, choice=choice))
-            else:
-                complete = True
-        if bias := self.bias:
-            found.sort(key=lambda analysis: -bias.r_measure(analysis.rankings))
-        return tuple(found), complete
-
-    @cached_property
-    def _required(self) -> list[Claim]:
-        if self.analysis is None or self.framework != Framework.OT:
-            return []
-        known = [analysis.entailments for analysis in self.analyses]
-        if self.complete:
-            return shared(known)
-        # An analysis that is not listed might escape a claim, so look for one that does.
-        clock, proven = Clock(self.asked.seconds), list[Claim]()
-        with suppress(LimitReached):
-            while doubtful := [claim for claim in shared(known) if claim not in proven]:
-                for above, low in doubtful:
-                    if all(analysis.below(above) >> low & 1 for analysis in known):
-                        denial = [(low, high) for high in members(above)]
-                        search = RankingSearch(self.problem, clock, denial)
-                        if choice := search.find(search.viable).found:
-                            known.append(replace(self.analysis, choice=choice).entailments)
-                        else:
-                            proven.append((above, low))
-            return shared(known)
-        return proven
-
-    @cached_property
-    def _necessity(self) -> Necessity | None:
-        # Without a constraint, a candidate that was pruned might tie with the winner.
-        if self.analysis is None or self.problem.grammar.pruned:
-            return None
-        return Necessity(self.analysis, self.asked.seconds)
-
-    @cached_property
-    def _spare(self) -> tuple[tuple[str, ...] | None, bool | None]:
-        names = None if self.solvable else tuple[str, ...]()
-        if necessity := self._necessity:
-            with suppress(LimitReached):
-                spare = necessity.unneeded()
-                names = tuple(self.names[c] for c in members(spare))
-                return names, necessity.suffice(necessity.every ^ spare, Clock(self.asked.seconds))
-        return names, None
-
     def parts(self) -> Iterator[Part]:
-        return wording.parts(self)
+        space, words = self.problem.space, counted(len(self.problem.words), "word")
+        if self.conflict:
+            yield f"Not solvable: no {space} generates these data.{_untested(self)}"
+            yield from _conflict(self.conflict, space)
+            yield from _given(self)
+            return
+        assert self.analysis
+        verdict = f"Solvable: this {space} generates {words}.{_signs(self)}{_untested(self)}"
+        yield f"{verdict}\n{self.bias}" if self.bias else verdict  # shown with any table
+        yield from _grammar(self)
+        yield from _given(self)
+        yield from _evidence(self.analysis)
+        yield from _sufficient(self)
+        if self.untested:
+            found = self.analysis.grammar
+            rows = (
+                (
+                    found.tableaux[t].input,
+                    " or ".join(found.candidates[c] for c in outputs(found, t)),
+                )
+                for t in self.untested
+            )
+            title = "What this grammar does with the inputs that have no winner:"
+            yield Table("predictions", title, ["Input", "Output"], rows, detail=True)
+        if self.asked.analyses:
+            yield from _analyses(self)
+        elif self.problem.ambiguous and not self.bias:
+            yield f"Other parses may work too; to find out, add --analyses {ANALYSES}."
 
     def to_dict(self) -> dict[str, Any]:
         """Return the answer and its explanation, and the other analyses if they were asked for."""
@@ -302,3 +133,156 @@ class Solution(Presentable):
     def __repr__(self) -> str:
         found = described(self.values, self.framework) if self.solvable else "no grammar exists"
         return f"<Solution ({self.framework}): {found}>"
+
+
+def _signs(solution: Solution) -> str:
+    if not solution.asked.negative:
+        return ""
+    if negative := [name for name, weight in solution.values.items() if weight < 0]:
+        return f" Negative weights, which reward marks: {listed(negative, 10)}."
+    return " No weight is negative."
+
+
+def _untested(solution: Solution) -> str:
+    if not (inputs := solution.without_winner):
+        return ""
+    share = f"{len(inputs):,} of the {len(solution.problem.grammar.tableaux):,} tableaux"
+    return f"\nNo winner is given, and so none was checked, for {share}: {listed(inputs, 10)}."
+
+
+def _given(solution: Solution) -> Iterator[Part]:
+    if not (solution.proposal and solution.given):
+        return
+    failures, words = solution.given["failures"], counted(len(solution.problem.words), "word")
+    verdict = f"fails on {len(failures):,} of {words}" if failures else "generates the data"
+    caveats = solution.proposal.caveats()
+    yield " ".join([f"The {solution.proposal.noun} that you gave {verdict}.", *caveats])
+    if failures:
+        rows = [(each["input"], each["output"], " or ".join(each["rivals"])) for each in failures]
+        yield Table("failures", "", ["Input", "Output", "Can lose to"], rows)
+
+
+def _conflict(conflict: Conflict, space: Space) -> Iterator[Part]:
+    rows = [(word.input, word.output) for word in conflict.words]
+    yield Table("conflict", "", ["Input", "Output"], rows)
+    fewer = " Fewer of them may conflict too; raise --seconds to find out."
+    yield conflict.explanation + fewer * (not conflict.minimal)
+    if conflict.comparisons:
+        yield _conditions(conflict.comparisons, space)
+    if not conflict.complete:
+        yield "The words have more parses than are shown, and those fail too."
+
+
+def _conditions(comparisons: Iterable[Comparison], space: Space) -> Table:
+    rows = [(comparison.demand(space), _printed(comparison)) for comparison in comparisons]
+    return Table("conditions", "", ["Condition", _EVIDENCE], rows)
+
+
+def _grammar(solution: Solution) -> Iterator[Part]:
+    if solution.strata:
+        rows = enumerate(map(", ".join, solution.strata), 1)
+        yield Table("ranking", "", [Column("Stratum", "d"), "Constraints"], rows)
+    else:
+        yield Table("weights", "", ["Constraint", Column("Weight", ".0f")], solution.values.items())
+    if not solution.bias:
+        return
+    lines = []
+    for number, others in solution.ties.items():
+        sets = listed((f"{{{', '.join(names)}}}" for names in others), 3)
+        lines.append(f"Stratum {number} was a tie: {sets} would free as much markedness.")
+    if solution.problem.ambiguous and (len(solution.analyses) > 1 or not solution.complete):
+        found = counted(len(solution.analyses), "analysis", "analyses")
+        rest = "" if solution.complete else " tried; for more, raise --analyses"
+        lines.append(f"These parses give the most restrictive ranking of the {found}{rest}.")
+    if lines:
+        yield "\n".join(lines)
+
+
+def _evidence(analysis: Analysis) -> Iterator[Part]:
+    if hidden := [parse for parse in analysis.parses if parse.parse != parse.output]:
+        rows = [(input, form, parse.removeprefix(form + ARROW)) for input, form, parse in hidden]
+        yield Table("parses", "", ["Input", "Output", "Assumed parse"], rows)
+    slow = analysis.problem.space == Space.RANKINGS and analysis.entailments.laborious
+    if slow:
+        yield "The ranking arguments take a while to work out; to see them, add --show arguments."
+    if slow or analysis.arguments:
+        yield Table("arguments", "", ["Ranking argument", _EVIDENCE], _arguments(analysis), slow)
+    elif analysis.conditions:
+        yield _conditions(analysis.conditions, analysis.problem.space)
+    elif analysis.conditions is None:
+        yield "The conditions on the weights are too many to list."
+    else:
+        yield f"Every {analysis.problem.space} does as well."
+
+
+def _arguments(analysis: Analysis) -> Iterator[tuple[str | None, str]]:
+    for argument in analysis.arguments:
+        for n, pair in enumerate(argument.evidence):
+            yield None if n else str(argument), _printed(pair)
+
+
+def _printed(pair: Comparison) -> str:
+    if pair.input and pair.winner and pair.loser:
+        input, (winner, loser) = indexed(pair.input, [pair.winner, pair.loser])
+        pair = replace(pair, input=input, winner=winner, loser=loser)
+    return str(pair)
+
+
+def _sufficient(solution: Solution) -> Iterator[Part]:
+    if solution.problem.grammar.pruned:
+        yield "GEN is infinite; to learn whether a constraint is needed, use --without NAME."
+        return
+    if solution.sufficient is None:
+        yield "Which constraints are needed was not decided in time; raise --seconds."
+        return
+    (first, *others), smallest, complete = solution.sufficient
+    left = [name for name in solution.names if name not in first]
+    if not (left and first):
+        yield "Every constraint is needed." if first else "No constraint is needed."
+        return
+    kind = "A smallest sufficient set" if smallest else "A sufficient set"
+    parses = ", perhaps with other parses" if solution.problem.ambiguous else ""
+    lines = [f"{kind} of constraints{parses}: {', '.join(first)}."]
+    lines.append(f"It does without {', '.join(left)}.")
+    if not smallest:
+        lines.append("None of it can go, but another set may be smaller; raise --seconds to look.")
+    elif not (others or complete):
+        lines.append("Other sets may suffice too; raise --seconds to look.")
+    yield "\n".join(lines)
+    if others:
+        title = f"Each of these suffices instead{'' if complete else ', and there may be more'}:"
+        rows = [(len(names), ", ".join(names)) for names in others]
+        yield Table("alternatives", title, [Column("Size", "d"), "Constraints"], rows)
+
+
+def _analyses(solution: Solution) -> Iterator[Part]:
+    first, *others = solution.analyses
+    if solution.complete and not others:
+        yield "No other choice of parses works."
+        return
+    number = counted(len(solution.analyses), "analysis", "analyses")
+    lines = [f"The parses above are one of {'' if solution.complete else 'at least '}{number}."]
+    if solution.strata and not solution.required:
+        lines.append(f"No ranking is {'' if solution.complete else 'known to be '}common to all.")
+    yield "\n".join(lines)
+    if solution.required:
+        common = [[str(argument)] for argument in solution.required]
+        yield Table("required", "", ["Required by all of them"], common)
+    rows = [
+        (
+            n,
+            described(each.grammar.values, each.framework),
+            "; ".join(map(str, solution.extra(each))),
+        )
+        for n, each in enumerate(solution.analyses, 1)
+    ]
+    columns = [Column("Analysis", "d"), Column("Grammar"), Column("Also needs")]
+    width = 3 if solution.strata else 2
+    yield Table("analyses", "", columns[:width], [row[:width] for row in rows])
+    changes = [
+        (n, parse.input, parse.parse)
+        for n, each in enumerate(others, 2)
+        for parse, usual in zip(each.parses, first.parses, strict=True)
+        if parse != usual
+    ]
+    yield Table("differences", "", [columns[0], "Input", "Other parse"], changes)

@@ -8,11 +8,10 @@ from otk.analysis.limits import LimitReached
 from otk.analysis.questions import Solving, Space
 from otk.analysis.solve.analyses import described, stratified
 from otk.analysis.solve.solution import solve
-from otk.analysis.solve.wording import classification, some
 from otk.errors import OtkError
 from otk.model.data import Data
 from otk.model.grammar import Grammar
-from otk.results import Column, Part, Presentable, Table, counted
+from otk.results import Column, Part, Presentable, Table, counted, listed
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,13 @@ class Solvability(Presentable):
         total = counted(len(self.languages), "language")
         lines = [f"Some {self.space} generates {len(self.names()):,} of {total}."]
         if failing := self.names(False):
-            lines.append(f"Not solvable: {some(failing)}.")
+            lines.append(f"Not solvable: {listed(failing, 10)}.")
         if undecided := self.names(None):
-            lines.append(f"Not decided within the limits: {some(undecided)}.")
+            lines.append(f"Not decided within the limits: {listed(undecided, 10)}.")
         if partial := [answer.name for answer in self.languages if answer.without_winner]:
-            lines.append(f"Some tableaux have no winner, and were not checked, in {some(partial)}.")
+            lines.append(
+                f"Some tableaux have no winner, and were not checked, in {listed(partial, 10)}."
+            )
         if tried := [answer.given for answer in self.languages if answer.given is not None]:
             lines.append(f"The values that you gave generate {sum(tried):,} of them.")
         yield "\n".join([*lines, *self.notes])
@@ -105,7 +106,7 @@ def solve_each(
     for name, grammar, data in languages:
         try:
             solution = solve(grammar, data, asked, valued)
-            why, listed = solution.conflict, bool(asked.analyses)
+            why, counting = solution.conflict, bool(asked.analyses)
             answer = Answer(
                 name,
                 solution.solvable,
@@ -114,12 +115,12 @@ def solve_each(
                 solution.values or None,
                 why.reason if why else None,
                 [word.output for word in why.words] if why else [],
-                len(solution.analyses) if listed else None,
-                solution.complete if listed else None,
+                len(solution.analyses) if counting else None,
+                solution.complete if counting else None,
                 solution.given["generates"] if solution.given else None,
             )
             notes.update(solution.proposal.caveats() if solution.proposal else ())
-            notes.update([classification(solution.bias)] if solution.bias else [])
+            notes.update([str(solution.bias)] if solution.bias else [])
         except LimitReached as limit:
             answer = Answer(name, None, reason=limit.cause)
         answers.append(answer)

@@ -1,5 +1,6 @@
 """The languages of a typology, and what is known of each."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,16 +14,18 @@ from otk.analysis.given import Given, outputs
 from otk.analysis.limits import LimitReached
 from otk.analysis.questions import Listing
 from otk.analysis.solve.analyses import described, stratified
-from otk.analysis.typology import implications, wording
+from otk.analysis.typology import implications
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints, overt_form
-from otk.results import Part, Presentable, tables_in
+from otk.notation import indexed
+from otk.results import Column, Part, Presentable, Table, counted, listed, tables_in
 
 if TYPE_CHECKING:
     import pandas
 
 TIE = " ~ "  # between candidates with the same marks, which win together
+_RANKINGS = Column("Rankings", ",")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -202,7 +205,40 @@ class Typology(Presentable):
         return dict(zip(names, rows, strict=True))
 
     def parts(self) -> Iterator[Part]:
-        return wording.parts(self)
+        yield "\n".join(_summary(self))
+        if self.proposal and self.given:
+            names, undecided = self.given["languages"], self.given["undecided"]
+            named = "one of " * (len(names) > 1) + listed(names, 10) or "none of these languages"
+            lines = [f"The {self.proposal.noun} that you gave yields {named}."]
+            lines += [f"It leaves the winner open for {listed(undecided, 10)}."] * bool(undecided)
+            yield " ".join([*lines, *self.proposal.caveats()])
+        languages, aside = self.languages, self.asked.t_order
+        if aside:
+            title = f"The t-order has {counted(len(self.t_order), 'implication')}."
+            header = ["If this input", "has this output", "then this input", "has that output"]
+            yield Table("t-order", title, header, self.t_order)
+        titles = ["Language", "Overt"][: 1 + self.hides_structure]
+        inputs, printed = _printed(self)
+        grid = (
+            (
+                *(each.name, each.overt)[: len(titles)],
+                each.rankings,
+                *map(dict.get, printed, each.outputs),
+            )
+            for each in languages
+        )
+        yield Table("grid", "", [*titles, _RANKINGS, *inputs], grid, detail=aside)
+        grammars = ((each.name, described(each.values, self.framework)) for each in languages)
+        yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)
+        winners = (
+            (each.name, *pair)
+            for each in languages
+            for pair in zip(self.inputs, each.outputs, strict=True)
+        )
+        yield Table("winners", "", ["Language", "Input", "Winner"], winners, detail=True)
+        title = "The share of all rankings that generate each language, as a learner hears it:"
+        columns = [Column("Language"), Column("Analyses", ","), _RANKINGS, Column("Share", ".4%")]
+        yield Table("volumes", title, columns, lambda: _volumes(self), detail=True)
 
     def to_dict(self) -> dict[str, Any]:
         is_ot = self.framework == Framework.OT
@@ -252,3 +288,45 @@ class Typology(Presentable):
 
 def _names(stem: str, count: int) -> list[str]:
     return [f"{stem}{number:0{len(str(count))}}" for number in range(1, count + 1)]
+
+
+def _printed(typology: Typology) -> tuple[list[str], list[dict[str, str]]]:
+    """Return each input as a journal prints it, and the same for each of its winners."""
+    inputs, printed = [], []
+    columns = zip(*(each.outputs for each in typology.languages), strict=True)
+    for input, column in zip(typology.inputs, columns, strict=False):
+        tied = {label: label.split(TIE) for label in set(column)}
+        forms = list({form for own in tied.values() for form in own})
+        shown, texts = indexed(input, forms)
+        text = dict(zip(forms, texts, strict=True))
+        inputs.append(shown)
+        printed.append({label: TIE.join(text[f] for f in own) for label, own in tied.items()})
+    return inputs, printed
+
+
+def _summary(typology: Typology) -> Iterator[str]:
+    total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
+    heard = len({each.overt for each in typology.languages})
+    yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
+    yield _shares(typology)
+    if any(label != typology.grammar.candidates[n] for n, label in typology.labels.items()):
+        yield "Candidates joined by ~ have the same marks, and so win together."
+
+
+def _shares(typology: Typology) -> str:
+    if not typology.volumes:
+        return "Their rankings could not be counted in time; raise --seconds."
+    allowed = " that obey the fixed ones" * bool(typology.grammar.fixed_rankings)
+    rankings = f"{counted(sum(typology.volumes), 'total ranking')}{allowed}"
+    if typology.framework == Framework.OT:
+        return f"They share the {rankings}."
+    return f"Under OT, {sum(map(bool, typology.volumes)):,} of them share the {rankings}."
+
+
+def _volumes(typology: Typology) -> Iterator[tuple[object, ...]]:
+    sizes, rankings = Counter(each.overt for each in typology.languages), Counter[str]()
+    for each in typology.languages:
+        rankings[each.overt] += each.rankings or 0
+    total = rankings.total()
+    for name, number in rankings.most_common():
+        yield name, sizes[name], *((number, number / total) if total else (None, None))

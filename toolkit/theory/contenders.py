@@ -17,7 +17,7 @@ from typing import Any, Self
 from otk.errors import OtkError
 from otk.theory.gen import Gen, Slot
 from otk.theory.matching import Matcher
-from otk.theory.units import NOTHING, Row, Unit, Word
+from otk.theory.units import PADDING, Row, Unit, Word
 
 CAP = "add a cap to [gen], as in max_insertions = 2, which makes the result approximate."
 
@@ -40,7 +40,7 @@ Frontier = dict[Point, list[_Partial]]
 Arrival = tuple[int, Point, _Partial | None, Unit]
 
 
-class Search:
+class ContenderSearch:
     """`constraints` holds the matchers of each. Inputs that begin alike share their work."""
 
     def __init__(self, gen: Gen, constraints: Sequence[Sequence[Matcher]]) -> None:
@@ -63,7 +63,7 @@ class Search:
         self.target, self.piece = target, cache(piece)
         self.prefix: Word = ()
         # A target begins with a separator, which the first piece may lack.
-        starts = [(0, (0, spelled), None, NOTHING) for spelled in {0, len(target[:1])}]
+        starts = [(0, (0, spelled), None, PADDING) for spelled in {0, len(target[:1])}]
         self.frontiers = [self._settle(starts, self.gen.insertions)]  # along the prefix
 
     def contenders(self, word: Word) -> list[Row]:
@@ -81,7 +81,7 @@ class Search:
             self.frontiers.append(self._settle(arrivals, self.gen.insertions))
             self.prefix += (symbol,)
         ends = [
-            (partial.marks + last, (0, 0), partial, NOTHING)
+            (partial.marks + last, (0, 0), partial, PADDING)
             for (state, spelled), partials in self.frontiers[-1].items()
             if spelled == len(self.target) and (last := self._last_marks(state)) is not None
             for partial in partials
@@ -173,7 +173,7 @@ def _rows(winners: list[_Partial]) -> list[Row]:
         for before, unit in partial.steps:
             for look, row in rows[before].items():
                 longer = (look, unit.output, unit.labels) if unit.output else look
-                own.setdefault(longer, row if unit == NOTHING else (*row, unit))
+                own.setdefault(longer, row if unit == PADDING else (*row, unit))
         if len(own) > _MOST_TIES:
             raise OtkError(f"over {_MOST_TIES:,} candidates tie; add a constraint to part them.")
     return [row for winner in winners for row in rows[winner].values()]

@@ -1,0 +1,38 @@
+"""Forms as text: their letters, their boundaries, and the brackets around them."""
+
+import re
+from unicodedata import category, normalize
+
+BOUNDARIES = "-+="  # between morphemes
+BOUNDARY = re.compile(f"[{BOUNDARIES}]")
+TIES = "\u035c\u0361"
+
+
+def composed(text: str) -> str:
+    """Spell an accented letter the same way however it was typed."""
+    return normalize("NFC", text)
+
+
+def decomposed(text: str) -> str:
+    return normalize("NFD", text)
+
+
+def unbracketed(form: str) -> str:
+    """Return a form without the brackets, slashes or bars around it, in which programs differ."""
+    form = composed(form).strip()
+    return form[1:-1] if len(form) > 1 and form[0] + form[-1] in ("[]", "//", "||") else form
+
+
+def letters(text: str, marks: str = "") -> list[str]:
+    """Split text into letters, each with its diacritics and length. A tie makes two letters one.
+
+    Spaces and `marks` take no diacritics.
+    """
+    found: list[str] = []
+    for c in text:
+        modifies = c == ":" or (category(c) in ("Mn", "Lm", "Sk") and c not in "ˈˌ")
+        if found and found[-1].strip(f" {marks}") and (modifies or found[-1][-1] in TIES):
+            found[-1] += c
+        else:
+            found.append(c)
+    return found
