@@ -55,7 +55,9 @@ def _print(parts: Sequence[Part], allowances: Mapping[str, int] | None = None) -
         if part.title:
             say(part.title)
         most = allowances[part.name] if allowances else None
-        rows = part.shown(None if most is None or len(part.rows) <= most + 2 else most)
+        rows = part.shown(most and most + 3)
+        if most and len(rows) > most + 2:
+            del rows[most:]
         header = [column.title for column in part.columns]
         kept = len(header) if most is None else _columns_that_fit([header, *rows])
         sides = "".join("r" if column.style else "l" for column in part.columns)
@@ -74,7 +76,7 @@ def _columns_that_fit(cells: Sequence[Sequence[str]]) -> int:
 
 def _allowances(parts: Sequence[Part]) -> dict[str, int]:
     """Share a screen's rows among the tables, after the main one has had its own."""
-    sizes = {part.name: len(part.rows) for part in parts if isinstance(part, Table)}
+    sizes = {part.name: len(part.shown(SCREEN)) for part in parts if isinstance(part, Table)}
     room = SCREEN - sum(4 if isinstance(part, Table) else 2 + part.count("\n") for part in parts)
     for rows in range(SCREEN, LEAST_ROWS - 1, -1):
         most = {name: rows if place else max(rows, MAIN_ROWS) for place, name in enumerate(sizes)}

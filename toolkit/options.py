@@ -78,6 +78,11 @@ class Options:
         return cls(**given)
 
     @classmethod
+    def among(cls, given: Mapping[str, Any]) -> Self:
+        """Take these options from keyword arguments, and pass over the others."""
+        return cls(**{name: value for name, value in given.items() if name in cls.declared()})
+
+    @classmethod
     def split(cls, given: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
         """Take these options out of keyword arguments, and return the others too."""
         own = {name: value for name, value in given.items() if name in cls.declared()}

@@ -44,12 +44,14 @@ class Table:
 
     `name` is what `--show` calls the table, and `title` says what it holds. A `detail` appears
     only when it is asked for; give its rows as a function, and they cost nothing until then.
+    Rows that are `minor` are saved with the rest, but printed only if the table is asked for.
     """
 
     name: str
     title: str
     columns: tuple[Column, ...]
     detail: bool
+    minor: Callable[[tuple[Any, ...]], bool]
     _rows: Callable[[], Iterable[Iterable[object]]]
 
     def __init__(
@@ -59,9 +61,10 @@ class Table:
         columns: Iterable[Column | str],
         rows: Iterable[Iterable[object]] | Callable[[], Iterable[Iterable[object]]],
         detail: bool = False,
+        minor: Callable[[tuple[Any, ...]], bool] = lambda _: False,
     ) -> None:
         typed = tuple(Column(c) if isinstance(c, str) else c for c in columns)
-        vars(self).update(name=name, title=title, columns=typed, detail=detail)
+        vars(self).update(name=name, title=title, columns=typed, detail=detail, minor=minor)
         vars(self).update(_rows=rows if callable(rows) else lambda: rows)
 
     @cached_property
@@ -69,10 +72,11 @@ class Table:
         return [tuple(row) for row in self._rows()]
 
     def shown(self, most: int | None = None) -> list[list[str]]:
-        """Return the first rows as text."""
+        """Return every row as text, or for a screen at `most` the first that are not minor."""
+        rows = self.rows if most is None else [r for r in self.rows if not self.minor(r)][:most]
         return [
             [column.shown(cell) for column, cell in zip(self.columns, row, strict=True)]
-            for row in self.rows[:most]
+            for row in rows
         ]
 
 

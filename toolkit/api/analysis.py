@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 from otk.analysis.ercs.arguments import Argument
 from otk.analysis.ercs.comparisons import Comparison
@@ -19,8 +19,9 @@ from otk.analysis.typology import contenders, listing
 from otk.analysis.typology.contenders import Bounded, Bounding
 from otk.analysis.typology.implications import Implication
 from otk.analysis.typology.languages import Member, Typology
+from otk.api.keywords import keywords
 from otk.api.languages import gather
-from otk.api.loading import GrammarLike, Reading, Values, load
+from otk.api.loading import GrammarLike, Reading, ReadingKeywords, Values, load
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
@@ -45,6 +46,11 @@ __all__ = [
     "typology",
     "without_bounded",
 ]
+
+
+class BoundedKeywords(ReadingKeywords, total=False):
+    framework: str | None
+    seconds: float
 
 
 @overload
@@ -120,15 +126,11 @@ def typology(grammar: GrammarLike, **options: Any) -> Typology:
     return listing.typology(reading.join(loaded, None)[0], asked, valued)
 
 
-def bounded(grammar: GrammarLike, **options: Any) -> Bounding:
-    """List the candidates that never win, whether one rival bounds them or several together.
-
-    The options are `framework`, `seconds`, and those of every function that reads a grammar.
-    """
-    reading, rest = Reading.split(options)
-    asked = Question.of(rest)
-    loaded, data = reading.load(grammar)
-    return contenders.bounded(replace(loaded, data=data), asked)
+@keywords(Question, Reading)
+def bounded(grammar: GrammarLike, **options: Unpack[BoundedKeywords]) -> Bounding:
+    """List the candidates that never win, whether one rival bounds them or several together."""
+    loaded, data = Reading.among(options).load(grammar)
+    return contenders.bounded(replace(loaded, data=data), Question.among(options))
 
 
 def without_bounded(grammar: GrammarLike, **options: Any) -> Grammar:

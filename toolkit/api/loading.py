@@ -4,13 +4,23 @@ import logging
 from dataclasses import replace
 from typing import Any
 
-from otk.api.reading import DataLike, GrammarLike, Reading
-from otk.api.values import Values
+from otk.api.reading import DataLike, GrammarLike, Reading, ReadingKeywords, Texts
+from otk.api.values import LoadingKeywords, Values
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
-__all__ = ["DataLike", "GrammarLike", "Reading", "Values", "load", "load_to_learn"]
+__all__ = [
+    "DataLike",
+    "GrammarLike",
+    "LoadingKeywords",
+    "Reading",
+    "ReadingKeywords",
+    "Texts",
+    "Values",
+    "load",
+    "load_to_learn",
+]
 
 _log = logging.getLogger("otk")
 
@@ -18,11 +28,10 @@ _log = logging.getLogger("otk")
 def load(
     grammar: GrammarLike, data: DataLike = None, **options: Any
 ) -> tuple[Grammar, Data | None]:
-    """Return a grammar and its data, given the options of `Reading` and `Values`."""
+    """Return a grammar and its data, under those options that `Reading` and `Values` declare."""
     loaded, attested, rest = load_to_learn(grammar, data, **options)
     if (initial := rest.pop("initial")) is not None:
         loaded = loaded.with_values(values.assigned(loaded, initial))
-    Reading.of(rest)  # refuses what is left
     return loaded, attested
 
 

@@ -1,11 +1,11 @@
 """Opening a grammar and joining it with data, under the options that all commands share."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from otk import formats
 from otk.api.lexicons import with_inputs, with_lexicon
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 GrammarLike: TypeAlias = "Grammar | Theory | AnyPath | pandas.DataFrame"
 DataLike: TypeAlias = "Data | Grammar | AnyPath | pandas.DataFrame | None"
+Texts: TypeAlias = str | Iterable[str]
 
 _log = logging.getLogger("otk")
 
@@ -32,6 +33,24 @@ _log = logging.getLogger("otk")
 class Match(Choice):
     WHOLE = "whole"
     SUBSTRING = "substring"
+
+
+class HintKeywords(TypedDict, total=False):
+    ignore: Texts
+    frequency: str | None
+    keep: Texts
+    minus: str | None
+    sheet: str | None
+    encoding: str | None
+    without: Texts
+
+
+class ReadingKeywords(HintKeywords, total=False):
+    match: str
+    words_only: bool
+    apriori: AnyPath | None
+    fixed: Texts
+    lexicon: "AnyPath | Grammar | Mapping[str, Any] | Iterable[Any] | pandas.DataFrame | None"
 
 
 @dataclass(frozen=True)

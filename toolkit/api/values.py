@@ -1,16 +1,25 @@
 """From `--initial` and `--ranking` to the values of a grammar's constraints."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from otk.api.reading import Reading, check_constraints
+from otk.api.reading import Reading, ReadingKeywords, check_constraints
 from otk.errors import OtkError
+from otk.files import AnyPath
 from otk.model import values
 from otk.model.grammar import Grammar
 from otk.options import Options, anything, option, text
+
+Initial: TypeAlias = float | AnyPath | Mapping[str, Any] | Grammar | Sequence[str] | None
+
+
+class LoadingKeywords(ReadingKeywords, total=False):
+    initial: Initial
+    ranking: str | None
 
 
 @dataclass(frozen=True)
