@@ -19,6 +19,7 @@ class Part(StrEnum):
     FAITHFULNESS = "which constraints are faithfulness"
     PRUNED = "the fact that GEN is infinite"
     PAIRS = "the pairwise probabilities"
+    OPEN = "what the fit left open"
     LEXICON = "the lexicon"
     MORPHEMES = "the words' morphemes"
     DATA_MORPHEMES = "the morphemes of the grammar's data"
@@ -48,6 +49,7 @@ def parts_of(content: Grammar | Data | None) -> list[Part]:
         Part.FAITHFULNESS: any(c.faithfulness is not None for c in grammar.constraints),
         Part.PRUNED: grammar.pruned,
         Part.PAIRS: grammar.pairs,
+        Part.OPEN: grammar.open,
         Part.LEXICON: grammar.lexicon,
         Part.DATA_MORPHEMES: parts_of(grammar.data),
     }

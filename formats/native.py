@@ -86,6 +86,7 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
             Morpheme(_typed(m["name"], str), _texts(m["forms"]), m["features"])
             for m in saved["lexicon"]
         ],
+        saved.get("open", ()),
     )
 
 
@@ -142,6 +143,7 @@ def _saved_grammar(grammar: Grammar) -> dict[str, Any]:
         "pruned": grammar.pruned,
         "pairs": grammar.pairs and list(grammar.pairs),
         "lexicon": list(map(asdict, grammar.lexicon)),
+        "open": list(grammar.open),
         "tableaux": [
             {"input": t.input, "candidates": t.candidates, "marks": plain_rows(t.marks)}
             for t in grammar.tableaux

@@ -118,6 +118,9 @@ class Grammar(Displayable):
     Expectation Driven Learning adds two things. `pairs[a][b]` is the probability that constraint
     a dominates b, and the values are then only the likeliest ranking. The `lexicon` supplies the
     inputs of data that name their morphemes.
+
+    A fit adds what it left `open`: directions, each with a number for each constraint, along which
+    the weights could move and fit as well.
     """
 
     constraints: tuple[Constraint, ...]
@@ -132,6 +135,7 @@ class Grammar(Displayable):
     pruned: bool = field(compare=False)
     pairs: tuple[tuple[float, ...], ...] | None
     lexicon: tuple[Morpheme, ...]
+    open: tuple[tuple[float, ...], ...] = field(compare=False)
 
     def __init__(
         self,
@@ -147,6 +151,7 @@ class Grammar(Displayable):
         pruned: bool = False,
         pairs: Iterable[Iterable[float]] | None = None,
         lexicon: Iterable[Morpheme] = (),
+        open: Iterable[Iterable[float]] = (),
     ) -> None:
         fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
@@ -162,6 +167,7 @@ class Grammar(Displayable):
             pruned=pruned,
             pairs=None if pairs is None else tuple(tuple(map(float, row)) for row in pairs),
             lexicon=tuple(lexicon),
+            open=tuple(tuple(map(float, direction)) for direction in open),
         )
         if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)
@@ -185,6 +191,8 @@ class Grammar(Displayable):
         for pair in self.fixed_rankings:
             if not 0 <= min(pair) <= max(pair) < len(self.names):
                 return f"a fixed ranking names a constraint beyond the {len(self.names)} listed."
+        if any(len(d) != len(self.names) or not math.isfinite(sum(d)) for d in self.open):
+            return "each direction that a fit left open needs a number for each constraint."
         return self._cycle(self.fixed_rankings, "the fixed rankings")
 
     def _cycle(self, pairs: Iterable[Sequence[int]], what: str) -> str | None:
@@ -268,7 +276,7 @@ class Grammar(Displayable):
     ) -> Self:
         """Return a copy with new values: by name, or all of them in the order of `names`.
 
-        They take the place of any `pairs`.
+        They take the place of any `pairs`, and leave nothing `open`.
         """
         if hasattr(values, "keys"):  # a mapping, or a pandas series
             given = dict(cast(Mapping[str, float], values))
@@ -284,7 +292,7 @@ class Grammar(Displayable):
         )
         # Nothing that was checked or cached depends on the values, and every run comes here.
         other, chosen = copy.copy(self), Framework.named(framework or self.framework)
-        vars(other).update(constraints=constraints, framework=chosen, pairs=None)
+        vars(other).update(constraints=constraints, framework=chosen, pairs=None, open=())
         return other
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
@@ -311,6 +319,7 @@ class Grammar(Displayable):
             fixed_rankings=among(self.fixed_rankings),
             a_priori=among(self.a_priori),
             pairs=self.pairs and tuple(tuple(self.pairs[a][b] for b in kept) for a in kept),
+            open=tuple(filter(any, (tuple(d[k] for k in kept) for d in self.open))),
         )
 
     def __repr__(self) -> str:
