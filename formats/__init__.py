@@ -11,7 +11,7 @@ from otk.formats import losses
 from otk.formats.hints import Hints
 from otk.formats.praat import objects, suite
 from otk.formats.registry import DEFAULT, READERS, choose
-from otk.formats.source import Reading, Source, blaming
+from otk.formats.source import Contents, Source, blaming
 from otk.formats.tables import apriori
 from otk.formats.tables.grid import collector_paused
 from otk.model.data import Data
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-def recognise(given: "AnyPath | pandas.DataFrame", hints: Hints | None = None) -> Reading:
+def recognise(given: "AnyPath | pandas.DataFrame", hints: Hints | None = None) -> Contents:
     """Return what a file or a data frame holds, and the name of its format."""
     source = Source.open(given, hints)
     with blaming(source.name):

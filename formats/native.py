@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from otk.errors import OtkError
-from otk.formats.source import Reading, Source
+from otk.formats.source import Contents, Source
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data, DataSets, Datum
 from otk.model.grammar import Constraint, Grammar, Tableau
@@ -18,7 +18,7 @@ _DATA_FACTS = {"name": str, "label": str, "listed": bool, "signed": bool}
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     if not re.match(r'\s*\{\s*"[^"\n]*"\s*:', source.text):
         return None
     try:
@@ -32,7 +32,7 @@ def read(source: Source) -> Reading | None:
             )
         data = document["data"] and _data(document["data"], source)
         content = _grammar(document["grammar"], data, source) if document["grammar"] else data
-        return Reading("otk's own format", _typed(content, Grammar, Data))
+        return Contents("otk's own format", _typed(content, Grammar, Data))
     except OtkError:
         raise
     except json.JSONDecodeError as error:

@@ -127,7 +127,7 @@ class Role(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Contents:
     """What a file holds, and its `format` in words. Tableaux carry their frequencies in `.data`."""
 
     format: str
@@ -136,6 +136,6 @@ class Reading:
 
 
 # A reader returns None for a file that is not of its format, and raises if it is but is broken.
-Reader = Callable[[Source], Reading | None]
+Reader = Callable[[Source], Contents | None]
 # A writer returns a whole file, or raises OtkError(cause) if its format cannot hold the content.
 Writer = Callable[[Grammar | Data], bytes]

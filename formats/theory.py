@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from otk.formats.source import Reading, Source
+from otk.formats.source import Contents, Source
 
 if TYPE_CHECKING:
     from otk.theory.theory import Theory
@@ -25,6 +25,6 @@ def theory_in(source: Source) -> "Theory | None":
     return Theory.from_text(source.text, source.name)
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     theory = theory_in(source)
-    return Reading("theory", theory.grammar(source.hints.without)) if theory else None
+    return Contents("theory", theory.grammar(source.hints.without)) if theory else None

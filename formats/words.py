@@ -4,14 +4,14 @@ import re
 
 from otk.errors import OtkError
 from otk.formats.praat.text_writer import encoded
-from otk.formats.source import NOT_TEXT, Reading, Source
+from otk.formats.source import NOT_TEXT, Contents, Source
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar
 
 _DOCUMENT = re.compile(r"(?: [a-z]{1,20}+,?){7}\.(?: |$)|^(?:\{\\rtf|%PDF|<\?xml|<!DOCTYPE|<html)")
 
 
-def read(source: Source) -> Reading:
+def read(source: Source) -> Contents:
     """Read any text as a list. Empty lines and the space around a form are not data."""
     if re.search(r"[\0-\x08\x0e-\x19\x1c-\x1f]", source.text):
         raise source.error(NOT_TEXT)
@@ -31,7 +31,7 @@ def read(source: Source) -> Reading:
             rows.append(Datum(None, form, line=line))
     if not rows:
         raise source.error("is empty.")
-    return Reading("list of forms", Data(rows, source.name, listed=True))
+    return Contents("list of forms", Data(rows, source.name, listed=True))
 
 
 def write(content: Grammar | Data) -> bytes:

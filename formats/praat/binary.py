@@ -8,7 +8,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.formats.praat import objects
-from otk.formats.source import Reading, Source, Tally
+from otk.formats.source import Contents, Source, Tally
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Grammar, Tableau
@@ -17,7 +17,7 @@ MAGIC = b"ooBinaryFile"
 _WIDE = 0xFFFF  # in place of a length: the string is UTF-16
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     if not source.raw.startswith(MAGIC):
         return None
     stream = _Stream(source)
@@ -28,7 +28,7 @@ def read(source: Source) -> Reading | None:
         content = _object(stream, name, version)
     if stream.position < len(source.raw):
         raise stream.damaged(f"{len(source.raw) - stream.position} bytes follow the {name}")
-    return Reading(f"Praat {name} (binary)", content)
+    return Contents(f"Praat {name} (binary)", content)
 
 
 class _Stream:

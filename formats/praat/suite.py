@@ -17,7 +17,7 @@ from otk.errors import OtkError
 from otk.formats.praat import text, text_writer
 from otk.formats.praat.scanner import Scanner
 from otk.formats.praat.text_writer import quoted, real
-from otk.formats.source import Reading, Source
+from otk.formats.source import Contents, Source
 from otk.model.data import Data, Datum, morphemes_in
 from otk.model.grammar import Grammar, Tableau, overt_form
 from otk.model.language import match
@@ -54,7 +54,7 @@ _LARGEST = 2**31 - 1  # of the Suite's numbers
 _log = logging.getLogger("otk")
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     """Read a text file as Praat does, or failing that as the Suite does."""
     try:
         if reading := text.read(source):
@@ -80,7 +80,7 @@ def _is_dialect(content: str) -> bool:
     )
 
 
-def _read_dialect(source: Source) -> Reading | None:
+def _read_dialect(source: Source) -> Contents | None:
     count = _COUNT.search(source.text[:5000])
     if count and count[2].lower() == "constraint" and _ITEM.search(source.text):
         kind, what, rewrite = "OTGrammar", "grammar", _grammar_lines
@@ -104,7 +104,7 @@ def _read_dialect(source: Source) -> Reading | None:
             content,
             rows=tuple(replace(row, morphemes=parts.get(row.line, ())) for row in content.rows),
         )
-    return Reading(f"Hidden Structure Suite {what}", content)
+    return Contents(f"Hidden Structure Suite {what}", content)
 
 
 def _has_pairs(start: str) -> bool:

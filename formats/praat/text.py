@@ -12,7 +12,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.formats.praat import objects
 from otk.formats.praat.scanner import Scanner
-from otk.formats.source import Reading, Source
+from otk.formats.source import Contents, Source
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar, Tableau
@@ -36,7 +36,7 @@ _PLAIN_ROW = re.compile(
 )
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     head = source.text[:2000]
     header = _HEADER.search(head)
     if header is None:
@@ -54,7 +54,7 @@ def read(source: Source) -> Reading | None:
     name, version = _class(scanner, header["title"] or header["old"], line)
     if version:
         scanner.expect("name", "a decision strategy such as <OptimalityTheory>")
-    return Reading(f"Praat {name}", read_object(scanner, name))
+    return Contents(f"Praat {name}", read_object(scanner, name))
 
 
 def read_object(scanner: Scanner, name: str) -> Grammar | Data:

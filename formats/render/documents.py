@@ -9,7 +9,7 @@ from pathlib import Path
 
 from otk.errors import OtkError
 from otk.files import PICTURES, TABLES, AnyPath, check_suffix, replacing
-from otk.formats.render.table import Block, Cell, Column, Piece, Rule, typeset
+from otk.formats.render.table import Block, Cell, CellColumn, Piece, Rule, typeset
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.grid import Rows
 from otk.notation import symbols
@@ -61,7 +61,7 @@ def block(table: Table, most: int | None = None) -> Block:
     """Lay out the first rows of a table of results."""
     rows = table.shown(most)
     columns = [
-        Column(
+        CellColumn(
             column.title,
             [Cell(row[c].replace("-", "−") if column.style else typeset(row[c])) for row in rows],
             "right" if column.style else "left",

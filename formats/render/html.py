@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from lxml.html import HtmlElement, tostring
 from lxml.html.builder import E
 
-from otk.formats.render.table import FULL_SIZE, LONGEST_FORM, LONGEST_TITLE, Column, Piece, pages
+from otk.formats.render.table import (
+    FULL_SIZE,
+    LONGEST_FORM,
+    LONGEST_TITLE,
+    CellColumn,
+    Piece,
+    pages,
+)
 from otk.notation import Span, spans
 
 # The colours follow the page's, so a dark notebook works too.
@@ -78,7 +85,7 @@ def _division(pieces: Iterable[Piece]) -> HtmlElement:
     return E.div(E.style(_STYLE), *body, {"class": "otk tex2jax_ignore mathjax_ignore"})
 
 
-def _cell(tag: str, text: Sequence[Span], column: Column, **flags: bool) -> HtmlElement:
+def _cell(tag: str, text: Sequence[Span], column: CellColumn, **flags: bool) -> HtmlElement:
     classes = [column.align, column.rule, *(name for name, on in flags.items() if on)]
     content = [E.span(*_text(text))] if flags.get("turned") else _text(text)
     return E(tag, *content, {"class": " ".join(classes)})

@@ -12,7 +12,7 @@ from otk.formats.render.table import (
     LONGEST_TITLE,
     Block,
     Cell,
-    Column,
+    CellColumn,
     Piece,
     Rule,
     ems,
@@ -101,7 +101,7 @@ def _block(
     yield r"\end{flushleft}"
 
 
-def _column(column: Column, longest: float) -> str:
+def _column(column: CellColumn, longest: float) -> str:
     wraps = column.align == "left" and max(ems(column.title), column.ems) > longest
     ragged = rf">{{\raggedright\let\\\tabularnewline}}p{{{longest:g}em}}"
     return ragged if wraps else column.align[0]
@@ -112,7 +112,7 @@ def _row(cells: Iterable[str]) -> str:
     return "{}" * row.startswith(("*", "[")) + row  # or the last row's \\ would take it
 
 
-def _title(table: Block, column: Column) -> str:
+def _title(table: Block, column: CellColumn) -> str:
     latex = escaped(column.heading)
     if table.turns(column) and ems(column.title) > LONGEST_TITLE:
         latex = rf"\parbox[b]{{{LONGEST_TITLE:g}em}}{{\raggedright {latex}}}"

@@ -7,7 +7,7 @@ from functools import cached_property
 from string import ascii_lowercase
 
 from otk.formats.render.standings import Standings
-from otk.formats.render.table import Block, Cell, Column, Rule
+from otk.formats.render.table import Block, Cell, CellColumn, Rule
 from otk.model.framework import Framework
 from otk.model.grammar import Floats
 from otk.model.optima import lw_distance, weights
@@ -72,17 +72,19 @@ class Violations:
         if self.slashes and input:
             input = f"/{input.strip('/|')}/"
         columns = [
-            Column("", [Cell(self.label(row)) for row in self.rows], "right", Rule.NONE),
-            Column(input, forms, "left", Rule.DOUBLE),
+            CellColumn("", [Cell(self.label(row)) for row in self.rows], "right", Rule.NONE),
+            CellColumn(input, forms, "left", Rule.DOUBLE),
         ]
         for k, following in zip(self.constraints, [*self.constraints[1:], None], strict=True):
             tied = following is not None and self.stratum[k] == self.stratum[following]
             rule = Rule.DASHED if tied and self.ranked else Rule.SOLID
             cells = [self.cell(row, k) for row in self.rows]
-            columns.append(Column(grammar.names[k], cells, rule=rule))
+            columns.append(CellColumn(grammar.names[k], cells, rule=rule))
         if totals := dict(self.totals()):
             columns[-1] = replace(columns[-1], rule=Rule.DOUBLE)
-            columns += [Column(name, [*map(Cell, own)], "right") for name, own in totals.items()]
+            columns += [
+                CellColumn(name, [*map(Cell, own)], "right") for name, own in totals.items()
+            ]
         if not self.ranked:
             values = figures(weights(grammar.rankings, grammar.framework)[self.constraints])
             above = ["", "weight", *values, *[""] * len(totals)]

@@ -6,11 +6,10 @@ from otk.errors import OtkError
 from otk.formats.render.documents import block
 from otk.formats.render.drawing import Drawing, Style, tableaux
 from otk.formats.render.layout import can_be_stars, letter, written
-from otk.formats.render.table import Block, Cell, Column, Piece, Rule, pages
+from otk.formats.render.table import Block, Cell, CellColumn, Piece, Rule, pages
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
-from otk.results import Column as Title
-from otk.results import Presentable, Table, is_detail
+from otk.results import Column, Presentable, Table, is_detail
 
 MOST_ROWS = 30
 MOST_TABLEAUX = 3
@@ -40,7 +39,7 @@ def _pieces(thing: object) -> Iterable[Piece]:
 
 
 def _grammar(grammar: Grammar) -> Iterator[Piece]:
-    titles = Title("Constraint"), Title("Value", "z.3f")
+    titles = Column("Constraint"), Column("Value", "z.3f")
     yield block(Table("values", repr(grammar)[1:-1], titles, grammar.values.items()), MOST_ROWS)
     first = Style(input=tuple(dict.fromkeys(t.input for t in grammar.tableaux[:MOST_TABLEAUX])))
     try:
@@ -60,9 +59,9 @@ def _tableau(tableau: Tableau) -> Block:
     starred = can_be_stars(marks)
     cells = [[Cell(written(number, starred)) for number in own] for own in marks.T]
     columns = [
-        Column("", [Cell(f"{letter(row)}.") for row in range(len(forms))], "right", Rule.NONE),
-        Column(tableau.input, [*map(Cell, forms)], "left", Rule.DOUBLE),
-        *map(Column, names, cells),
+        CellColumn("", [Cell(f"{letter(row)}.") for row in range(len(forms))], "right", Rule.NONE),
+        CellColumn(tableau.input, [*map(Cell, forms)], "left", Rule.DOUBLE),
+        *map(CellColumn, names, cells),
     ]
     left = len(tableau.candidates) - len(forms)
     return Block(columns, [f"{left:,} of {left + len(forms):,} candidates left out."] * (left > 0))
@@ -70,6 +69,6 @@ def _tableau(tableau: Tableau) -> Block:
 
 def _data(data: Data) -> Block:
     overt = all(datum.input is None for datum in data.rows)
-    titles = [Title("Input"), Title("Output"), Title("Frequency", ",.10g")][overt:]
+    titles = [Column("Input"), Column("Output"), Column("Frequency", ",.10g")][overt:]
     rows = ((datum.input, datum.output, datum.weight)[overt:] for datum in data.rows)
     return block(Table("data", data.label, titles, rows), MOST_ROWS)

@@ -20,7 +20,7 @@ from otk.formats.render.table import (
     LONGEST_TITLE,
     PAGE,
     Block,
-    Column,
+    CellColumn,
     Rule,
     check_size,
 )
@@ -141,7 +141,7 @@ def _widths(block: Block) -> list[float]:
     return widths
 
 
-def _title(block: Block, column: Column) -> list[Line]:
+def _title(block: Block, column: CellColumn) -> list[Line]:
     look = heading if column.align == "center" else spans
     return _lines(column.title, look, LONGEST_TITLE if block.turns(column) else LONGEST_FORM)
 

@@ -38,7 +38,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column:
+class CellColumn:
     """`rule` is the line to its right. Constraints are the centred columns."""
 
     title: str
@@ -68,7 +68,7 @@ class Block:
     `turned`, the constraints' names do not lie flat, so that their columns can be narrow.
     """
 
-    columns: Sequence[Column]
+    columns: Sequence[CellColumn]
     notes: Sequence[str] = ()
     weighted: bool = False
     turned: bool = False
@@ -96,7 +96,7 @@ class Block:
     def rows(self) -> list[tuple[Cell, ...]]:
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
-    def turns(self, column: Column) -> bool:
+    def turns(self, column: CellColumn) -> bool:
         return self.turned and column.align == "center"
 
     def panels(self, fits: Callable[["Block"], bool]) -> list["Block"]:
@@ -111,11 +111,11 @@ class Block:
         return [replace(head, title=self.title), *rest]
 
     def _cut(self, fits: Callable[["Block"], bool], most: int) -> list["Block"]:
-        def panel(columns: list[Column]) -> Block:
+        def panel(columns: list[CellColumn]) -> Block:
             columns = [*self.columns[: self.stub], *columns]
             return replace(self, columns=columns, notes=(), turned=True, title="")
 
-        parts: list[list[Column]] = []
+        parts: list[list[CellColumn]] = []
         for column in self.columns[self.stub :]:
             if parts and len(parts[-1]) < most and fits(panel([*parts[-1], column])):
                 parts[-1].append(column)

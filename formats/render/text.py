@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from otk.formats.render.table import Block, Cell, Column, Rule
+from otk.formats.render.table import Block, Cell, CellColumn, Rule
 from otk.notation import symbols
 
 UNLIMITED = 10_000
@@ -59,7 +59,7 @@ class _Grid:
             if table.turns(column)
         ]
 
-    def _width(self, column: Column) -> int:
+    def _width(self, column: CellColumn) -> int:
         texts = {cell.text for cell in column.distinct}
         if self.table.turns(column):
             return max(2, *(cell_len(text) for text in texts))
@@ -109,7 +109,7 @@ class _Grid:
             )
 
 
-def _padded(text: str, width: int, column: Column, cell: Cell) -> str:
+def _padded(text: str, width: int, column: CellColumn, cell: Cell) -> str:
     spare = width - cell_len(text)
     left = {"left": 1, "center": spare // 2, "right": spare - (column.rule != Rule.NONE)}
     fill = _SHADE if cell.shaded else " "

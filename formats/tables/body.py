@@ -7,7 +7,7 @@ from operator import ne
 import numpy as np
 
 from otk.formats.hints import Minus
-from otk.formats.source import Reading
+from otk.formats.source import Contents
 from otk.formats.tables import margins, numbers, tableaux, titles
 from otk.formats.tables.columns import Columns, Numeric
 from otk.formats.tables.grid import POINTERS, Grid, unescape
@@ -19,7 +19,7 @@ from otk.model.letters import composed
 from otk.results import listed
 
 
-def read(grid: Grid, header: Header) -> Reading:
+def read(grid: Grid, header: Header) -> Contents:
     """Return a grammar with its data, or just data if no column is a constraint."""
     source = grid.source
     width = max(len(header.titles), *map(len, grid.rows))
@@ -63,7 +63,7 @@ def read(grid: Grid, header: Header) -> Reading:
         content = _data(columns, body)
     if left_out and header.format != SOFTSTRESS:
         source.note(f"left out {listed(left_out, 12)}.")
-    return Reading(header.format if kept else "table of frequencies", content, columns.described())
+    return Contents(header.format if kept else "table of frequencies", content, columns.described())
 
 
 def _body(columns: Columns) -> tableaux.Body:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from otk.formats.source import Reading, Source
+from otk.formats.source import Contents, Source
 from otk.formats.tables import body, delimited, header, titles, workbook
 from otk.formats.tables.columns import argument
 from otk.formats.tables.grid import POINTERS, Grid, collector_paused, unescape
@@ -80,7 +80,7 @@ def _frame_rows(frame: Any) -> list[list[str]]:
 
 
 @collector_paused()
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Contents | None:
     """Read tableaux with their frequencies, or frequencies alone. None if the file is no table."""
     grid = open_grid(source)
     top = _top(grid)

@@ -72,13 +72,13 @@ def info(path: Readable, **options: Any) -> Info:
 
 def gather(
     given: "Readable | Grammar | Data", data: AnyPath | None, column: Label, options: dict[str, Any]
-) -> source.Reading:
+) -> source.Contents:
     """Read a file with the options applied, and with the `data` of a second file, if any."""
     reading = Reading.of(Values.split(options)[1])
     if isinstance(given, str | PathLike) or hasattr(given, "itertuples"):
         found = recognise(cast(Readable, given), reading)
     else:
-        found = source.Reading("", reading.open(given))
+        found = source.Contents("", reading.open(given))
     parts = [found.content, *([] if data is None else [reading.open(data)])]
     if found.format:
         reading.check_met()
