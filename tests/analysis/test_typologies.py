@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import otk
-from otk.analysis.questions import Listing
-from otk.analysis.typology import listing, walk
+from otk.analysis.limits import Clock
+from otk.analysis.typology import walk
 from otk.model.bounding import unbounded
 from otk.model.optima import winners
 
@@ -98,7 +98,7 @@ def test_a_wide_tableau_does_not_explode():
     assert len(found.languages) == 40
     hurried = replace(
         found,
-        find_volumes=partial(listing._volumes, walk.Walk(found.grammar), Listing(seconds=0.1)),
+        find_volumes=partial(walk.Walk(found.grammar).volumes, Clock(0.01)),
     )
     assert hurried.languages[0].rankings is None
     assert "could not be counted" in next(hurried.parts())

@@ -8,14 +8,14 @@ from otk.analysis.questions import Space
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Word
-from otk.model.optima import optima, possible_optima, weights, wrong_outputs
+from otk.model.optima import possible_optima, weights, winners, wrong_outputs
 
 
 def outputs(grammar: Grammar, t: int) -> list[int]:
     """Return the candidates that can win a tableau; in OT, under some order of equal values."""
-    marks, values = grammar.tableaux[t].marks, grammar.rankings
-    ranked = grammar.framework == Framework.OT
-    best = possible_optima(marks, values) if ranked else optima(marks, values, grammar.framework)
+    if grammar.framework != Framework.OT:
+        return winners(grammar, t)
+    best = possible_optima(grammar.tableaux[t].marks, grammar.rankings)
     return [int(grammar.starts[t] + row) for row in best]
 
 
@@ -31,9 +31,8 @@ class Given:
         """Give the tableaux of `grammar` the values of `valued`."""
         values = valued.rankings
         if space != Space.RANKINGS:
-            values = (
-                values if valued.framework == Framework.OT else weights(values, valued.framework)
-            )
+            if valued.framework != Framework.OT:
+                values = weights(values, valued.framework)
             if values.min() <= 0:
                 grammar.require_every_candidate("a weight of 0 or less")
         return cls(replace(grammar, data=None).with_values(values, space.framework), space)

@@ -1,4 +1,4 @@
-"""Winner-loser pairs, the evidence for every ranking and weighting."""
+"""Winner-loser pairs, the evidence for every ranking and weighting, and against one."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from otk.analysis.questions import Space
+from otk.model.bits import members
+from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar, Ints
 
 
@@ -83,3 +85,30 @@ class Comparisons:
 
 def _named(grammar: Grammar, row: Floats) -> tuple[tuple[str, float], ...]:
     return tuple((grammar.names[c], float(row[c])) for c in np.flatnonzero(row))
+
+
+def _contradiction(rows: Floats, space: Space) -> list[int]:
+    """Return some comparisons that no grammar satisfies together: none, if one satisfies all."""
+    ercs = Ercs(rows)
+    if space != Space.SIGNED and (alone := ercs.unwinnable()):
+        return [next(members(alone))]
+    if not (found := ercs.contradiction()) or space == Space.RANKINGS:
+        return found
+    from otk.analysis.ercs.weights import weigh  # scipy is slow to load
+
+    return list(map(int, weigh(rows, space == Space.SIGNED).contradiction))
+
+
+def least_contradiction(rows: Floats, fixed: Floats, space: Space) -> list[int]:
+    """Return a contradiction from which no row can be spared.
+
+    The `fixed` rows are numbered after the others, and take part only if they must.
+    """
+    found = _contradiction(rows, space)
+    if not found and len(fixed):
+        found = _contradiction(rows := np.vstack([rows, fixed]), space)
+    for row in found[::-1]:
+        rest = [other for other in found if other != row]
+        if rest and _contradiction(rows[rest], space):
+            found = rest
+    return found

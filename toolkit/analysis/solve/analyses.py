@@ -96,15 +96,10 @@ class Analysis:
     def parses(self) -> tuple[Parse, ...]:
         """The winning parse of each word; of several with the same marks, the first."""
         grammar = self.problem.grammar
+        firsts = (profile.parses[0] for profile in self.problem.chosen(self.choice))
         return tuple(
-            Parse(
-                grammar.tableaux[grammar.tableau_of(profile.parses[0])].input,
-                word.output,
-                grammar.candidates[profile.parses[0]],
-            )
-            for word, profile in zip(
-                self.problem.words, self.problem.chosen(self.choice), strict=True
-            )
+            Parse(grammar.tableaux[grammar.tableau_of(c)].input, word.output, grammar.candidates[c])
+            for word, c in zip(self.problem.words, firsts, strict=True)
         )
 
     @cached_property

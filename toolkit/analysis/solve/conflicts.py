@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.ercs.comparisons import Comparison, compared
-from otk.analysis.ercs.contradictions import least_contradiction
+from otk.analysis.ercs.comparisons import Comparison, compared, least_contradiction
 from otk.analysis.limits import Clock, LimitReached
 from otk.analysis.search.backtracking import Backtracking
 from otk.analysis.search.deciding import searcher

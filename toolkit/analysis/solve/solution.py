@@ -64,14 +64,9 @@ class Solution(Findings, Presentable):
         yield from _evidence(self.analysis)
         yield from _sufficient(self)
         if self.untested:
-            found = self.analysis.grammar
-            rows = (
-                (
-                    found.tableaux[t].input,
-                    " or ".join(found.candidates[c] for c in outputs(found, t)),
-                )
-                for t in self.untested
-            )
+            found, forms = self.analysis.grammar, self.problem.grammar.candidates
+            best = (" or ".join(forms[c] for c in outputs(found, t)) for t in self.untested)
+            rows = zip(self.without_winner, best, strict=True)
             title = "What this grammar does with the inputs that have no winner:"
             yield Table("predictions", title, ["Input", "Output"], rows, detail=True)
         if self.asked.analyses:

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.ercs.contradictions import least_contradiction
+from otk.analysis.ercs.comparisons import least_contradiction
 from otk.analysis.limits import Clock
 from otk.analysis.questions import Question
 from otk.model.bounding import unbounded
 from otk.model.data import Data
 from otk.model.ercs import fixed_rows
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
 from otk.results import Part, Presentable, Table, counted
 
@@ -125,12 +125,8 @@ def _without(grammar: Grammar, losers: Sequence[Bounded]) -> Grammar:
             keep[list(word.parses)] = True
             _log.info('"%s" is bounded, but attested: it stays.', word.output)
     tableaux = [
-        replace(
-            tableau, candidates=(*compress(tableau.candidates, kept),), marks=tableau.marks[kept]
-        )
-        for tableau, kept in zip(
-            grammar.tableaux, np.split(keep, grammar.starts[1:-1]), strict=True
-        )
+        Tableau(t.input, compress(t.candidates, kept), t.marks[kept])
+        for t, kept in zip(grammar.tableaux, np.split(keep, grammar.starts[1:-1]), strict=True)
     ]
     data = grammar.data
     if data is not None:

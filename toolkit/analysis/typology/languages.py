@@ -143,12 +143,10 @@ class Typology(Presentable):
     def ties(self) -> dict[int, tuple[int, ...]]:
         """For each candidate in `table`, all those of its tableau with the same marks."""
         grammar, ties = self.grammar, {}
-        for start, tableau, column in zip(
-            grammar.starts, grammar.tableaux, self.table.T, strict=False
-        ):
+        for t, column in enumerate(self.table.T):
             for first in np.unique(column).tolist():
-                same = np.flatnonzero((tableau.marks == grammar.marks[first]).all(axis=1))
-                ties[first] = tuple((start + same).tolist())
+                same = (grammar.tableaux[t].marks == grammar.marks[first]).all(axis=1)
+                ties[first] = tuple((grammar.starts[t] + np.flatnonzero(same)).tolist())
         return ties
 
     @cached_property
@@ -219,14 +217,8 @@ class Typology(Presentable):
             yield Table("t-order", title, header, self.t_order)
         titles = ["Language", "Overt"][: 1 + self.hides_structure]
         inputs, printed = _printed(self)
-        grid = (
-            (
-                *(each.name, each.overt)[: len(titles)],
-                each.rankings,
-                *map(dict.get, printed, each.outputs),
-            )
-            for each in languages
-        )
+        cells = ((each, map(dict.get, printed, each.outputs)) for each in languages)
+        grid = ((*(m.name, m.overt)[: len(titles)], m.rankings, *own) for m, own in cells)
         yield Table("grid", "", [*titles, _RANKINGS, *inputs], grid, detail=aside)
         grammars = ((each.name, described(each.values, self.framework)) for each in languages)
         yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)

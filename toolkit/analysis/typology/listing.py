@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice, pairwise, product
 from typing import TypeVar
 
@@ -16,7 +15,6 @@ from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import TOP, Analysis
 from otk.analysis.typology.languages import Typology
-from otk.analysis.typology.volumes import volumes
 from otk.analysis.typology.walk import TooWide, Walk
 from otk.errors import OtkError
 from otk.model.bounding import unbounded
@@ -50,7 +48,10 @@ def typology(grammar: Grammar, asked: Listing, valued: Grammar | None = None) ->
 def _listed(grammar: Grammar, asked: Listing) -> Typology:
     space, clock = asked.space(grammar), Clock(asked.seconds)
     walk = Walk(grammar)
-    count = partial(_volumes, walk, asked)
+
+    def count() -> dict[tuple[int, ...], int]:
+        return walk.volumes(Clock(asked.seconds * VOLUMES_SHARE))
+
     with suppress(TooWide):
         # Every OT language is an HG language too, so too many of these spare a long search.
         found = np.array(_at_most(walk.languages(clock), asked.limit))
@@ -75,13 +76,6 @@ def _listed(grammar: Grammar, asked: Listing) -> Typology:
         return np.array([Analysis(problem, choices[row], Solving(gap=0)).rankings for row in order])
 
     return Typology(grammar, asked, np.array(order), find_values, count)
-
-
-def _volumes(walk: Walk, asked: Listing) -> dict[tuple[int, ...], int]:
-    clock = Clock(asked.seconds * VOLUMES_SHARE)
-    for _ in walk.languages(clock, patient=True):  # there is no other way to count, so go on
-        pass
-    return volumes(walk, clock)
 
 
 def _at_most(languages: Iterable[Item], limit: int) -> list[Item]:

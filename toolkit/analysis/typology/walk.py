@@ -4,8 +4,11 @@ All that matters about the top of a ranking is which candidates it leaves alive,
 fall into far fewer states. A state has one node, a set of survivors, for each tableau.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from hashlib import blake2b
+from math import factorial
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,8 @@ from otk.model.bounding import unbounded
 from otk.model.grammar import Grammar, Ints
 
 _INDEX: Any = np.int32  # half the memory of the usual integers
+_Pairs = frozenset[tuple[int, int]]  # fixed rankings
+_MOST_CONSTRAINTS = 1000  # Python does not print much more than 1000!
 _CELLS = 1_000_000  # array cells handled at a time
 _MOVES = 20_000_000  # the most cells in the table of moves
 _PATIENCE = 10_000  # states allowed before any language is found
@@ -74,6 +79,40 @@ class Walk:
             languages = list(map(tuple, self._first(states[final]).tolist()))
             self.ends.update(zip((first + final).tolist(), languages, strict=True))
             yield from languages
+
+    def volumes(self, clock: Clock) -> dict[tuple[int, ...], int]:
+        """Count each language's total rankings that obey the fixed ones: its R-volume.
+
+        A constraint that has no more to decide may stand anywhere, and each of the others is next
+        equally often. So the n! rankings flow through the states, dividing evenly at each.
+        """
+        for _ in self.languages(clock, patient=True):  # there is no other way to count, so go on
+            pass
+        if self.size > _MOST_CONSTRAINTS:
+            raise LimitReached(f"rankings are counted for up to {_MOST_CONSTRAINTS:,} constraints.")
+        fixed = frozenset(self.grammar.fixed_rankings)
+
+        @cache
+        def choices(unmet: _Pairs) -> dict[int, _Pairs | None]:
+            """Return what is left of them once each constraint is ranked; None if one breaks."""
+            left = {high: frozenset(pair for pair in unmet if pair[0] != high) for high, _ in unmet}
+            return {**left, **{low: None for _, low in unmet}}
+
+        # By the number of constraints that still matter, which falls at every step.
+        flows = [Counter[tuple[int, _Pairs]]() for _ in range(self.size + 1)]
+        flows[-1][0, fixed] = factorial(self.size)
+        while len(flows) > 1:
+            for (state, unmet), rankings in flows.pop().items():
+                clock.left()
+                steps, held = self.steps[state], choices(unmet)
+                if not (ways := steps.keys() | held.keys()):
+                    flows[0][state, unmet] += rankings
+                for c in ways:
+                    if (left := held.get(c, unmet)) is not None:
+                        after = steps.get(c, state)
+                        mattering = len(self.steps[after].keys() | choices(left).keys())
+                        flows[mattering][after, left] += rankings // len(ways)
+        return {self.ends[state]: rankings for (state, _), rankings in flows[0].items()}
 
     def _link(self, parents: list[int], constraints: list[int], children: Ints) -> None:
         first, new = len(self.steps), []
