@@ -8,10 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.api.designs import design_of
-from otk.api.experiments import conducted
 from otk.errors import OtkError
-from otk.experiments.design import PANEL, Design, Measuring
+from otk.experiments.design import PANEL, Measuring, as_list
 from otk.experiments.running import Computing
 from otk.learning.settings import Settings
 from otk.results import Part, Presentable, counted
@@ -88,36 +86,28 @@ def experiment(
     whole = [grammar] if grammar.exists() else map(Path, str(grammar).split(","))
     grammars = [*whole, *(others or ())]
     languages = _typology(grammars[0], limit, reading) if typology else data or None
-    where = Computing(**computing)
-    with progress("Checking languages") as report:
-        design = design_of(grammars, languages, options, output=output, progress=report)
-    with progress("Runs") as report, conducted(design, output, where, report) as (design, _):
-        result = _Finished(design, output, otk.report(output))
-    present(result, as_json, table, show)
-    seeds = ",".join(map(str, design.seeds))
-    note(
-        f"\n{output} has {counted(len(design), 'run')} (--seed {seeds}). "
-        f"For more, run: {command_line('report', output, options={})}"
-    )
+    with progress("Runs") as report:
+        rows = otk.experiment(
+            grammars, languages, output=output, progress=report, **options, **computing
+        )
+    seeds = rows.attrs["seed"]
+    facts = {"output": str(output), "rows": len(rows), "seed": seeds}
+    present(_Finished(facts, otk.report(output)), as_json, table, show)
+    again = f"--seed {','.join(map(str, as_list('seed', seeds)))}"
+    more = command_line("report", output, options={})
+    note(f"\n{output} has {counted(len(rows), 'run')} ({again}). For more, run: {more}")
 
 
 @dataclass(frozen=True)
 class _Finished(Presentable):
-    design: Design
-    output: Path
+    facts: dict[str, Any]
     report: "otk.Report"
 
     def parts(self) -> Iterator[Part]:
         return self.report.overview()
 
     def to_dict(self) -> dict[str, Any]:
-        seeds = self.design.seeds
-        return {
-            "output": str(self.output),
-            "rows": len(self.design),
-            "seed": seeds if len(seeds) > 1 else seeds[0],
-            "learners": [learner.to_dict() for learner in self.report.learners],
-        }
+        return self.facts | {"learners": [learner.to_dict() for learner in self.report.learners]}
 
 
 def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "dict[str, otk.Data]":

@@ -1,6 +1,5 @@
 """`otk generate`."""
 
-import secrets
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ import typer
 
 import otk
 from otk.learning.settings import Settings
+from otk.model.settings import seed_or_new
 from otk.results import counted
 from otk.scripts.arguments import GrammarFile, ReadingOptions
 from otk.scripts.console import progress, show
@@ -33,7 +33,7 @@ def generate(
     reading: ReadingOptions,
 ) -> None:
     """Make languages from random rankings or weightings of a grammar's constraints."""
-    seed = settings.setdefault("seed", secrets.randbelow(2**31))
+    seed = settings.setdefault("seed", seed_or_new())
     with progress("Generating") as report:
         languages = otk.generate(grammar, count, full=full, progress=report, **settings, **reading)
     write_new({f"{name}.txt": data for name, data in languages.items()}, output)

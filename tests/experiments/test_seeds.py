@@ -9,6 +9,7 @@ import pytest
 import otk
 from otk.experiments import seeds
 from otk.model.language import match
+from otk.model.settings import SEEDS
 from otk.options import option, whole
 
 STORED = Path(__file__).parents[1] / "stored" / "version1"
@@ -18,7 +19,7 @@ def seed_of(given, language, seed=7):
     grammar = otk.read(STORED / "codas.csv")
     matched = match(grammar, otk.read(STORED / "languages" / f"{language}.csv"))
     signature = seeds.signature(given, given.resolved(grammar, matched), grammar)
-    return seeds.first_seed(seed, language, signature) % seeds.SEEDS
+    return seeds.first_seed(seed, language, signature) % SEEDS
 
 
 def test_seeds_are_those_of_the_first_release():

@@ -117,7 +117,7 @@ def test_a_file_saved_again_reads_the_same(rows, tmp_path, resave):
         (b"\xff\xfe\x00", "UTF-8"),
         (b"language,run,success\n", "no rows"),
         (b"language,run,success\na,1,maybe\n", ':2: "maybe" is neither'),
-        (b"language,run,success\na,1\nb,1,true\n", ":2: has 2 cells"),
+        (b"language,run,success\na,1\nb,1,true\n", ":2: this row has 2 cells"),
         (b"language,run,success\na,1,true\na,1,true\n", "twice"),
         (b"language,run,success,errors\na,1,true,-3\n", ':2: "-3" is not a count'),
     ],

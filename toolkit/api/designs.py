@@ -12,13 +12,13 @@ from otk.api.learning import test_words
 from otk.api.loading import GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.experiments import record
-from otk.experiments.design import Case, Design, Measuring, grid, listed
+from otk.experiments.design import Design, Measuring, Target, as_list, grid
 from otk.files import AnyPath
 from otk.learning.learners import default_for
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 from otk.model.language import Language, data_for, match
-from otk.results import Progress
+from otk.results import listed
 
 Grammars: TypeAlias = "GrammarLike | Mapping[str, GrammarLike] | Iterable[GrammarLike]"
 
@@ -30,7 +30,6 @@ def design_of(
     *,
     learners: Sequence[Settings] = (),
     output: AnyPath | None = None,
-    progress: Progress | None = None,
 ) -> Design:
     """Open and check all that `otk.experiment` is given. `learners` take the place of a grid."""
     optional = Measuring.declared().keys() | Reading.declared().keys()
@@ -52,15 +51,17 @@ def design_of(
     sources = _by_name(found, "languages")
     if not sources:
         raise OtkError("there are no languages; name at least one file or folder.")
+    if len(sources) > 1000:
+        logging.getLogger("otk").info(f"Checking {len(sources):,} languages before the first run.")
     tests = _tests(test, sources)
     lexical = all(each.algorithm.lexical for each in learners)
-    cases = _cases(grammars, sources, tests, reading, lexical, progress)
+    targets = _targets(grammars, sources, tests, reading, lexical)
     reading.check_met()
     if not chosen:  # a lexicon may come with the data, and it needs a learner of its own
-        needs = next((case.grammar for case in cases if case.grammar.lexicon), first)
+        needs = next((target.grammar for target in targets if target.grammar.lexicon), first)
         learners = grid(lists | {"learner": default_for(needs)})
     files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
-    return Design.checked(cases, learners, runs, seed, measuring, filter(None, files))
+    return Design.checked(targets, learners, runs, seed, measuring, filter(None, files))
 
 
 def _grammars(given: Grammars, reading: Reading) -> dict[str, Grammar]:
@@ -91,7 +92,7 @@ def _with_values(lists: dict[str, Any], grammar: Grammar, reading: Reading) -> d
     starts = [
         Values(**{name: each}).rules(grammar, reading)
         for name, value in given.items()
-        for each in ([value] if hasattr(value, "keys") else listed(name, value))
+        for each in ([value] if hasattr(value, "keys") else as_list(name, value))
     ]
     return lists | ({"initial": starts} if starts else {})
 
@@ -108,26 +109,25 @@ def _tests(test: Any, languages: Mapping[str, Any]) -> dict[str, Any]:
             cause = f'no test is called "{name}", like its language; the nearest are '
             raise OtkError(f"{cause}{nearest(name, tests)}.", file_of(test))
     if spare := [name for name in tests if name not in languages]:
-        logging.getLogger("otk").info(f"No language goes with the tests {', '.join(spare[:10])}.")
+        logging.getLogger("otk").info(f"No language goes with the tests {listed(spare)}.")
     return {name: tests[name] for name in languages}
 
 
-def _cases(
+def _targets(
     grammars: Mapping[str, Grammar],
     sources: Mapping[str, Any],
     tests: Mapping[str, Any],
     reading: Reading,
     lexical: bool,
-    progress: Progress | None,
-) -> list[Case]:
-    cases, kept = [], dict[Any, Any]()
+) -> list[Target]:
+    targets, kept = [], dict[Any, Any]()
 
     def shared(item: Any) -> Any:
         """Keep one copy: a typology's languages have most words, and their grammar, in common."""
         return kept.setdefault(item, item)
 
     with noting_once() as files:
-        for number, name in enumerate(sorted(sources, key=natural), 1):
+        for name in sorted(sources, key=natural):
             files.append(file_of(sources[name]))
             content = reading.open(sources[name])
             for label, opened in grammars.items():
@@ -140,7 +140,5 @@ def _cases(
                     cause = f"under the grammar {label}, {error.cause}" if label else error.cause
                     raise OtkError(cause, error.file or files[-1] or name, error.line) from None
                 words, tokens = (tuple(map(shared, x)) for x in (language.words, language.tokens))
-                cases.append(Case(name, grammar, Language(words, tokens), shared(test), label))
-            if progress:
-                progress(number, len(sources))
-    return cases
+                targets.append(Target(name, grammar, Language(words, tokens), shared(test), label))
+    return targets

@@ -56,12 +56,14 @@ def experiment(
     each setting of `otk.learn`, as one value or a list; `runs` and `seed`; `test`, `hold_out`,
     `criterion`, `history` and `by_word`; `jobs` or `scheduler`; and those for reading. With
     `output`, rows are also saved there as they finish, and the same call carries on after an
-    interruption.
+    interruption. The frame's `attrs["seed"]` repeats the experiment.
     """
     computing, options = Computing.split(options)
     design = design_of(grammar, languages, options, output=output)
-    with conducted(design, output, computing, progress) as (_, path):
-        return rows.frame(path)
+    with _conducted(design, output, computing, progress) as (design, path):
+        found = rows.frame(path)
+    found.attrs["seed"] = list(design.seeds) if len(design.seeds) > 1 else design.seeds[0]
+    return found
 
 
 def report(*runs: AnyPath | pandas.DataFrame, hardest: int = 10, all_pairs: bool = False) -> Report:
@@ -109,15 +111,17 @@ def replicate(
         output=output,
     )
     names: dict[frozenset[str], str] = {}
-    for case in design.cases:
-        if case.language.varies:
-            raise OtkError(f'"{case.name}" has free variation, so it is not one of the paper\'s.')
-        names.setdefault(frozenset(word.output for word in case.language.words), case.name)
+    for target in design.targets:
+        if target.language.varies:
+            raise OtkError(f'"{target.name}" has free variation, so it is not one of the paper\'s.')
+        names.setdefault(frozenset(word.output for word in target.language.words), target.name)
     # The paper's case studies are known by their words, whatever their files are called.
     words = {case: frozenset(datum.output for datum in _CASES[case]()) for case in study.cases}
     cases = {case: names[forms] for case, forms in words.items() if forms in names}
-    theirs = read_successes(successes, study, [c.name for c in design.cases]) if successes else None
-    with conducted(design, output, computing, progress) as (design, path):
+    theirs = (
+        read_successes(successes, study, [t.name for t in design.targets]) if successes else None
+    )
+    with _conducted(design, output, computing, progress) as (design, path):
         saved = str(output) if output else None
         return Replication(paper, study, design, report(path), saved, generated, cases, theirs)
 
@@ -145,7 +149,7 @@ def generate(
 
 
 @contextmanager
-def conducted(
+def _conducted(
     design: Design, output: AnyPath | None, computing: Computing, progress: Progress | None
 ) -> Iterator[tuple[Design, AnyPath]]:
     """Make the runs, and yield the design with its seed, and the file that has the rows."""

@@ -10,11 +10,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from otk.errors import OtkError
-from otk.experiments.seeds import SEEDS, digest, first_seed, signature
+from otk.experiments.seeds import digest, first_seed, signature
 from otk.learning.curves import SHARE, Test, held_out
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 from otk.model.language import Language
+from otk.model.settings import SEEDS
 from otk.options import SWITCH, Options, number, option, whole
 
 MAX_LEARNERS = 10_000
@@ -44,7 +45,7 @@ class Measuring(Options):
 
 def grid(values: Mapping[str, Any]) -> list[Settings]:
     """Return every combination of the settings, each of which is one value or a list."""
-    lists = {name: listed(name, value) for name, value in values.items()}
+    lists = {name: as_list(name, value) for name, value in values.items()}
     Settings.of({name: None for name in lists if name not in SETTINGS})  # refuses them
     if math.prod(map(len, lists.values())) > MAX_LEARNERS:
         raise OtkError(f"the settings have more than the limit of {MAX_LEARNERS:,} combinations.")
@@ -57,7 +58,7 @@ def grid(values: Mapping[str, Any]) -> list[Settings]:
     return learners
 
 
-def listed(name: str, value: Any) -> list[Any]:
+def as_list(name: str, value: Any) -> list[Any]:
     """Return a setting's values as a list."""
     several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
     values = list(value) if several else [value]
@@ -66,7 +67,7 @@ def listed(name: str, value: Any) -> list[Any]:
     return values
 
 
-class Case(NamedTuple):
+class Target(NamedTuple):
     """A language under one grammar, which has a name only if the experiment has several."""
 
     name: str
@@ -82,8 +83,8 @@ class Trial(NamedTuple):
     `by_language` names the settings whose default is not the same for all the languages.
     """
 
-    case: Case
-    place: int  # of the case in the design
+    target: Target
+    place: int  # of the target in the design
     settings: Settings
     by_language: str
     run: int
@@ -92,14 +93,14 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The trials of an experiment, numbered from 0: by case, then learner, then run.
+    """The trials of an experiment, numbered from 0: by target, then learner, then run.
 
-    `learners` are as they were given, and `settings[case][learner]` are resolved. One of `seeds`
+    `learners` are as they were given, and `settings[target][learner]` are resolved. One of `seeds`
     is the experiment's seed, from which each run's own is derived; several are the runs' own;
     none means that one is yet to be chosen. `sources` are the files that were read.
     """
 
-    cases: tuple[Case, ...]
+    targets: tuple[Target, ...]
     runs: int
     seeds: tuple[int, ...]
     measuring: Measuring
@@ -110,7 +111,7 @@ class Design:
     @classmethod
     def checked(
         cls,
-        cases: Sequence[Case],
+        targets: Sequence[Target],
         learners: Sequence[Settings],
         runs: int | None = None,
         seed: int | Iterable[int] | None = None,
@@ -119,19 +120,21 @@ class Design:
     ) -> Self:
         """Resolve every learner for every language, so that no run can be refused later."""
         runs, seeds = _runs_and_seeds(runs, seed)
-        if len(cases) * len(set(learners)) * runs > MAX_RUNS:
+        if len(targets) * len(set(learners)) * runs > MAX_RUNS:
             raise OtkError(f"the experiment has more than the limit of {MAX_RUNS:,} runs.")
         if measuring.by_word and not measuring.history:
             measuring = replace(measuring, history=20)
-        for case in cases if measuring.hold_out else ():
-            if case.test:
+        for target in targets if measuring.hold_out else ():
+            if target.test:
                 raise OtkError("--test and --hold-out both name the test words; give only one.")
             try:
-                held_out(case.grammar, case.language, measuring.hold_out or 0, 0)
+                held_out(target.grammar, target.language, measuring.hold_out or 0, 0)
             except OtkError as error:
-                raise OtkError(error.cause, case.name) from None
+                raise OtkError(error.cause, target.name) from None
         _digests(learners)
-        return cls(tuple(cases), runs, seeds, measuring, tuple(sources), tuple(learners)).resolved()
+        return cls(
+            tuple(targets), runs, seeds, measuring, tuple(sources), tuple(learners)
+        ).resolved()
 
     def resolved(self, **defaults: Any) -> Self:
         """Fill in the learners' settings. `defaults` take the place of today's."""
@@ -141,11 +144,11 @@ class Design:
         ]
         kept: dict[Settings, Settings] = {}  # thousands of languages share a few settings
         table: list[list[Settings]] = []
-        for case in self.cases:
+        for target in self.targets:
             try:
-                row = [learner.resolved(case.grammar, case.language) for learner in learners]
-            except OtkError as error:  # if an earlier case passed, this one is to blame
-                place = f"{case.grammar_name} {case.name}".strip() if table else None
+                row = [learner.resolved(target.grammar, target.language) for learner in learners]
+            except OtkError as error:  # if an earlier target passed, this one is to blame
+                place = f"{target.grammar_name} {target.name}".strip() if table else None
                 raise OtkError(error.cause, error.file or place, error.line) from None
             table.append([kept.setdefault(each, each) for each in row])
         # A learner may repeat another, as when a list names both a default and its value.
@@ -156,23 +159,25 @@ class Design:
         return replace(self, learners=tuple(distinct.values()), settings=settings)
 
     def __len__(self) -> int:
-        return len(self.cases) * len(self.learners) * self.runs
+        return len(self.targets) * len(self.learners) * self.runs
 
     def __getitem__(self, number: int) -> Trial:
         cell, run = divmod(number, self.runs)
-        case, learner = divmod(cell, len(self.learners))
+        target, learner = divmod(cell, len(self.learners))
         seed = self.seeds[run] if len(self.seeds) > 1 else (self._first_seeds[cell] + run) % SEEDS
-        settings, by_language = self.settings[case][learner], self.by_language[learner]
-        return Trial(self.cases[case], case, settings, by_language, run + 1, seed)
+        settings, by_language = self.settings[target][learner], self.by_language[learner]
+        return Trial(self.targets[target], target, settings, by_language, run + 1, seed)
 
     @cached_property
     def constraints(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for case in self.cases for name in case.grammar.names))
+        return tuple(
+            dict.fromkeys(name for target in self.targets for name in target.grammar.names)
+        )
 
     @cached_property
     def by_language(self) -> tuple[str, ...]:
         """For each learner, the settings that differ among the languages of one grammar."""
-        grammars = [case.grammar_name for case in self.cases]
+        grammars = [target.grammar_name for target in self.targets]
         return tuple(
             " ".join(
                 name
@@ -188,14 +193,14 @@ class Design:
 
         What is absent or at its default is left out, so that older records still compare equal.
         """
-        tested = [case.test for case in self.cases if case.test]
-        every = [case.grammar for case in self.cases] + [each.grammar for each in tested]
+        tested = [target.test for target in self.targets if target.test]
+        every = [target.grammar for target in self.targets] + [each.grammar for each in tested]
         grammars = {id(grammar): grammar for grammar in every}
         digests = {key: _grammar_digest(grammar) for key, grammar in grammars.items()}
-        used = [digests[id(case.grammar)] for case in self.cases]
+        used = [digests[id(target.grammar)] for target in self.targets]
         languages = {
-            f"{case.grammar_name} {case.name}".strip(): _language_digest(case.language)
-            for case in self.cases
+            f"{target.grammar_name} {target.name}".strip(): _language_digest(target.language)
+            for target in self.targets
         }
         tests = [(digests[id(each.grammar)], _language_digest(each.language)) for each in tested]
         usual = vars(Measuring())
@@ -213,19 +218,19 @@ class Design:
 
     @property
     def _signatures(self) -> Iterable[dict[str, Any]]:
-        for case, row in zip(self.cases, self.settings, strict=True):
+        for target, row in zip(self.targets, self.settings, strict=True):
             for learner, settings in zip(self.learners, row, strict=True):
-                yield signature(learner, settings, case.grammar)
+                yield signature(learner, settings, target.grammar)
 
     @cached_property
     def _first_seeds(self) -> list[int]:
-        names = (case.name for case in self.cases for _ in self.learners)
+        names = (target.name for target in self.targets for _ in self.learners)
         cells = zip(names, self._signatures, strict=True)
         return [first_seed(self.seeds[0], name, learner) % SEEDS for name, learner in cells]
 
 
 def _runs_and_seeds(runs: int | None, seed: Any) -> tuple[int, tuple[int, ...]]:
-    checked = (Settings(seed=each).seed for each in listed("seed", seed))
+    checked = (Settings(seed=each).seed for each in as_list("seed", seed))
     seeds = tuple(dict.fromkeys(each for each in checked if each is not None))
     if len(seeds) > 1:
         if runs not in (None, len(seeds)):

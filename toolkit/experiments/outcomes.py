@@ -12,13 +12,17 @@ import pandas
 
 from otk.errors import OtkError
 from otk.experiments import record as records
-from otk.experiments.columns import Reader, read_columns
 from otk.experiments.design import SETTINGS
-from otk.files import AnyPath
+from otk.experiments.rows import CellReader, Rows, read_columns
+from otk.learning.learners import LEARNERS
+from otk.learning.learners.shared import Shared
+from otk.learning.settings import Settings
 
 COUNTS = ("errors", "changes", "first_correct", "last_error")
 SHARES = ("accuracy", "test_accuracy", "overlap")
 
+_NAMED = ("grammar", "learner", "framework", "parser", "update", "order")  # need no "name="
+_COMMON = {*_NAMED, *Shared.declared()}
 _KEYS = ["grammar", *SETTINGS]
 _MISSING = {"": math.nan, "na": math.nan}
 _TRUTHS = {"true": 1.0, "false": 0.0, "1": 1.0, "0": 0.0, **_MISSING}
@@ -26,9 +30,7 @@ _TRUTHS = {"true": 1.0, "false": 0.0, "1": 1.0, "0": 0.0, **_MISSING}
 _log = logging.getLogger("otk")
 
 
-def learners_in(
-    source: AnyPath | pandas.DataFrame, place: int
-) -> Iterator[tuple[dict[str, str], pandas.DataFrame]]:
+def learners_in(source: Rows, place: int) -> Iterator[tuple[dict[str, str], pandas.DataFrame]]:
     """Yield each learner's settings as written, with its file last, and its runs."""
     is_file = isinstance(source, str | PathLike)
     name = str(source) if is_file else f"frame {place}"
@@ -51,13 +53,47 @@ def learners_in(
         yield dict(zip(_KEYS, map(str, key), strict=True)) | {"file": name}, own.drop(columns=_KEYS)
 
 
-def note_differences(sources: Sequence[AnyPath | pandas.DataFrame]) -> None:
+def note_differences(sources: Sequence[Rows]) -> None:
     """Say what sets experiments apart that their rows, and so their learners' names, hide."""
     files = [str(source) for source in sources if isinstance(source, str | PathLike)]
     found = [(file, record) for file in files if (record := records.read(file))]
     for file, record in found[1:]:
         if unlike := records.differences(found[0][1], record):
             _log.info(f"{found[0][0]} and {file} differ in their {' and '.join(unlike)}.")
+
+
+def labels(learners: list[dict[str, str]]) -> list[str]:
+    """Name each learner by the settings that tell it from the rest, and its file if need be."""
+    gradual = learners[0]["learner"] in ("gla", "")
+    shown = varying([{**each, "file": ""} for each in learners])
+    # A learner's own options are left out if its name already tells their values apart.
+    shown = [name for name in shown if name in _COMMON or not follows(learners, name, "learner")]
+    shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
+    if len({tuple(each[name] for name in shown) for each in learners}) < len(learners):
+        shown.append("file")
+    return [
+        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each[n])
+        or "default"
+        for each in learners
+    ]
+
+
+def follows(learners: list[dict[str, str]], name: str, kind: str) -> bool:
+    """Whether the learners that agree in the setting `kind` agree in this one too."""
+    kinds = {each.get(kind) for each in learners}
+    return len({(each.get(kind), each.get(name)) for each in learners}) == len(kinds)
+
+
+def varying(learners: list[dict[str, str]]) -> list[str]:
+    """Return the settings in which they differ. One that a learner lacks is no difference."""
+    values: dict[str, set[str]] = {name: set() for each in learners for name in each}
+    for each in learners:
+        kind = each.get("learner")
+        unused = Settings(learner=kind).unused if kind in LEARNERS else ()
+        for name, found in values.items():
+            if each.get(name) or name not in unused:
+                found.add(each.get(name, ""))
+    return [name for name, found in values.items() if len(found) > 1]
 
 
 def _join_passes(runs: pandas.DataFrame) -> None:
@@ -117,8 +153,8 @@ def _history(cell: str) -> str:
     raise ValueError("this history is damaged; use the file as otk experiment wrote it.")
 
 
-_READERS: dict[str, Reader] = {
-    **dict.fromkeys(("language", "grammar", "by_language"), str),
+_READERS: dict[str, CellReader] = {
+    **dict.fromkeys(("language", "grammar", "by_language", "qualifications"), str),
     **dict.fromkeys(SETTINGS, _setting),
     **dict.fromkeys(("success", "solvable"), _truth),
     **dict.fromkeys(("row", *COUNTS, "data_to_criterion"), _count),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from otk.choices import Choice
 
 
-class Cell(NamedTuple):
+class Published(NamedTuple):
     """A learner, and the percentage of languages that it learned, with the SD across runs."""
 
     label: str
@@ -28,7 +28,7 @@ class Study:
     trochaic: bool
     languages: int
     runs: int
-    cells: tuple[Cell, ...]
+    cells: tuple[Published, ...]
     caveat: str | None = None
     cases: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     medians: Mapping[str, Any] = field(default_factory=dict)
@@ -54,7 +54,7 @@ _MEANS_AND_SDS = {
     ),
 }
 _JAROSZ_2013 = tuple(
-    Cell(
+    Published(
         f"{parser}/{framework}".upper(),
         {"framework": framework, "parser": parser, "plasticity": plasticity, "noise": noise}
         | {"initial": 10, "iterations": 1_000_000},
@@ -67,13 +67,13 @@ _JAROSZ_2013 = tuple(
 
 # Jarosz (2015), as quoted by Prickett & Pater (2019).
 _JAROSZ_2015 = (
-    Cell("EDL, batch", {"learner": "edl"}, 95.73),
-    Cell("EDL, online", {"learner": "edl-online"}, 95.65),
+    Published("EDL, batch", {"learner": "edl"}, 95.73),
+    Published("EDL, online", {"learner": "edl-online"}, 95.65),
 )
 
 # Jou (2023), tables 1 to 3. Her standard deviations are across languages, not runs.
 _JOU_2023 = tuple(
-    Cell(
+    Published(
         f"{parser}/OT".upper(),
         {"framework": "ot", "parser": parser, "update": "jou", "plasticity": 1, "noise": 2}
         | {"initial": 100, "iterations": 62_000, "order": "shuffled"},

@@ -7,10 +7,10 @@ from typing import Any
 import pandas
 
 from otk.errors import OtkError, nearest
-from otk.experiments.columns import read_columns
 from otk.experiments.design import Design
 from otk.experiments.papers import Study
 from otk.experiments.report import Report, as_json, filled
+from otk.experiments.rows import read_columns
 from otk.experiments.summary import compare, finite
 from otk.files import AnyPath
 from otk.results import Column, Part, Presentable, Table, counted
@@ -58,7 +58,7 @@ class Replication(Presentable):
         study, design = self.study, self.design
         usual, given = study.cells[0].settings.get("iterations"), design.learners[0].iterations
         sizes = {
-            ("language", ""): (len(design.cases), study.languages),
+            ("language", ""): (len(design.targets), study.languages),
             ("run", ""): (design.runs, None if study.caveat else study.runs),
             ("datum per run", "data per run"): (given or 0, usual),
         }
@@ -75,7 +75,7 @@ class Replication(Presentable):
         study, design, learners = self.study, self.design, self.report.learners
         document = {
             "paper": self.paper,
-            "languages": len(design.cases),
+            "languages": len(design.targets),
             "generated": self.generated,
             "runs": design.runs,
             "iterations": design.settings[0][0].iterations,

@@ -8,18 +8,22 @@ from typing import Any
 
 import pandas
 
-from otk.experiments.labels import labels, varying
-from otk.experiments.outcomes import SHARES, learners_in, note_differences
-from otk.experiments.summary import Contrast, Summary, Welch, compare, rates_of
-from otk.files import AnyPath
+from otk.experiments.outcomes import SHARES, follows, labels, learners_in, note_differences, varying
+from otk.experiments.rows import Rows
+from otk.experiments.summary import Contrast, Rates, Summary, Welch, compare, rates_of
 from otk.learning.learners.protocol import Learner
-from otk.results import Column, Part, Presentable, Table, counted
+from otk.results import Column, Part, Presentable, Table, counted, listed
 
 TITLES = {
     "success": "Learned",
     "accuracy": "Accuracy",
     "test_accuracy": "Test accuracy",
     "overlap": "Overlap",
+}
+_QUALIFIED = {
+    "pooled": "success rests on adding up the marks of constraints with equal values",
+    "negative": "negative weights reward violations",
+    "reversed": "noise reverses fixed rankings some of the time",
 }
 
 
@@ -48,10 +52,15 @@ class Report(Presentable):
         """Compare `every` pair, or of more than six learners those that differ in one setting."""
         measured = [learner for learner in self.learners if learner.measures]
         every = every or self.every or len(measured) <= 6
+        settings = [learner.settings for learner in measured]
+        # A framework brings its own noise, step and start, which are no second difference.
+        brought = {
+            n for n in ("noise", "plasticity", "initial") if follows(settings, n, "framework")
+        }
         return [
             compare(first, second)
             for first, second in combinations(measured, 2)
-            if every or len(varying([first.settings, second.settings])) <= 1
+            if every or len({*varying([first.settings, second.settings])} - brought) <= 1
         ]
 
     def hardest(self, count: int | None = None) -> list[tuple[str, int, int]]:
@@ -64,7 +73,7 @@ class Report(Presentable):
 
     def overview(self) -> Iterator[Part]:
         """Yield the answer and the main table."""
-        yield self._answer()
+        yield "\n".join([self._answer(), *self._qualifications()])
         sizes = {(len(each.by_language), each.runs["run"].nunique()) for each in self.learners}
         title = "Percentages, as means over runs:"
         if alike := len(sizes) == 1:
@@ -117,24 +126,26 @@ class Report(Presentable):
     def _answer(self) -> str:
         varied = any(each.unscored for each in self.learners)
         claims = {
-            "success": "learned {:.1f}% of the languages" + " without variation" * varied,
-            "overlap": "matched {:.1f}% of the variable data",
-            "test_accuracy": "got {:.1f}% of the test words right",
-            "accuracy": "had a final accuracy of {:.1f}%",
+            "success": "learned {} of the languages" + " without variation" * varied,
+            "overlap": "matched {} of the variable data",
+            "test_accuracy": "had an accuracy of {} on the test words",
+            "accuracy": "had a final accuracy of {}",
         }
-        lines = []
-        for name, claim in claims.items():
-            means = {
-                e.label: e.measures[name].mean or 0 for e in self.learners if name in e.measures
-            }
-            if means:
-                top = max(means.values())
-                best = [label for label, mean in means.items() if mean > top - 1e-9]
-                who = f'The learner "{best[0]}"' if len(best) == 1 else f"{len(best)} learners"
-                who = "Every learner" if len(best) == len(means) > 1 else who
-                lead = ", which is the most" * (len(means) > len(best))
-                lines.append(f"{who} {claim.format(top)}{lead}.")
+        lines = [
+            _lead(rates, claim)
+            for name, claim in claims.items()
+            if (rates := {e.label: e.measures[name] for e in self.learners if name in e.measures})
+        ]
         return "\n".join(lines) or "These runs have no success or accuracy to report."
+
+    def _qualifications(self) -> Iterator[str]:
+        for key in dict.fromkeys(key for each in self.learners for key in each.qualifications):
+            whose = (
+                f'{count:,} of the {counted(len(each.runs), "run")} of "{each.label}"'
+                for each in self.learners
+                if (count := each.qualifications.get(key))
+            )
+            yield f"In {listed(whose)}, {_QUALIFIED.get(key, f'the verdict is marked {key}')}."
 
     def _remarks(self) -> Iterator[str]:
         """Yield what a reader must know before comparing the rows of the main table."""
@@ -221,7 +232,7 @@ class Report(Presentable):
             )
 
 
-def summarise(sources: Sequence[AnyPath | pandas.DataFrame]) -> tuple[Summary, ...]:
+def summarise(sources: Sequence[Rows]) -> tuple[Summary, ...]:
     found = [each for n, source in enumerate(sources, 1) for each in learners_in(source, n)]
     note_differences(sources)
     names = labels([settings for settings, _ in found])
@@ -247,9 +258,20 @@ def filled(
     return Table(name, title, kept, [[row.get(column) for column in kept] for row in rows], detail)
 
 
+def _lead(rates: dict[str, Rates], claim: str) -> str:
+    """Name the best learner, or all those that chance alone may have put behind it."""
+    top = max(rates.values(), key=lambda each: each.mean or 0)
+    best = {label: each.mean or 0 for label, each in rates.items() if not top.exceeds(each)}
+    figures = list(dict.fromkeys(f"{extreme(best.values()):.1f}%" for extreme in (min, max)))
+    claim, names = claim.format(" to ".join(figures)), listed(f'"{label}"' for label in best)
+    if len(best) == 1:
+        return f"The learner {names} {claim}{', which is the most' * (len(rates) > 1)}."
+    who = "Every learner" if len(best) == len(rates) else f"The learners {names}"
+    return f"{who} {claim}{'; these runs do not show which is best' * (len(figures) > 1)}."
+
+
 def _some(languages: list[str]) -> str:
-    names = list(dict.fromkeys(languages))
-    return ", ".join(names[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)
+    return listed(dict.fromkeys(languages), 10)
 
 
 def _overview(learner: Summary, sized: bool) -> dict[Column, object]:

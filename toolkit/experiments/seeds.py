@@ -6,8 +6,6 @@ from typing import Any
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 
-SEEDS = 2**31  # R and spreadsheets keep whole numbers below this exactly
-
 # The settings of the first release, in its order, each with what stood for an unused one.
 FIRST: dict[str, Any] = {
     "learner": "gla",

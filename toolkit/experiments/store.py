@@ -2,7 +2,6 @@
 
 import logging
 import os
-import secrets
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,8 +15,8 @@ from otk.errors import OtkError
 from otk.experiments import record as records
 from otk.experiments import rows
 from otk.experiments.design import Design
-from otk.experiments.seeds import SEEDS
 from otk.files import AnyPath, check_writable, replacing
+from otk.model.settings import seed_or_new
 
 _ELSEWHERE = "choose another --output, or remove this file to start again."
 
@@ -54,7 +53,7 @@ class Store:
 
     def sort(self) -> None:
         """Make the finished file the same, byte for byte, however the work was shared out."""
-        if all(a < b for a, b in pairwise(self.offsets)):
+        if self._in_order():
             return
         with replacing(self.path) as new, new.open("wb") as target, self.path.open("rb") as source:
             target.write(source.readline())
@@ -63,11 +62,11 @@ class Store:
                 target.write(source.readline())
 
     def _begin(self, design: Design) -> None:
-        self.design = replace(design, seeds=design.seeds or (secrets.randbelow(SEEDS),))
+        self.design = replace(design, seeds=design.seeds or (seed_or_new(),))
         self.offsets = array("q", [0]) * len(design)  # where each row starts; 0 if it is missing
         records.write(self.path, records.describe(self.design))
         with replacing(self.path) as new:
-            new.write_bytes(rows.header(self.design))
+            new.write_bytes(rows.joined(rows.header(self.design)))
 
     def _resume(self, record: records.Record) -> None:
         asked, then = self.design, record["design"]
@@ -84,62 +83,51 @@ class Store:
             cause = f"holds another experiment, which differs in its {' and '.join(other)}; "
             cause += "undo any edit to their source, " * (other == ["functions"])
             raise OtkError(cause + _ELSEWHERE, self.path)
-        self._scan()
-        if self.saved == len(design):
+        self.offsets = array("q", [0]) * len(design)
+        for number, _ in self._rows():
+            self.offsets[number] = self.saved = self.saved + 1  # only their order, for now
+        if self.saved == len(design) and self._in_order():
             return
         # The record goes first: if the rows then fail to be rewritten, they are still readable.
         saved = (number + 1 for number, offset in enumerate(self.offsets) if offset)
         records.write(self.path, records.carried_on(record, design, saved))
         with replacing(self.path) as new, new.open("wb") as file:
-            file.write(rows.header(design))
-            for number, _, line in self._lines():
+            file.write(rows.joined(rows.header(design)))
+            for number, cells in self._rows():
                 self.offsets[number] = file.tell()
-                file.write(line)
+                file.write(rows.joined(cells))
         if design.settings != asked.settings:
             logging.getLogger("otk").info(
                 f"{self.path} carries on under the defaults that it began with: "
                 f"{', '.join(f'{name} {value}' for name, value in defaults.items())}."
             )
 
-    def _scan(self) -> None:
-        """Note the rows that are there."""
-        self.offsets = array("q", [0]) * len(self.design)
-        for number, offset, _ in self._lines():
-            self.offsets[number] = offset
-            self.saved += 1
+    def _in_order(self) -> bool:
+        return all(a < b for a, b in pairwise(self.offsets))
 
-    def _lines(self) -> Iterator[tuple[int, int, bytes]]:
-        """Yield each whole row's number, where it starts, and its line in today's columns."""
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each whole row's number, and its cells in today's columns."""
         design, seen = self.design, bytearray(len(self.design))
-        ours = rows.split(rows.header(design))
+        lines = rows.parse(self.path, str(self.path), ())
+        ours, theirs = rows.header(design), next(lines).cells
         with self.path.open("rb") as file:
-            offset = len(header := file.readline())
-            theirs = rows.split(header)
-            if not {*map(str.encode, records.FIRST_COLUMNS), ours[-1]} <= set(theirs) <= set(ours):
-                raise OtkError(f"has been edited or saved again; {_ELSEWHERE}", self.path, 1)
-            for place, line in enumerate(file, 2):
-                if not line.endswith(b"\n"):
-                    break
-                cells = rows.split(line)
-                number = int(cells[0]) - 1 if cells[0].isdigit() and len(cells[0]) < 20 else -1
-                sound = 0 <= number < len(design) and not seen[number] and len(cells) == len(theirs)
-                opening = rows.opening(design, number, design[number]) if sound else b""
-                recast = line
-                if sound and theirs != ours:
-                    recast = _recast(dict(zip(theirs, cells, strict=True)), opening, ours)
-                if not (sound and recast.startswith(opening)):
-                    cause = "this row is doubled, damaged or from another experiment; delete it."
-                    raise OtkError(cause, self.path, place)
-                seen[number] = True
-                yield number, offset, recast
-                offset += len(line)
-
-
-def _recast(old: dict[bytes, bytes], opening: bytes, columns: list[bytes]) -> bytes:
-    """Put an older release's row in today's columns, in which unused settings are empty."""
-    known = zip(columns, rows.split(opening), strict=False)
-    cells = old | {name: cell for name, cell in known if not cell or name not in old}
-    return b",".join(cells.get(name, b"") for name in columns) + b"\n"
+            intact = file.readline() == rows.joined(theirs)
+        if not (intact and {*records.FIRST_COLUMNS, ours[-1]} <= set(theirs) <= set(ours)):
+            raise OtkError(f"has been edited or saved again; {_ELSEWHERE}", self.path, 1)
+        for place, found, _ in (line for line in lines if line.ended):
+            number = int(found[0]) - 1 if found[0].isdecimal() and len(found[0]) < 20 else -1
+            sound = 0 <= number < len(design) and not seen[number]
+            opening = rows.opening(design, number, design[number]) if sound else []
+            cells = found
+            if theirs != ours:  # an older release's, which also filled in unused settings
+                old, known = dict(zip(theirs, found, strict=True)), zip(ours, opening, strict=False)
+                old |= {name: cell for name, cell in known if not cell or name not in old}
+                cells = [old.get(name, "") for name in ours]
+            if not sound or cells[: len(opening)] != opening:
+                cause = "this row is doubled, damaged or from another experiment; delete it."
+                raise OtkError(cause, self.path, place)
+            seen[number] = True
+            yield number, cells
 
 
 @contextmanager

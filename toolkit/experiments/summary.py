@@ -3,6 +3,7 @@
 import json
 import math
 import warnings
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from otk.learning.learners import LEARNERS
 from otk.learning.learners.protocol import Learner
 
 MEASURES = ("success", *SHARES)
+SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,13 @@ class Rates:
 
         half = float(stdtrit(len(self.rates) - 1, 0.975)) * self.sd / math.sqrt(len(self.rates))
         return max(self.mean - half, 0.0), min(self.mean + half, 100.0)
+
+    def exceeds(self, other: "Rates") -> bool:
+        """Whether its mean is the higher by more than chance would explain."""
+        test, ours, theirs = _welch(self, other), len(self.rates), len(other.rates)
+        # If neither varies, Welch has no answer, and a permutation test has this one.
+        p = 2 / math.comb(ours + theirs, ours) if self.sd == other.sd == 0 else test.p
+        return (test.difference or 0) > 1e-9 and p is not None and p < SIGNIFICANT
 
     def figures(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("mean", "sd", "interval", "rates")}
@@ -77,6 +86,11 @@ class Summary(Rates):
     def unscored(self) -> int:
         """The number of runs on languages with free variation."""
         return len(self.runs) - len(self._scored)
+
+    @cached_property
+    def qualifications(self) -> dict[str, int]:
+        """For each thing that qualifies a verdict, the number of runs that it applies to."""
+        return dict(Counter(" ".join(self.runs["qualifications"]).split()))
 
     def median(self, column: str) -> float | None:
         """Return the successful runs' median errors, changes, first_correct or last_error."""
@@ -204,6 +218,7 @@ class Summary(Rates):
             },
             **{f"median_{column}": self.median(column) for column in COUNTS},
             **{name: getattr(self, name) for name in own.split()},
+            "qualifications": self.qualifications,
             "settings": self.settings,
         }
 

@@ -35,7 +35,7 @@ def perform(
         try:
             outcome = _outcome(design, trial, verdicts, progress)
         except OtkError as error:
-            cause = f'on "{trial.case.name}" with seed {trial.seed}, {error.cause}'
+            cause = f'on "{trial.target.name}" with seed {trial.seed}, {error.cause}'
             raise OtkError(cause, error.file, error.line) from None
         finished.append((number, rows.line(design, number, trial, outcome)))
         if time.monotonic() > end:
@@ -45,21 +45,21 @@ def perform(
 
 def warm_up(design: Design) -> None:
     """Have each kind of learner compiled, by letting it hear one datum."""
-    case = design.cases[0]
+    target = design.targets[0]
     kinds = {(s.learner, s.framework, s.parser, s.update): s for s in design.settings[0]}
     for settings in kinds.values():
         if settings.algorithm.gradual:
-            _ = run(case.grammar, case.language, replace(settings, iterations=1)).accuracy
+            _ = run(target.grammar, target.language, replace(settings, iterations=1)).accuracy
 
 
 def _outcome(
     design: Design, trial: Trial, verdicts: Verdicts, progress: Progress | None
 ) -> dict[str, Any]:
     measuring = design.measuring
-    grammar, language, test = trial.case.grammar, trial.case.language, trial.case.test
+    grammar, language, test = trial.target.grammar, trial.target.language, trial.target.test
     if measuring.hold_out:
         language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
-    varies = trial.case.language.varies  # even if the variation happens to be held out
+    varies = trial.target.language.varies  # even if the variation happens to be held out
     criterion = (trial.settings.algorithm.gradual and measuring.criterion) or None
     result = run(
         grammar,
@@ -111,7 +111,7 @@ def _solvable(
     """Tell whether some grammar like this generates the words heard, if that can be told."""
     kind = design, place, grammar.framework, grammar.fixed_rankings, negative
     whole = _exists(*kind)
-    return whole if whole or heard is design.cases[place].language else _exists(*kind, heard)
+    return whole if whole or heard is design.targets[place].language else _exists(*kind, heard)
 
 
 @lru_cache(maxsize=64)
@@ -125,9 +125,9 @@ def _exists(
 ) -> bool | None:
     from otk.analysis.search.deciding import exists
 
-    case = design.cases[place]
-    grammar = replace(case.grammar, framework=framework, fixed_rankings=fixed)
-    return exists(grammar, part or case.language, SECONDS_TO_DECIDE, negative)
+    target = design.targets[place]
+    grammar = replace(target.grammar, framework=framework, fixed_rankings=fixed)
+    return exists(grammar, part or target.language, SECONDS_TO_DECIDE, negative)
 
 
 def _history(result: Result, by_word: bool) -> dict[str, Any] | None:
