@@ -92,6 +92,9 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000, 50, 50)
     atexit.register(gc.freeze)
     try:
+        for word in arguments:
+            if word.startswith("--no-") and (opposite := f"--{word[5:]}") in arguments:
+                raise OtkError(f"{opposite} and {word} are both given; keep one.")
         build(arguments[0] if arguments else None)(arguments, prog_name="otk")
     except OtkError as error:
         note(f"otk: {error}")

@@ -9,10 +9,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_type_hints
+from types import NoneType, UnionType
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import typer
 
+from otk.errors import OtkError
 from otk.files import check_outputs, check_suffix
 from otk.options import Option, Options
 
@@ -71,9 +73,12 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             parameters += members
         else:
             parameters.append(_parameter(name, hints[name], parameter.default))
+    singles = {each.name: several for each in parameters if (several := _repeatable(each))}
+    parameters = [singles.get(each.name, each) for each in parameters]
 
     @wraps(function)
     def run(**given: Any) -> None:
+        given |= {name: _only(name, given[name] or [None]) for name in singles}
         given = {name: v if name in outputs else _expanded(v) for name, v in given.items()}
         inputs = (
             each
@@ -126,6 +131,27 @@ def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
+
+
+def _repeatable(parameter: inspect.Parameter) -> inspect.Parameter | None:
+    """Have typer hand over every value of an option that takes one, and not just the last."""
+    typed, *marks = get_args(parameter.annotation) or [parameter.annotation]
+    if isinstance(typed, UnionType):
+        (typed,) = {*get_args(typed)} - {NoneType}
+    default, named = parameter.default, any(isinstance(m, typer.models.OptionInfo) for m in marks)
+    if not named or get_origin(typed) is list or typed is bool:
+        return None
+    return parameter.replace(
+        annotation=Annotated[list[typed] | None, *marks],  # type: ignore[valid-type]
+        default=default if default in (None, parameter.empty) else [default],
+    )
+
+
+def _only(name: str, values: list[Any]) -> Any:
+    if len(different := dict.fromkeys(values)) > 1:
+        flag, given = name.replace("_", "-"), " and ".join(f'"{_text(v)}"' for v in different)
+        raise OtkError(f"--{flag} takes one value, but has {given}; keep one.")
+    return values[0]
 
 
 def _expanded(value: Any) -> Any:

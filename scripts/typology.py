@@ -7,6 +7,7 @@ import typer
 
 import otk
 from otk.analysis.questions import Listing, Question
+from otk.api.files import write_new
 from otk.errors import OtkError
 from otk.files import DIAGRAMS
 from otk.results import counted
@@ -21,7 +22,6 @@ from otk.scripts.arguments import (
     saves,
 )
 from otk.scripts.console import note
-from otk.scripts.examples import write_new
 from otk.scripts.presenting import present
 from otk.scripts.signatures import Group
 
@@ -74,7 +74,7 @@ def typology(
             note(f"Saved the grammar in {output}.")
         present(losers, as_json, table, show)
         return
-    implied = {"t_order": True} if plot or "overt" in asked else {}
+    implied = {"t_order": True} if plot else {}
     found = otk.typology(grammar, **asked | implied, **reading, **values)
     if plot:
         otk.plots.t_order(found, plot)

@@ -7,9 +7,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
+import numpy
 import pytest
+from scipy.sparse.csgraph import connected_components
 
 import otk
 
@@ -21,6 +24,16 @@ FOLDERS = {"toolkit": "otk"} | {
 
 def files(folder):
     return [p for p in (ROOT / folder).rglob("*") if p.is_file() and "__pycache__" not in p.parts]
+
+
+def sources():
+    """Return the text of each module by its name, with that of its stub."""
+    found = defaultdict(str)
+    for folder, place in FOLDERS.items():
+        for path in (path for path in files(folder) if path.suffix in (".py", ".pyi")):
+            name = path.with_suffix("").relative_to(ROOT / folder)
+            found[".".join([*place.split("/"), *name.parts])] += path.read_text("utf-8")
+    return found
 
 
 def test_the_wheel_holds_every_file_and_only_otk(tmp_path):
@@ -101,17 +114,8 @@ def test_the_layer_check_sees_every_route(source, expected):
 
 
 def test_each_layer_imports_only_those_below_it():
-    found = {
-        module: parts
-        for folder, place in FOLDERS.items()
-        for path in files(folder)
-        if path.suffix in (".py", ".pyi")
-        for module in [
-            ".".join([*place.split("/"), *path.with_suffix("").relative_to(ROOT / folder).parts])
-        ]
-        if (parts := trespasses(path.read_text("utf-8"), module))
-    }
-    assert not found
+    found = {module: trespasses(source, module) for module, source in sources().items()}
+    assert not {module: parts for module, parts in found.items() if parts}
 
 
 def test_every_public_name_loads_and_is_documented():
@@ -138,3 +142,49 @@ def test_light_commands_load_no_heavy_library(cli, tmp_path, arguments, heavy):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded and heavy not in loaded
+
+
+def circles(modules):
+    """Return each set of modules that lead to one another, given the source of each by name."""
+    names = {module.removesuffix(".__init__"): module for module in modules}
+    graph = numpy.zeros((len(names), len(names)), bool)
+    places = {name: place for place, name in enumerate(names)}
+    for name, module in names.items():
+        for imported in imports(modules[module], module.rpartition(".")[0]):
+            while imported and imported not in names:
+                imported = imported.rpartition(".")[0]
+            if imported:
+                graph[places[name], places[imported]] = True
+    count, labels = connected_components(graph, connection="strong")
+    groups = [{name for name in names if labels[places[name]] == n} for n in range(count)]
+    return [sorted(group) for group in groups if len(group) > 1]
+
+
+@pytest.mark.parametrize(
+    "back",
+    [
+        "from otk.p.a import x",
+        "from . import a",
+        "from otk.p import x",
+        "def f():\n    import otk.p.a as a",
+        "if TYPE_CHECKING:\n    from .a import X",
+    ],
+)
+def test_the_circle_check_sees_every_route(back):
+    modules = {"otk.p.__init__": "from .a import x", "otk.p.a": "from otk.p.b import y"}
+    assert not circles(modules | {"otk.p.b": "import math"})
+    (found,) = circles(modules | {"otk.p.b": back})
+    assert {"otk.p.a", "otk.p.b"} <= {*found}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert not circles(sources())
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for module, source in sources().items():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(module)
+    assert not {name: modules for name, modules in homes.items() if len(modules) > 1}

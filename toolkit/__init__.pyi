@@ -18,6 +18,7 @@ from .api.analysis import bounded as bounded
 from .api.analysis import solve as solve
 from .api.analysis import typology as typology
 from .api.analysis import without_bounded as without_bounded
+from .api.converting import convert as convert
 from .api.crosscheck import Validation as Validation
 from .api.crosscheck import validate as validate
 from .api.drawing import Drawing as Drawing
@@ -25,6 +26,8 @@ from .api.drawing import draw as draw
 from .api.drawing import plots as plots
 from .api.drawing import to_html as to_html
 from .api.drawing import write_table as write_table
+from .api.examples import Examples as Examples
+from .api.examples import examples as examples
 from .api.experiments import Contrast as Contrast
 from .api.experiments import Replication as Replication
 from .api.experiments import Report as Report

@@ -129,3 +129,13 @@ def test_a_constraint_is_added_from_a_pattern(cli):
     assert cli("convert", "table.csv", "g.csv", "--add", "*t=t").status == 0
     grammar = otk.read("g.csv")
     assert (grammar.names[2], grammar.marks[:, 2].tolist(), grammar.data) == ("*t", [0, 1], DATA)
+
+
+def test_in_python(tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_text("input,output,frequency,NoCoda,Max\npat,pa,3,0,1\npat,pat,7,1,0\n")
+    grammar, data = otk.convert(source, tmp_path / "out.txt", without="Max")
+    assert otk.read(grammar).names == ("NoCoda",)
+    assert [(datum.output, datum.weight) for datum in otk.read(data)] == [("pa", 3), ("pat", 7)]
+    with pytest.raises(otk.OtkError, match="is an input"):
+        otk.convert(source, source)

@@ -43,3 +43,9 @@ def test_lists_each_standard_constraint_with_its_pattern_and_source(cli):
 def test_unknown_name(cli):
     refused = cli("examples", "finnish")
     assert refused.status == 2 and "polish" in refused.err
+
+
+def test_in_python(tmp_path):
+    assert list(otk.examples("Polish").to_frame()["example"]) == ["polish"]
+    assert sorted(otk.examples("polish", write=tmp_path).files) == sorted(tmp_path.iterdir())
+    assert otk.read(tmp_path / "polish.grammar.txt") == grammars.polish()

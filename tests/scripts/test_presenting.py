@@ -1,3 +1,4 @@
+import otk
 from otk.results import Column, Presentable, Table
 from otk.scripts.presenting import present
 
@@ -29,3 +30,19 @@ def test_a_table_that_is_asked_for_comes_whole(capsys):
     present(Long(), False, None, ["long,extra"])
     out = capsys.readouterr().out
     assert (out.count("word"), out.count("hidden"), out.count("column")) == (1000, 1, 0)
+
+
+def test_minor_rows_are_off_the_screen_but_saved(capsys, tmp_path):
+    class Rare(Presentable):
+        def parts(self):
+            rows = [("rare", 1), ("usual", 99)]
+            yield Table("forms", "", ["Form", Column("N", "d")], rows, minor=lambda r: r[1] < 5)
+
+    present(Rare(), False, tmp_path / "t.csv", None)
+    screen = capsys.readouterr().out
+    assert "usual" in screen and "rare" not in screen and "1 more row" in screen
+    present(Rare(), False, None, ["forms"])
+    assert "rare" in capsys.readouterr().out
+    otk.write_table(Rare(), tmp_path / "t.html")
+    assert all("rare" in (tmp_path / name).read_text("utf-8") for name in ("t.csv", "t.html"))
+    assert len(Rare().to_frame()) == 2

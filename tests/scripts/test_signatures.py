@@ -2,8 +2,10 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
+import typer
 
 from otk.scripts.arguments import saves
+from otk.scripts.main import COMMANDS, build
 from otk.scripts.signatures import command, command_line
 
 OPTIONS = {"initial": "100; Pars*=0", "fixed": ["A >> B"], "noise": 2.0, "leak": None, "x": False}
@@ -28,4 +30,27 @@ def test_paths_are_expanded_but_values_are_not(tmp_path, monkeypatch):
     command(job)(files=[Path("*.csv"), Path("*.txt")], initial=["*.csv"], output=None)
     assert seen == ["a.csv", "b.csv", "*.txt", "*.csv"]
     with pytest.raises(ValueError, match="is an input"):
-        command(job)(files=[Path("*.csv")], initial=[], output=Path("a.csv"))
+        command(job)(files=[Path("*.csv")], initial=[], output=[Path("a.csv")])
+
+
+@pytest.mark.parametrize("name", [name for panel in COMMANDS.values() for name in panel])
+def test_no_option_of_any_command_keeps_only_its_last_value(name):
+    parameters = typer.main.get_command(build(name)).commands[name].params
+    options = [each for each in parameters if each.param_type_name == "option"]
+    assert options
+    assert not [o.name for o in options if not (o.multiple or o.is_flag)]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("fit g --priors a.csv --priors b.csv", '--priors takes one value, but has "a.csv" and "b'),
+        ("solve g --seconds 1 --seconds=2", '--seconds takes one value, but has "1" and "2"'),
+        ("info g --table a.csv --table b.csv", "--table takes one value"),
+        ("fit g --fixed-rankings --no-fixed-rankings", "and --no-fixed-rankings are both given"),
+        ("info g --sheet a --sheet a", "g: cannot be read"),
+    ],
+)
+def test_an_option_with_two_values_is_refused(cli, words, message):
+    refused = cli(*words.split())
+    assert refused.status == 2 and message in refused.err

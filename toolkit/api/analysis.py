@@ -20,11 +20,20 @@ from otk.analysis.typology.contenders import Bounded, Bounding
 from otk.analysis.typology.implications import Implication
 from otk.analysis.typology.languages import Member, Typology
 from otk.api.keywords import keywords
-from otk.api.languages import gather
-from otk.api.loading import GrammarLike, Reading, ReadingKeywords, Values, load
+from otk.api.languages import Languages, gather
+from otk.api.loading import (
+    GrammarLike,
+    LoadingKeywords,
+    Reading,
+    ReadingKeywords,
+    Texts,
+    Values,
+    load,
+)
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.results import Progress
 
 __all__ = [
     "Analysis",
@@ -53,27 +62,52 @@ class BoundedKeywords(ReadingKeywords, total=False):
     seconds: float
 
 
+class TypologyKeywords(BoundedKeywords, LoadingKeywords, total=False):
+    limit: int
+    t_order: bool
+    overt: bool
+
+
+class SolveKeywords(BoundedKeywords, LoadingKeywords, total=False):
+    negative: bool
+    method: str
+    faithfulness: Texts
+    gap: float | None
+    analyses: int | None
+
+
 @overload
-def solve(grammar: GrammarLike, data: Data | Grammar | None = None, **options: Any) -> Solution: ...
+def solve(
+    grammar: GrammarLike, data: Data | Grammar | None = None, **options: Unpack[SolveKeywords]
+) -> Solution: ...
 @overload
-def solve(grammar: GrammarLike, data: Any, **options: Any) -> Solution | Solvability: ...
-def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | Solvability:
+def solve(
+    grammar: GrammarLike,
+    data: Languages,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[SolveKeywords],
+) -> Solution | Solvability: ...
+@keywords(Solving, Values, Reading)
+def solve(
+    grammar: GrammarLike,
+    data: Any = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[SolveKeywords],
+) -> Solution | Solvability:
     """Find a total ranking, or with `framework="hg"` positive weights, that generate the data.
 
     Every optimal candidate of every word must be one of its parses, and the fixed rankings must
-    hold. The options are those of `otk solve`: `negative`, `method`, `faithfulness`, `gap`,
-    `analyses`, and `seconds`, after which a question that is still open raises `OtkError`.
+    hold. A question that is still open after `seconds` raises `OtkError`.
     With `initial` or `ranking`, the result's `given` says whether those values generate the data.
 
     If `data` is a folder, a list of files, a dict of `Data` or a `Typology`, the result is a
     `Solvability`, with an answer for each language. `progress` is then called with the number
     done and the total.
     """
-    progress = options.pop("progress", None)
-    reading, rest = Reading.split(options)
-    values, rest = Values.split(rest)
-    asked = Solving.of(rest)
-    loaded, valued = _with_values(grammar, reading, values)
+    asked = Solving.among(options)
+    reading, loaded, valued = _opened(grammar, options)
     if not is_several(data):
         joined = reading.join(loaded, data)
         reading.check_met()
@@ -91,17 +125,18 @@ def solve(grammar: GrammarLike, data: Any = None, **options: Any) -> Solution | 
     return solve_each(languages(), asked.space(loaded), asked, valued)
 
 
-def _with_values(
-    source: GrammarLike, reading: Reading, values: Values
-) -> tuple[Grammar, Grammar | None]:
+def _opened(
+    source: GrammarLike, options: Mapping[str, Any]
+) -> tuple[Reading, Grammar, Grammar | None]:
     """Open a grammar, and a copy with the values given, if any. These decide its framework."""
+    reading, values = Reading.among(options), Values.among(options)
     grammar = reading.grammar(source)
     if values.initial is None and values.ranking is None:
-        return grammar, None
+        return reading, grammar, None
     grammar = replace(grammar, framework=Framework.OT) if values.ranking else grammar
     given = {"initial": values.initial, "ranking": values.ranking, "without": reading.without}
     valued = load(replace(grammar, data=None), None, **given, encoding=reading.encoding)[0]
-    return replace(grammar, framework=valued.framework), valued
+    return reading, replace(grammar, framework=valued.framework), valued
 
 
 def is_several(data: object) -> bool:
@@ -111,17 +146,17 @@ def is_several(data: object) -> bool:
     return isinstance(data, Typology | Mapping | list | tuple | Iterator)
 
 
-def typology(grammar: GrammarLike, **options: Any) -> Typology:
+@keywords(Listing, Values, Reading)
+def typology(grammar: GrammarLike, **options: Unpack[TypologyKeywords]) -> Typology:
     """List the languages of all total rankings, or with `framework="hg"` all positive weightings.
 
     Fixed rankings are honoured. With `t_order`, the result shows the implications among winners,
     or with `overt` among their overt forms. Beyond `limit` languages or `seconds`, this raises
     `OtkError`. With `initial` or `ranking`, the result's `given` names the language they yield.
     """
-    reading, rest = Reading.split(options)
-    values, rest = Values.split(rest)
-    asked = Listing.of(rest)
-    loaded, valued = _with_values(grammar, reading, values)
+    asked = Listing.among(options)
+    asked = replace(asked, t_order=asked.t_order or asked.overt)
+    reading, loaded, valued = _opened(grammar, options)
     reading.check_met()
     return listing.typology(reading.join(loaded, None)[0], asked, valued)
 
@@ -133,7 +168,8 @@ def bounded(grammar: GrammarLike, **options: Unpack[BoundedKeywords]) -> Boundin
     return contenders.bounded(replace(loaded, data=data), Question.among(options))
 
 
-def without_bounded(grammar: GrammarLike, **options: Any) -> Grammar:
+@keywords(Question, Reading)
+def without_bounded(grammar: GrammarLike, **options: Unpack[BoundedKeywords]) -> Grammar:
     """Return the grammar with only the candidates that can win, and any that its data attest.
 
     Unless a `framework` is named, those that can win in either OT or HG stay.

@@ -2,9 +2,10 @@
 
 import logging
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
-from otk.api.loading import DataLike, GrammarLike, load
+from otk.api.keywords import keywords
+from otk.api.loading import DataLike, GrammarLike, LoadingKeywords, Reading, Texts, Values, load
 from otk.errors import OtkError
 from otk.formats.render import plots
 from otk.formats.render.documents import write_table
@@ -17,13 +18,26 @@ from otk.model.grammar import Grammar
 __all__ = ["Drawing", "draw", "plots", "to_html", "write_table"]
 
 
+class DrawKeywords(LoadingKeywords, total=False):
+    input: Texts
+    constraints: Texts
+    candidates: int | Texts | None
+    all: bool
+    comparative: bool
+    combination: bool
+    numbers: bool
+    annotate: bool
+    slashes: bool
+
+
+@keywords(Style, Values, Reading)
 def draw(
     grammar: GrammarLike,
     data: DataLike = None,
     *,
     framework: str | None = None,
     arguments: bool = False,
-    **options: Any,
+    **options: Unpack[DrawKeywords],
 ) -> Drawing:
     """Lay out a grammar's tableaux under its values, without noise.
 
@@ -32,12 +46,13 @@ def draw(
     `annotate`, `slashes` and `all` say how. With `arguments`, otk finds the rankings that the data
     require, and draws a small tableau for each.
     """
-    style, rest = Style.split({name: v for name, v in options.items() if v is not None})
-    loaded, attested = load(grammar, data, **rest)
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    style = Style.among(given)
+    loaded, attested = load(grammar, data, framework=framework, **given)
     loaded = loaded.with_values(loaded.rankings, framework)
     if not arguments:
         return tableaux(loaded, attested, style)
-    if style.input or style.candidates or rest.keys() & {"initial", "ranking"}:
+    if style.input or style.candidates or given.keys() & Values.declared().keys():
         raise OtkError("ranking arguments choose their own ranking, inputs and candidates.")
     return _arguments(loaded, attested, style)
 

@@ -1,12 +1,17 @@
 """Reading, describing and writing files."""
 
+import filecmp
+import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, cast, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast, overload
 
-from otk.api.loading import Reading, Values, load
+from otk.api.keywords import keywords
+from otk.api.loading import LoadingKeywords, Reading, Values, load
 from otk.errors import OtkError
-from otk.files import AnyPath
+from otk.files import AnyPath, replacing
 from otk.formats import recognise, source, write
 from otk.formats.description import Info
 from otk.formats.hints import TITLES
@@ -18,7 +23,7 @@ from otk.model.grammar import Grammar
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["Info", "check_savable", "gather", "info", "read", "write"]
+__all__ = ["Info", "check_savable", "gather", "info", "read", "write", "write_new"]
 
 Readable: TypeAlias = "AnyPath | pandas.DataFrame"
 Label: TypeAlias = str | int | None
@@ -28,18 +33,21 @@ _FOR_GRAMMARS = ("apriori", "fixed", "without", *Values.declared())
 
 @overload
 def read(
-    path: Readable, kind: type[Grammar], *, column: Label = None, **options: Any
+    path: Readable, kind: type[Grammar], *, column: Label = None, **options: Unpack[LoadingKeywords]
 ) -> Grammar: ...
 @overload
-def read(path: Readable, kind: type[Data], *, column: Label = None, **options: Any) -> Data: ...
+def read(
+    path: Readable, kind: type[Data], *, column: Label = None, **options: Unpack[LoadingKeywords]
+) -> Data: ...
 @overload
-def read(path: Readable, *, column: Label = None, **options: Any) -> Any: ...
+def read(path: Readable, *, column: Label = None, **options: Unpack[LoadingKeywords]) -> Any: ...
+@keywords(Values, Reading)
 def read(
     path: Readable,
     kind: type[Grammar | Data] | None = None,
     *,
     column: Label = None,
-    **options: Any,
+    **options: Unpack[LoadingKeywords],
 ) -> Grammar | Data:
     """Read a grammar or data from a file in any format, or from a data frame.
 
@@ -59,22 +67,23 @@ def read(
     return content.data
 
 
-def info(path: Readable, **options: Any) -> Info:
-    """Say what a file or a data frame holds, and what role each column of a table has.
-
-    The `options` are those of `read`.
-    """
-    found = gather(path, None, options.pop("column", None), options)
+@keywords(Values, Reading)
+def info(path: Readable, *, column: Label = None, **options: Unpack[LoadingKeywords]) -> Info:
+    """Say what a file or a data frame holds, and what role each column of a table has."""
+    found = gather(path, None, column, options)
     content = found.content
     grammar, data = (content, content.data) if isinstance(content, Grammar) else (None, content)
     return Info(content.source, found.format, grammar, data, found.columns)
 
 
 def gather(
-    given: "Readable | Grammar | Data", data: AnyPath | None, column: Label, options: dict[str, Any]
+    given: "Readable | Grammar | Data",
+    data: "Readable | Data | None",
+    column: Label,
+    options: Mapping[str, Any],
 ) -> source.Contents:
     """Read a file with the options applied, and with the `data` of a second file, if any."""
-    reading = Reading.of(Values.split(options)[1])
+    reading = Reading.among(options)
     if isinstance(given, str | PathLike) or hasattr(given, "itertuples"):
         found = recognise(cast(Readable, given), reading)
     else:
@@ -113,3 +122,27 @@ def check_savable(grammar: Grammar, path: AnyPath | None) -> None:
         for part in {Part.VALUES, Part.FIXED} & set(parts_of(learned)) - set(format.keeps):
             raise OtkError(f"this format has no place for {part}; name a .json or .txt file.")
         format.write(learned)
+
+
+def write_new(files: Mapping[str, Grammar | Data | str], folder: Path) -> None:
+    """Write files into `folder`: all, or none if one is there with other content."""
+    if folder.exists() and not folder.is_dir():
+        raise OtkError("is a file; name a folder to write into.", folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in (name for name in files if (folder / name).exists()):
+            _write(files[name], Path(scratch, name))
+            if not filecmp.cmp(Path(scratch, name), folder / name, shallow=False):
+                cause = "exists with other content; move it, or write to another folder."
+                raise OtkError(cause, folder / name)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        if not (folder / name).exists():
+            _write(content, folder / name)
+
+
+def _write(content: Grammar | Data | str, path: Path) -> None:
+    if isinstance(content, str):
+        with replacing(path) as scratch:
+            scratch.write_text(content, "utf-8")
+    else:
+        write(content, path)

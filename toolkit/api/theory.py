@@ -1,10 +1,11 @@
 """Theories: reading one, showing and checking its marks, and adding constraints to a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
-from otk.api.loading import GrammarLike, Reading
+from otk.api.keywords import keywords
+from otk.api.reading import GrammarLike, HintKeywords, Reading, Texts
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.hints import Hints
@@ -24,7 +25,6 @@ from otk.theory.typed import Typed
 
 __all__ = ["MarkCheck", "Marks", "Theory", "add_constraints", "marks", "read_theory"]
 
-Texts = str | Iterable[str]
 _TEXTS = texts("")
 
 
@@ -36,9 +36,24 @@ def read_theory(path: AnyPath, *, encoding: str | None = None) -> Theory:
 
 
 @overload
-def marks(theory: Theory | AnyPath, table: None = None, **options: Any) -> Marks: ...
+def marks(
+    theory: Theory | AnyPath,
+    table: None = None,
+    *,
+    input: Texts = (),
+    candidate: Texts = (),
+    constraints: Texts = (),
+    **options: Unpack[HintKeywords],
+) -> Marks: ...
 @overload
-def marks(theory: Theory | AnyPath, table: GrammarLike, **options: Any) -> MarkCheck: ...
+def marks(
+    theory: Theory | AnyPath,
+    table: GrammarLike,
+    *,
+    constraints: Texts = (),
+    **options: Unpack[HintKeywords],
+) -> MarkCheck: ...
+@keywords(Hints)
 def marks(
     theory: Theory | AnyPath,
     table: "GrammarLike | None" = None,
@@ -46,7 +61,7 @@ def marks(
     input: Texts = (),
     candidate: Texts = (),
     constraints: Texts = (),
-    **options: Any,
+    **options: Unpack[HintKeywords],
 ) -> Marks | MarkCheck:
     """Show the stretch of the word behind each of a theory's marks, or check a table's marks.
 
@@ -54,7 +69,7 @@ def marks(
     `constraints` chooses by name. With a `table` of tableaux, such as one counted by hand, the
     result lists the cells in which the theory differs from it. The `options` say how to read it.
     """
-    reading = _reading(options)
+    reading = Reading.among(options)
     if not isinstance(theory, Theory):
         if not isinstance(theory, str | PathLike):
             raise OtkError("the first argument must be a theory, or the name of its file.")
@@ -89,11 +104,12 @@ def marks(
     return Marks(batches, chosen)
 
 
+@keywords(Hints)
 def add_constraints(
     grammar: "GrammarLike | Theory",
     constraints: Mapping[str, Any] | Texts,
     classes: Mapping[str, str] | Theory | AnyPath | None = None,
-    **options: Any,
+    **options: Unpack[HintKeywords],
 ) -> Grammar:
     """Return a grammar with more constraints, whose marks otk counts.
 
@@ -104,7 +120,7 @@ def add_constraints(
     and C the rest. A theory gains the constraints before its candidates are made. The `options`
     say how to read the file. The result has every column, even one that is named in `without`.
     """
-    reading = _reading(options)
+    reading = Reading.among(options)
     added = dict(constraints) if isinstance(constraints, Mapping) else _declared(constraints)
     if theory := _theory(grammar, reading):
         if classes is not None:
@@ -126,11 +142,6 @@ def _declared(constraints: Texts) -> dict[str, Any]:
         name, equals, pattern = (part.strip() for part in text.partition("="))
         declared.setdefault(name, []).append(pattern if equals else {"library": name})
     return declared
-
-
-def _reading(options: Mapping[str, Any]) -> Reading:
-    Hints.of(options)  # refuses the options that go beyond reading a file
-    return Reading.of(options)
 
 
 def _theory(source: object, hints: Hints) -> Theory | None:
