@@ -1,7 +1,7 @@
 """otk convert"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -49,6 +49,8 @@ def convert(
     ] = None,
 ) -> None:
     """Save a grammar or data in another format. One file may become two, and two one."""
-    options = reading | values | {"column": column, "add": add or (), "classes": classes}
-    written = otk.convert(input, output, to=to, data=data, data_output=data_output, **options)
+    options: dict[str, Any] = reading | values | {"to": to, "data": data, "column": column}
+    written = otk.convert(
+        input, output, add=add or (), classes=classes, data_output=data_output, **options
+    )
     show("Wrote " + ", and its data to ".join(map(str, written)))

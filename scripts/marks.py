@@ -39,8 +39,9 @@ def marks(
 
     With TABLEAUX, the exit status is 1 if a cell differs or a candidate cannot be read.
     """
-    chosen = {"input": input or (), "candidate": candidate or (), "constraints": constraints or ()}
-    result = otk.marks(theory, tableaux, **chosen, **reading)
+    chosen = {"input": input, "candidate": candidate, "constraints": constraints}
+    reading |= {name: texts for name, texts in chosen.items() if texts}
+    result = otk.marks(theory, tableaux, **reading)
     present(result, as_json, table, show)
     if not getattr(result, "agrees", True):
         raise typer.Exit(1)

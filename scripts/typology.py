@@ -74,8 +74,9 @@ def typology(
             note(f"Saved the grammar in {output}.")
         present(losers, as_json, table, show)
         return
-    implied = {"t_order": True} if plot else {}
-    found = otk.typology(grammar, **asked | implied, **reading, **values)
+    if plot:
+        asked["t_order"] = True
+    found = otk.typology(grammar, **asked, **reading, **values)
     if plot:
         otk.plots.t_order(found, plot)
         note(f"Saved the t-order in {plot}.")
