@@ -16,7 +16,7 @@ from otk.crosscheck.case import Case
 from otk.crosscheck.praat import PraatRefused
 from otk.crosscheck.steps import EDCD, FRAGILE, HIGH_DOWN, HIGHEST_DOWN
 from otk.crosscheck.verdicts import Check, Difference
-from otk.learning.learners import run
+from otk.learning.running import run
 from otk.learning.parsers import Parser
 from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
@@ -55,7 +55,7 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
         try:
             length = settings.iterations or _affordable(case, settings, BUDGET / len(design) / runs)
             length += -length % (settings.stages or 1)  # Praat's stages are equally long
-            settings = replace(settings, iterations=length).resolved(case.grammar, case.language)
+            settings = replace(settings, iterations=length, cooling=0.0).resolved(case.grammar, case.language)
             theirs = np.array([_praat_run(case, settings, length) for _ in range(runs)])
         except PraatRefused as refusal:
             if settings.update in FRAGILE:
@@ -129,7 +129,7 @@ def _affordable(case: Case, settings: Settings, seconds: float) -> int:
 
 
 def _praat_run(case: Case, settings: Settings, length: int) -> Floats:
-    case.praat.set_values(settings.initial_values(case.grammar))
+    case.praat.set_values(settings.own(case.grammar, case.language).values)
     arguments = (
         settings.noise,
         settings.update.facts.praat,

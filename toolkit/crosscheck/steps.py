@@ -48,7 +48,7 @@ def check_steps(case: Case, check: Check) -> None:
             initial=0,
             seed=case.random.integers(2**31).item(),
         )
-        run = Run(grammar, case.language, settings.resolved(grammar, case.language))
+        run = Run(grammar, case.language, settings.own(grammar, case.language))
         for trial in range(TRIALS):
             moved += _compare(case, check, grammar, update, run, noiseless=trial % 4 == 0)
     check.summary = (

@@ -33,7 +33,7 @@ def check_winners(case: Case, check: Check) -> None:
         settings = Settings(
             parser=Parser.named("rip"), initial=0, seed=case.random.integers(2**31).item()
         )
-        run = Run(grammar, case.language, settings.resolved(grammar, case.language))
+        run = Run(grammar, case.language, settings.own(grammar, case.language))
         for trial in range(TRIALS):
             values = case.random_values(framework, tied=trial % 3 == 0)
             if trial == 0 and framework == case.grammar.framework and not framework.is_exponential:

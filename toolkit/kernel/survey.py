@@ -13,8 +13,11 @@ from otk.kernel.skipping.screening import WORTHWHILE
 from otk.kernel.state import NONE, Matrix, State, signed
 
 
-def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
-    """For each row of `values`, add to `wrong` each word's errors in `trials` productions."""
+def survey(whole: State, values: Matrix, trials: int, wrong: Matrix, any_input: bool) -> None:
+    """For each row of `values`, add to `wrong` each word's errors in `trials` productions.
+
+    What comes out instead is counted in `mistakes`, unless the word's input is hidden.
+    """
     state = referenced(whole)
     rules, tally, words, noisy = state.rules, state.tally, state.words.table, state.noisy
     for w in range(len(words)):  # word by word, so that a tableau stays in the processor's cache
@@ -33,11 +36,14 @@ def survey(whole: State, values: Matrix, trials: int, wrong: Matrix) -> None:
                         risk = parts.chance_of(state, t, 0)
                 if risk < WORTHWHILE:
                     left -= misses(state.rng, risk, left)
-                    errors += left > 0 and parts.attempt(state, w, t, 0, noisy, WITHIN) != NONE
+                    made = parts.attempt(state, w, t, 0, noisy, WITHIN) if left > 0 else NONE
+                    if made != NONE:
+                        errors += 1
+                        state.mistakes[made] += 1
                 else:
                     parts.perturb(state, noisy)
                     prepare(rules, noisy)
-                    errors += _chance_of_error(state, w)
+                    errors += _chance_of_error(state, w, any_input)
                 left -= 1
             wrong[row, w] += errors
 
@@ -50,27 +56,36 @@ def _is_worth_covering(state: State, t: int, trials: int) -> bool:
 
 
 @compiled
-def _chance_of_error(state: State, w: int) -> float:
-    """Under the noisy values in hand. A hidden input is that of the best parse."""
-    out, inputs, maxent = state.outputs, state.aside, state.rules.maxent
-    t, parses, error = state.words.table[w].tableau, 1, 0.0
-    hidden = t == NONE
-    if hidden:
-        parses = parts.interpret(state, w, state.noisy)
-        set_aside(state, parses)
-    all_parses, share = total_odds(inputs, parses, maxent and hidden), 0.0
+def _chance_of_error(state: State, w: int, any_input: bool) -> float:
+    """Under the noisy values in hand. A hidden input is any that works, or a best parse's."""
+    word, inputs, homes = state.words.table[w], state.aside, state.tableaux.homes
+    if word.tableau != NONE:
+        return _error_in(state, w, word.tableau)
+    t, error = NONE, 1.0 if any_input else 0.0
+    if any_input:
+        for parse in state.words.parses.members[word.start : word.stop]:
+            if homes[parse] != t:
+                t = homes[parse]
+                error *= _error_in(state, w, t)
+        return error
+    parses, maxent, own = parts.interpret(state, w, state.noisy), state.rules.maxent, 0.0
+    set_aside(state, parses)
     for p in range(parses):
-        share += (inputs.odds[p] if maxent and hidden else 1.0) / all_parses
-        if hidden:
-            t = state.tableaux.homes[inputs.candidates[p]]
-            if p + 1 < parses and state.tableaux.homes[inputs.candidates[p + 1]] == t:
-                continue
-        count = parts.evaluate(state, t, state.noisy)
-        share /= total_odds(out, count, maxent)
-        for i in range(count):
-            if not is_parse(state, w, signed(out.candidates[i])):
-                chance = share * out.odds[i] if maxent else share
-                state.mistakes[out.candidates[i]] += chance
-                error += chance
-        share = 0.0
+        if homes[inputs.candidates[p]] != t:
+            t = homes[inputs.candidates[p]]
+            own = _error_in(state, w, t)
+        error += own * (inputs.odds[p] if maxent else 1.0)
+    return error / total_odds(inputs, parses, maxent)
+
+
+@compiled
+def _error_in(state: State, w: int, t: int) -> float:
+    out, maxent, error = state.outputs, state.rules.maxent, 0.0
+    count = parts.evaluate(state, t, state.noisy)
+    share = 1 / total_odds(out, count, maxent)
+    for i in range(count):
+        if not is_parse(state, w, signed(out.candidates[i])):
+            chance = share * out.odds[i] if maxent else share
+            state.mistakes[out.candidates[i]] += chance * (state.words.table[w].tableau == t)
+            error += chance
     return error

@@ -1,21 +1,21 @@
 """A run over time: its values, its errors and its accuracy."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.learning.curves import DRAWS, accuracy
+from otk.prediction.prediction import Prediction
 from otk.model.grammar import Floats, Ints
 from otk.results import Column, Part, Presentable, Table, counted
 
 if TYPE_CHECKING:
     import pandas
 
-    from otk.learning.result import Result
+DRAWS = 2_000  # productions behind an accuracy, which give it a standard error of 0.011 at most
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,35 +30,32 @@ class History(Presentable):
     data: Ints
     errors: Ints | None
     values: Floats
-    states: Floats | None = field(default=None, kw_only=True)  # if it learns more than values
-    result: "Result | None" = field(default=None, kw_only=True)
+    _: KW_ONLY
+    states: Floats | None = None  # if it learns more than values
+    unit: str = "data"  # what `data` counts
+    prediction: Prediction | None = None  # at the end, and the same for the `test` words
+    test: Prediction | None = None
+    draws: int = DRAWS
 
     @property
     def learned(self) -> Floats:
         """All that the learner knew at each moment."""
         return self.values if self.states is None else self.states
 
-    @property
-    def unit(self) -> str:
-        """What `data` counts."""
-        return self._run.settings.algorithm.unit
-
     @cached_property
     def by_word(self) -> Floats:
         """The chance of producing each word, as (moments, words)."""
-        return self._run.word_chances(self.learned, self._draws)
+        return self.final.along(self.learned, self._draws)
 
     @cached_property
     def accuracy(self) -> Floats:
         """At each moment, the chance of producing a datum correctly."""
-        return accuracy(self.by_word, self._run.language)
+        return self.final.mean(self.by_word)
 
     @cached_property
     def test_accuracy(self) -> Floats | None:
         """The same for the words that were held out, if any were."""
-        if (test := self._run.test) is None:
-            return None
-        return accuracy(self._run.word_chances(self.learned, self._draws, test), test.language)
+        return self.test.mean(self.test.along(self.learned, self._draws)) if self.test else None
 
     def at(self, moments: Iterable[int]) -> Self:
         """Return a copy with only these moments, and the last."""
@@ -75,7 +72,7 @@ class History(Presentable):
     def table(self, detail: bool = False) -> Table:
         """Return the values and the accuracy, a row for each moment."""
         counts = ["data"] + ["errors"] * (self.errors is not None)
-        shares = ["accuracy"] + ["test_accuracy"] * (self._run.test is not None)
+        shares = ["accuracy"] + ["test_accuracy"] * (self.test is not None)
         columns = [
             *(Column(name, ",") for name in counts),
             *(Column(name, "z.3f") for name in (*self.names, *shares)),
@@ -96,7 +93,7 @@ class History(Presentable):
             lambda: (
                 (data, word.input, word.output, chance)
                 for data, chances in zip(self.data.tolist(), self.by_word.tolist(), strict=True)
-                for word, chance in zip(self._run.language.words, chances, strict=True)
+                for word, chance in zip(self.final.language.words, chances, strict=True)
             ),
             detail=True,
         )
@@ -119,11 +116,11 @@ class History(Presentable):
         return f"<History: {counted(len(self.data), 'moment')}>"
 
     @property
-    def _run(self) -> "Result":
-        if self.result is None:
+    def final(self) -> Prediction:
+        if self.prediction is None:
             raise OtkError("this history belongs to no run; take one from otk.learn(history=400).")
-        return self.result
+        return self.prediction
 
     @property
     def _draws(self) -> int:
-        return max(DRAWS, self._run.draws // 20)
+        return min(max(DRAWS, self.draws // 20), 5_000)

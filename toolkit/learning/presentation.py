@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from otk.kernel.state import Positions
-from otk.learning.settings import Order
+from otk.learning.shared import Order
 from otk.model.language import Language
 
 BLOCK = 2**16

@@ -1,65 +1,53 @@
 """What a run leaves behind."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from otk.learning import curves, verdicts
-from otk.learning.curves import DRAWS, Test
 from otk.learning.history import History
+from otk.learning.measuring import Measuring, data_to_criterion
+from otk.learning.settings import Settings
 from otk.learning.trace import Trace
 from otk.model.framework import Framework
-from otk.model.frequencies import Frequency, frequency_table, pooled_table, varies_across_inputs
-from otk.model.grammar import Floats, Grammar, Ints
+from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
-from otk.model.optima import best_parses, wrong_outputs
-from otk.results import Column, Part, Presentable, Table
-
-if TYPE_CHECKING:
-    from otk.learning.evaluation import Evaluation
-    from otk.learning.settings import Settings
-
-_EVALUATIONS = 5_000_000  # shared among the inputs, to predict their frequencies
-_NOISES = 200_000_000  # one for each constraint in each of those, so a wide table gets fewer
+from otk.prediction.evaluation import Evaluation, oftenest, reversals
+from otk.prediction.frequencies import Frequency
+from otk.prediction.prediction import Mistake, Prediction
+from otk.prediction.sources import chances_of
+from otk.results import Column, Part, Presentable, Table, counted, listed, percent
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """A word that the learned grammar gets wrong, what it produces, and how it parses the word."""
-
-    input: str
-    expected: str
-    produced: str
-    parse: str
-
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(Presentable):
     """A learned grammar, how well it does, and the settings that repeat the run.
 
-    `statistics` are the learner's own figures by name. `history` and `trace` are there if they
-    were asked for. What follows them says how the result is measured: on which `test` words,
-    against which `criterion`, and from how many `draws`.
+    `prediction` sets the grammar against the words that it heard, under the learner's own noise,
+    and `test` against those that were held out. `statistics` are the learner's own figures by
+    name. `history` and `trace` are there if they were asked for.
     """
 
-    grammar: Grammar
-    language: Language
-    settings: "Settings"
-    wrong_words: tuple[Word, ...]
+    prediction: Prediction
+    test: Prediction | None
+    settings: Settings
     statistics: Mapping[str, Any]
-    history: History | None = None
-    trace: Trace = Trace()
-    _: KW_ONLY
-    test: Test | None = None
-    criterion: float | None = None
-    draws: int = DRAWS
-    checkpoints: History | None = None
-    traced: bool = False
-    decide: Callable[..., bool | None] | None = None
+    history: History | None
+    trace: Trace
+    checkpoints: History | None
+    measuring: Measuring
+    notes: Callable[[], Iterable[Part]]
+
+    @property
+    def grammar(self) -> Grammar:
+        """The learned grammar."""
+        return self.prediction.grammar
+
+    @property
+    def language(self) -> Language:
+        return self.prediction.language
 
     @property
     def values(self) -> dict[str, float]:
@@ -69,7 +57,16 @@ class Result(Presentable):
     @property
     def success(self) -> bool | None:
         """Whether every word is right without noise; None if the data have free variation."""
-        return None if self.language.varies else not self.wrong_words
+        return self.prediction.success
+
+    @property
+    def wrong_words(self) -> tuple[Word, ...]:
+        return () if self.language.varies else self.prediction.wrong_words
+
+    @property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """For each wrong word, what the grammar produces, and how it parses the word."""
+        return () if self.language.varies else self.prediction.mistakes
 
     @property
     def errors(self) -> int:
@@ -91,96 +88,63 @@ class Result(Presentable):
         """The number of the last datum that caused an error."""
         return int(self.statistics.get("last_error", 0))
 
-    @cached_property
+    @property
     def word_accuracies(self) -> Floats:
-        """The chance of producing each of `language.words`, under the learner's own noise."""
-        return np.asarray(self.word_chances(self.state[None], self.draws)[0])
+        """The chance of producing each of `language.words`."""
+        return self.prediction.words
 
-    @cached_property
+    @property
     def accuracy(self) -> float:
-        """The chance of producing a random datum correctly, under the learner's own noise."""
-        return float(curves.accuracy(self.word_accuracies, self.language))
+        """The chance of producing a random datum correctly."""
+        return self.prediction.accuracy
 
-    @cached_property
+    @property
     def test_accuracy(self) -> float | None:
         """The same for the words that were held out, if any were."""
-        if self.test is None:
-            return None
-        chances = self.word_chances(self.state[None], self.draws, self.test)[0]
-        return float(curves.accuracy(chances, self.test.language))
+        return self.test.accuracy if self.test else None
+
+    @property
+    def varies(self) -> bool:
+        """Whether one input has several outputs, or inputs with the same marks differ in theirs."""
+        return self.language.varies or self.prediction.varies_across_inputs
+
+    @property
+    def frequencies(self) -> tuple[Frequency, ...]:
+        """Observed against predicted frequencies, if the data vary."""
+        return self.prediction.frequencies if self.varies else ()
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """The prediction, as `otk.evaluate` presents it."""
+        noise, trials = self.settings.noise or 0.0, self.prediction.chances.trials or 1
+        return Evaluation(self.grammar, self.prediction, noise, 1.0, trials, self.settings.seed or 0)
 
     @cached_property
     def data_to_criterion(self) -> int | None:
         """The data needed to reach the criterion of accuracy and keep it to the end, if ever."""
-        points, criterion = self.checkpoints, self.criterion
-        if points is None or criterion is None or self.accuracy < criterion:
+        if self.checkpoints is None:
             return None
-
-        def measure(places: Ints, draws: int) -> Floats:
-            return curves.accuracy(self.word_chances(points.learned[places], draws), self.language)
-
-        counts = np.array([word.weight for word in self.language.words])
-        heft = counts.mean() ** 2 / (counts**2).mean()
-        # An error rate is the opposite of accuracy if words come by frequency, and count once.
-        errors = (
-            points.errors if self.settings.order != "file" and self.settings.chews == 1 else None
-        )
-        return curves.data_to_criterion(
-            points.data, errors, self.accuracy, measure, criterion, self.draws, heft
-        )
-
-    @cached_property
-    def mistakes(self) -> tuple[Mistake, ...]:
-        grammar = self.grammar
-        return tuple(
-            Mistake(
-                input=grammar.tableaux[grammar.tableau_of(produced)].input,
-                expected=word.output,
-                produced=grammar.candidates[produced],
-                parse=grammar.candidates[best_parses(grammar, word)[0]],
-            )
-            for word in self.wrong_words
-            for produced in wrong_outputs(grammar, word, pooled=not self.settings.noise)[:1]
-        )
+        steady = self.settings.order != "file" and self.settings.chews == 1
+        return data_to_criterion(self.checkpoints, self.measuring, steady)
 
     @cached_property
     def solvable(self) -> bool | None:
         """After a failure, whether some grammar would have succeeded, if that is quick to tell."""
-        if self.success is not False or self.decide is None:
+        if self.success is not False or self.measuring.decide is None:
             return None
         if self.varies:
             return False
         fixed = self.grammar.fixed_rankings if self.settings.fixed_rankings else ()
         grammar = replace(self.grammar, fixed_rankings=fixed)
-        return self.decide(grammar, self.language, negative=self.settings.to_dict().get("negative"))
-
-    @cached_property
-    def evaluation(self) -> "Evaluation":
-        """What the learned grammar predicts under the learner's own noise."""
-        from otk.learning.prediction import TRIALS, predict
-
-        evaluations = min(_EVALUATIONS, _NOISES // len(self.grammar.names))
-        trials = min(max(evaluations // len(self.grammar.tableaux), 1000), TRIALS)
-        noise, seed = self.settings.noise or 0.0, self.settings.seed
-        return predict(self.grammar, self.language, noise=noise, trials=trials, seed=seed)
-
-    @cached_property
-    def varies(self) -> bool:
-        """Whether one input has several outputs, or inputs with the same marks differ in theirs."""
-        return self.language.varies or varies_across_inputs(self.grammar, self.language)
-
-    @property
-    def frequencies(self) -> tuple[Frequency, ...]:
-        """Observed against predicted frequencies, if the data vary."""
-        return self.evaluation.frequencies if self.varies else ()
+        negative = self.settings.to_dict().get("negative")
+        return self.measuring.decide(grammar, self.language, negative=negative)
 
     @cached_property
     def pooled(self) -> bool:
         """Whether success rests on adding up the marks of constraints that have equal values."""
         grammar = self.grammar
         tied = grammar.framework == Framework.OT and len(set(grammar.rankings)) < len(grammar.names)
-        pooling = bool(self.success) and tied and self.settings.noise == 0
-        return pooling and any(wrong_outputs(grammar, word) for word in self.language.words)
+        return tied and self.prediction.chances.pooled and self._lost_by(grammar, noise=1.0)
 
     @property
     def negative(self) -> tuple[str, ...]:
@@ -192,64 +156,55 @@ class Result(Presentable):
     def reversals(self) -> dict[str, float]:
         """For each fixed ranking, as in "A >> B", the chance that noise turns it round."""
         noise = self.settings.noise
-        return (
-            verdicts.reversals(self.grammar, noise)
-            if noise and self.settings.fixed_rankings
-            else {}
-        )
+        return reversals(self.grammar, noise) if noise and self.settings.fixed_rankings else {}
 
-    # A learner whose grammar is more than its values overrides the next two.
-
-    @property
-    def state(self) -> Floats:
-        """All that was learned, in the form of a row of the history."""
-        return self.grammar.rankings
-
-    def chances(self, states: Floats, grammar: Grammar, language: Language, trials: int) -> Floats:
-        """Return each word's chance under each state, from `trials` evaluations of its tableau."""
-        from otk.learning import simulation
-
-        if grammar.framework != self.grammar.framework:
-            grammar = replace(grammar, framework=self.grammar.framework)
-        noise, seed = self.settings.noise or 0.0, self.settings.seed or 0
-        return simulation.chances(grammar, language, states, noise, trials, seed)
-
-    def word_chances(self, states: Floats, draws: int, test: Test | None = None) -> Floats:
-        """As `chances`, with the draws shared among the training words or those of the `test`."""
-        grammar, language = test or (self.grammar, self.language)
-        return self.chances(states, grammar, language, math.ceil(draws / len(language.words)))
+    @cached_property
+    def qualifications(self) -> dict[str, str]:
+        """What a reader must know beside the verdict: "pooled", "negative" or "reversed"."""
+        found, grammar = {}, self.grammar
+        if self.pooled:
+            found["pooled"] = (
+                "This rests on adding up the marks of constraints with equal values: "
+                "some order of them gets a word wrong."
+            )
+        if self.negative and self._lost_by(
+            grammar.with_values(np.maximum(grammar.rankings, 0)), noise=0.0
+        ):
+            found["negative"] = f"This rests on rewarding violations of {listed(self.negative)}."
+        if reversed_ := oftenest(self.reversals):
+            found["reversed"] = (
+                f"Noise reverses fixed rankings some of the time: {reversed_}. "
+                "A larger --gap keeps them apart."
+            )
+        return found
 
     def verdict(self) -> str:
         """Return the answer, in a sentence."""
         count, likeliest = len(self.language.words), self.grammar.framework.is_maxent
         if self.success is None:
-            return f"The data vary, so compare the frequencies. {self.evaluation.likelihood()}"
+            return f"The data vary, so compare the frequencies. {self.prediction.likelihood()}"
         if self.varies:
             return (
                 "Inputs with the same marks have different outputs, so no grammar gets every word "
-                f"right; compare the frequencies. {self.evaluation.likelihood()}"
+                f"right; compare the frequencies. {self.prediction.likelihood()}"
             )
-        if self.success:
-            claim = "makes every word the likeliest" if likeliest else "gets every word right"
-            return f"Success: the grammar {claim} ({count:,} of {count:,})."
-        return f"Not learned: the grammar gets {len(self.wrong_words):,} of {count:,} words wrong."
-
-    def own_parts(self) -> Iterable[Part]:
-        """Yield what else this learner has to show, after the values."""
-        return ()
+        if not self.success:
+            wrong = len(self.wrong_words)
+            return f"Not learned: the grammar gets {wrong:,} of {count:,} words wrong."
+        but = ", but only with tied constraints" * self.pooled
+        but += ", but only with negative weights, which are rewards" * ("negative" in self.qualifications)
+        claim = "makes every word the likeliest" if likeliest else "gets every word right"
+        return f"Success{but}: the grammar {claim} ({count:,} of {count:,})."
 
     def parts(self) -> Iterator[Part]:
-        yield "\n".join([self.verdict(), *verdicts.qualifications(self)])
+        yield "\n".join([self.verdict(), *self._particulars()])
         yield Table("values", "", ["Constraint", Column("Value", "z.3f")], self.values.items())
-        yield from self.own_parts()
-        pooling = self.varies and not self.language.varies
+        yield from self.notes()
         if self.wrong_words:
             columns = ["Input", "Expected", "Produced", "Its parse"]
-            yield Table("wrong", "", columns, lambda: map(astuple, self.mistakes), pooling)
-        if pooling:
-            yield pooled_table(self.grammar, self.language, self.evaluation.probabilities)
+            yield Table("wrong", "", columns, lambda: map(astuple, self.mistakes), self.varies)
         if self.varies:
-            yield frequency_table(self.frequencies, detail=pooling)
+            yield from self.prediction.frequency_tables()
         yield Table(
             "words",
             "How often the grammar produces each word:",
@@ -264,26 +219,76 @@ class Result(Presentable):
             yield from (self.history.table(detail=True), self.history.word_table())
         if self.trace:
             yield self.trace.table(detail=True)
-        yield from verdicts.course(self)
+        if course := list(self._course()):
+            yield "\n".join(course)
 
     def to_dict(self) -> dict[str, Any]:
         settings = self.settings.to_dict()
-        measures = "success", "accuracy", "test_accuracy", "data_to_criterion", "pooled", "solvable"
+        measures = "success", "test_accuracy", "data_to_criterion", "pooled", "solvable"
         return {
+            **self.prediction.to_dict(),
             **{name: getattr(self, name) for name in measures},
             **dict.fromkeys(("errors", "changes", "first_correct", "last_error")),
             **self.statistics,
             "values": self.values,
             "negative": list(self.negative),
             "reversals": self.reversals,
+            "qualifications": list(self.qualifications),
             "wrong": list(map(asdict, self.mistakes)),
             "frequencies": list(map(asdict, self.frequencies)),
             "settings": settings,
             "digests": {
                 name: d for name, v in settings.items() if (d := getattr(v, "digest", None))
             },
-            **(self.trace.to_dict() if self.traced else {}),
+            **(self.trace.to_dict() if self.measuring.trace else {}),
         }
 
     def __repr__(self) -> str:
         return f"<Result: success={self.success}, errors={self.errors}, seed={self.settings.seed}>"
+
+    def _lost_by(self, grammar: Grammar, noise: float) -> bool:
+        """Whether the run is a success that this grammar would not be."""
+        if not self.success:
+            return False
+        other = chances_of(grammar, noise, 1, 0, quick=self.settings.algorithm.gradual)
+        return not replace(self.prediction, chances=other).success
+
+    def _particulars(self) -> Iterator[str]:
+        noise, grammar = self.settings.noise, self.grammar
+        if self.success is not None:
+            subject = f"With its noise of {noise:g}, it" if noise else "It"
+            yield f"{subject} produces the attested form {percent(self.accuracy)} of the time."
+        if self.test:
+            yield f"Its accuracy on the test words is {percent(self.test.accuracy)}."
+        yield from self.qualifications.values()
+        if self.negative and "negative" not in self.qualifications:
+            yield f"Negative weights reward violations of {listed(self.negative)}."
+        yield from self.prediction.assumption() or (self.test.assumption() if self.test else ())
+        unheard = set(self.prediction.unheard)
+        if self.test and self.test.grammar.tableaux == grammar.tableaux:
+            unheard.intersection_update(self.test.unheard)
+        if silent := [grammar.tableaux[t].input for t in sorted(unheard)]:
+            yield f"The data say nothing of {counted(len(silent), 'input')}: {listed(silent)}."
+        kind = "ranking" if grammar.framework == Framework.OT else "weighting"
+        if self.solvable:
+            yield f"A {kind} for these data exists, so the learner is at fault."
+        elif self.solvable is False and not (self.varies or grammar.framework.is_maxent):
+            yield f"No {kind} generates these data."
+
+    def _course(self) -> Iterator[str]:
+        """Yield how the run went, as far as its learner keeps count."""
+        if "errors" in self.statistics:
+            facts = [f"{counted(self.errors, 'error')} in {self.settings.iterations:,} data"]
+            if self.first_correct is not None:
+                facts.append(f"first correct after {self.first_correct:,}")
+            if self.errors:
+                facts.append(f"last error at {self.last_error:,}")
+            yield "; ".join(facts) + "."
+        if self.measuring.criterion and self.checkpoints:
+            goal, needed = f"{100 * self.measuring.criterion:g}%", self.data_to_criterion
+            subject = f"With all {'test ' * bool(self.test)}words counted alike, its accuracy"
+            yield (
+                f"{subject} ended below {goal}."
+                if needed is None
+                else f"{subject} stayed at {goal} or more after about {needed:,} {self.checkpoints.unit}."
+            )

@@ -11,8 +11,10 @@ from otk.kernel.build.compiling import entry
 from otk.kernel.state import NONE, Positions
 from otk.learning import presentation
 from otk.learning.parsers import Parser
-from otk.learning.settings import Order, Settings
-from otk.learning.trace import Step
+from otk.learning.shared import Order, Stepping
+from otk.learning.history import History
+from otk.results import Progress
+from otk.learning.trace import Step, Trace
 from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
@@ -23,34 +25,33 @@ NO_LIMIT = layout.NEVER
 
 
 class Run:
-    """Takes resolved settings. Stopping and going on never changes the result for a seed.
+    """Stopping and going on never changes the result for a seed, and nor does watching.
 
-    `update` overrides the rule of the settings. When the data reach each of the sorted `moments`,
-    the run fills a row of `snapshots` with its values, and of `errors_at` with its errors so far.
-    Without `shortcuts`, every datum and every EIP sample is evaluated in full.
+    It records its values when the data reach each of the sorted `moments`, and its first `trace`
+    errors. Without `shortcuts`, every datum and every EIP sample is evaluated in full.
     """
 
     def __init__(
         self,
         grammar: Grammar,
         language: Language,
-        settings: Settings,
-        *,
-        update: Update | None = None,
+        settings: Stepping,
         moments: Sequence[int] = (),
+        trace: int = 0,
+        progress: Progress | None = None,
+        *,
         shortcuts: bool = True,
     ) -> None:
         self.grammar, self.language, self.settings = grammar, language, settings
-        self.iterations, seed = settings.iterations or 0, settings.seed or 0
-        self._framework = Framework.named(settings.framework or grammar.framework)
-        self._parser = Parser.named(settings.parser)
-        update = Update.named(update or settings.update)
-        fixed = settings.fixed_gaps(grammar, A_PRIORI_GAP)
+        self._moments, self._trace, self._progress = moments, trace, progress
+        self._steps: list[Step] = []
+        self.iterations, seed, fixed = settings.iterations, settings.seed, settings.fixed
+        self._framework, self._parser, update = settings.framework, settings.parser, settings.update
         self.state = state = layout.state(
             grammar,
             language,
             self._framework,
-            noise=settings.noise or 0.0,
+            noise=settings.noise,
             seed=seed,
             length=self.iterations,
             screened=shortcuts and update.facts.gradual,
@@ -59,12 +60,11 @@ class Run:
             lending=bool(self._parser.digest or update.digest),
         )
         self.rules, self.tally, self.screen = state.rules, state.tally, state.screen
-        self.snapshots, self.errors_at = state.moments.values, state.moments.errors
         self.values = state.constraints.values
-        self.values[:] = _spaced(settings.initial_values(grammar), fixed)
+        self.values[:] = _spaced(list(settings.values), fixed)
         state.constraints.base[:] = state.constraints.before[:] = self.values
         for name in ("plasticity", "plasticity_noise", "leak", "chews"):
-            self.rules[name] = getattr(settings, name) or 0
+            self.rules[name] = getattr(settings, name)
         self.rules["resamples"] = self._parser.facts.resamples
         self.rules["may_decline"] = self._parser.facts.may_decline
         if settings.chews > 1:
@@ -99,16 +99,25 @@ class Run:
         """Whether this many data have been heard, and chewed to the end."""
         return self.data >= data and not self.tally["chews_left"]
 
-    def advance(
-        self, data: int, errors: int = NO_LIMIT, pause: Callable[[], None] = lambda: None
-    ) -> None:
-        """Learn until there have been this many `data` or `errors`, calling `pause` often."""
-        while not self.reached(data) and self.errors < errors:
+    def advance(self, data: int, errors: int = NO_LIMIT) -> None:
+        """Learn until there have been this many `data` or `errors`."""
+        while not self.reached(data) and (before := self.errors) < errors:
             if self.reached(self._block_end):
                 self._block = next(self._blocks)
                 self._block_end += presentation.BLOCK
-            self._enter(self._block, min(data, self._block_end), errors)
-            pause()
+            tracing = len(self._steps) < self._trace
+            self._enter(self._block, min(data, self._block_end), before + 1 if tracing else errors)
+            if tracing and self.errors > before:
+                self._steps.append(self.latest_step())
+            if self._progress:
+                self._progress(self.data, self.iterations)
+
+    def history(self) -> History | None:
+        past, data = self.state.moments, np.array(self._moments)
+        return History(self.grammar.names, data, past.errors, past.values) if len(data) else None
+
+    def trace(self) -> Trace:
+        return Trace.of(self._steps, self.grammar, self.settings)
 
     def step(self, word: int, disharmonies: Sequence[float] | Floats) -> Step:
         """Hear one word, and produce it under these noisy values."""
@@ -134,14 +143,6 @@ class Run:
             parse=None if parse == NONE else parse,
             before=self.state.constraints.before.copy(),
             after=self.values.copy(),
-        )
-
-    def wrong_words(self) -> tuple[Word, ...]:
-        """Return the words that the current values get wrong without noise."""
-        self.tally["auditing"] = True
-        self._enter(self._block, self.data, self.errors)
-        return tuple(
-            self.language.words[w] for w in np.flatnonzero(self.state.words.table["wrong"])
         )
 
     def _enter(self, sequence: Positions, data: int, errors: int) -> None:

@@ -1,7 +1,6 @@
 """Everything that decides a run. With the grammar and the data, it repeats the run exactly."""
 
 import logging
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, make_dataclass, replace
 from functools import cache
@@ -10,13 +9,11 @@ from typing import Any, Self
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.learning.learners import DEFAULT, LEARNERS, protocol
-from otk.learning.learners.shared import MAIN, Order, Shared
+from otk.learning.shared import Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
-from otk.model.values import assigned
+from otk.model.settings import MAIN
 from otk.options import Kind, Options, option
-
-__all__ = ["Order", "Settings"]
 
 _Name: Any = Choice("Learner", {name: name for name in LEARNERS})  # type: ignore[arg-type]
 _NAME = Kind(lambda _, given: str(_Name.named(given)), str, "NAME")
@@ -30,7 +27,7 @@ class _Choosing(Options):
 _OWN: Any = make_dataclass(
     "_Own",
     {
-        name: (name, Any, option(own.default, own.help, own.kind, own.panel))
+        name: (name, Any, own.field())
         for learner in LEARNERS.values()
         for name, own in learner.options.declared().items()
     }.values(),
@@ -62,7 +59,7 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
         return settings
 
     @property
-    def algorithm(self) -> protocol.Learner:
+    def algorithm(self) -> protocol.Learner[Any]:
         """The learner that these settings name."""
         return LEARNERS[self.learner]
 
@@ -75,25 +72,22 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
         """Return the settings as a record gives them, with None for those that are unused."""
         return {name: getattr(self, name) for name in self.declared()} | dict.fromkeys(self.unused)
 
+    def own(self, grammar: Grammar, language: Language) -> Any:
+        """Return the learner's own settings for these inputs, or refuse what makes no sense."""
+        return self.algorithm.resolve(self._with(self._idle()), grammar, language)
+
     def resolved(self, grammar: Grammar, language: Language) -> Self:
-        """Fill in every default for these inputs, and refuse what makes no sense for them.
+        """Fill in every default for these inputs."""
+        return self.filled(self.own(grammar, language))
 
-        Unused settings go back to their defaults, so that no experiment runs a learner twice.
-        """
-        settings = self._with(self._idle())
-        settings.initial_values(grammar)
-        defaults = self.algorithm.defaults(settings, grammar, language)
-        defaults = {"seed": secrets.randbelow(2**31), **defaults}
-        return settings._with({k: v for k, v in defaults.items() if getattr(settings, k) is None})
-
-    def initial_values(self, grammar: Grammar) -> list[float]:
-        """Return the values at which learning starts, in the order of the constraints."""
-        return assigned(grammar, self.initial, self.seed or 0)
-
-    def fixed_gaps(self, grammar: Grammar, a_priori: float) -> list[tuple[int, int, float]]:
-        """Return each fixed ranking to honour, and its gap. By default only `a_priori` have one."""
-        firm, pairs = set(grammar.a_priori), grammar.fixed_rankings if self.fixed_rankings else ()
-        return [(*p, a_priori * (p in firm) if self.gap is None else self.gap) for p in pairs]
+    def filled(self, own: object) -> Self:
+        """Unused settings go back to their defaults, so that no experiment runs a learner twice."""
+        chosen = {
+            name: value
+            for name, value in vars(own).items()
+            if name in self.declared() and name not in self.unused and value != getattr(self, name)
+        }
+        return self._with(self._idle() | chosen)
 
     def _idle(self) -> dict[str, Any]:
         """Return the defaults of the unused settings that are not at them."""

@@ -14,8 +14,8 @@ from otk.model.optima import lw_distance, penalties, strata, weights
 from otk.notation import symbols
 from otk.results import Column, Part, Presentable, Table, counted
 
-if TYPE_CHECKING:
-    from otk.learning.settings import Settings
+from otk.learning.shared import Stepping
+from otk.learning.updates import RANDOM
 
 _LETTERS = "abcdef"  # for the parses that are shown
 _MOST_ACCOUNTS = 10  # in a notebook
@@ -45,10 +45,10 @@ class Trace(tuple[Step, ...], Presentable):
     """A run's first errors, as a tuple of `Step`. Printing it explains each."""
 
     grammar: Grammar
-    settings: "Settings"
+    settings: Stepping
 
     @classmethod
-    def of(cls, steps: Iterable[Step], grammar: Grammar, settings: "Settings") -> Self:
+    def of(cls, steps: Iterable[Step], grammar: Grammar, settings: Stepping) -> Self:
         trace = cls(steps)
         trace.grammar, trace.settings = grammar, settings
         return trace
@@ -88,9 +88,9 @@ class Trace(tuple[Step, ...], Presentable):
 
 
 class _Account:
-    def __init__(self, grammar: Grammar, step: Step, settings: "Settings") -> None:
+    def __init__(self, grammar: Grammar, step: Step, settings: Stepping) -> None:
         self.grammar, self.step, self.settings = grammar, step, settings
-        self.framework = Framework.named(settings.framework or grammar.framework)
+        self.framework = settings.framework
         self.names = [symbols(name) for name in grammar.names]
         self.order = np.concatenate(strata(step.disharmonies))
         chosen_first = sorted(step.word.parses, key=lambda parse: parse != step.parse)
@@ -101,7 +101,7 @@ class _Account:
 
     def row(self) -> tuple[object, ...]:
         step, forms = self.step, self.grammar.candidates
-        parsed = step.parse is not None and "parser" not in self.settings.unused
+        parsed = step.parse is not None and self.settings.update is not RANDOM
         parse = forms[step.parse or 0] if parsed else None
         moved = map(self._listed, (step.after > step.before, step.after < step.before))
         return step.datum, step.word.output, forms[step.produced], parse, *moved
@@ -113,7 +113,7 @@ class _Account:
         yield "Heard", f"{symbols(step.word.output)}, for the input {symbols(input)}{guessed}"
         yield from self._values()
         yield "Loser", f"{self._form(step.produced)}, which it produced instead"
-        if "parser" not in self.settings.unused:
+        if self.settings.update is not RANDOM:
             yield from self._parses()
             yield from self._choice()
         yield from self._moves()

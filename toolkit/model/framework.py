@@ -25,6 +25,11 @@ class Framework(Choice):
         return self in (Framework.EXPONENTIAL_HG, Framework.EXPONENTIAL_MAXENT)
 
     @property
+    def noise(self) -> float:
+        """The usual standard deviation of the evaluation noise."""
+        return 0.0 if self.is_maxent else 2.0
+
+    @property
     def floor(self) -> float:
         """The least weight that a constraint can have."""
         return {Framework.LINEAR_OT: 0.0, Framework.POSITIVE_HG: 1.0}.get(self, float("-inf"))

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from otk.errors import OtkError
 from otk.model import underlying
 from otk.model.data import Data
 from otk.model.forms import Parse, blaming, index_of
-from otk.model.grammar import Grammar
+from otk.model.grammar import Floats, Grammar, Tableau
+from collections.abc import Hashable, Iterable
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,13 @@ class Word:
         """What it has in common with its variants."""
         return self.morphemes or self.tableaux
 
+    @property
+    def has_hidden_input(self) -> bool:
+        """Whether it may come from several inputs, and no lexicon says which."""
+        return len(self.tableaux) > 1 and not self.morphemes
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)  # so that it is a cheap key for what is cached about it
 class Language:
     """The distinct attested `words`, and each row of the data as a (word, weight) in `tokens`."""
 
@@ -42,10 +50,55 @@ class Language:
     tokens: tuple[tuple[int, float], ...]
 
     @cached_property
+    def counts(self) -> Floats:
+        return np.array([word.weight for word in self.words])
+
+    @cached_property
     def varies(self) -> bool:
         """Whether some input has several attested outputs, which leaves success undefined."""
-        known = Counter(w.source for w in self.words if w.morphemes or len(w.tableaux) == 1)
+        known = Counter(w.source for w in self.words if not w.has_hidden_input)
         return any(count > 1 for count in known.values())
+
+
+def varies_across_inputs(grammar: Grammar, language: Language) -> bool:
+    """Whether the only variation is between inputs with the same marks.
+
+    No grammar can tell those apart. It is how a file with a tableau for each token varies.
+    """
+    if language.varies or len(set(first := likeness(grammar.tableaux))) == len(first):
+        return False
+    starts, winners = grammar.starts.tolist(), dict[int, set[int]]()
+    for word in language.words:
+        t, *others = word.tableaux
+        rows = {parse - starts[t] for parse in word.parses}
+        if not (others or word.morphemes) and winners.setdefault(first[t], rows).isdisjoint(rows):
+            return True
+    return False
+
+
+@lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
+def likeness(tableaux: tuple[Tableau, ...]) -> list[int]:
+    """Return for each tableau the first that has the same marks."""
+    first: dict[bytes, int] = {}
+    return [first.setdefault(tableau.marks.tobytes(), t) for t, tableau in enumerate(tableaux)]
+
+
+def types(inputs: Iterable[Iterable[Hashable]]) -> list[int]:
+    """Number words as they come, given their possible inputs. Those that share one are a type."""
+    links: dict[Hashable, Hashable] = {}
+
+    def root(input: Hashable) -> Hashable:
+        while links.setdefault(input, input) != input:
+            links[input] = links[links[input]]
+            input = links[input]
+        return input
+
+    each = list(map(list, inputs))
+    for first, *others in each:
+        for other in others:
+            links[root(other)] = root(first)
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(root(own[0]), len(numbers)) for own in each]
 
 
 def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = False) -> Language:

@@ -70,12 +70,12 @@ def possible_optima(marks: Floats, values: Floats) -> Ints:
         least = (rest == rest.min(axis=0)).all(axis=1)
         if not least.any():  # the order within this stratum matters
             alive = alive[unbounded(marks[alive])]
-            return alive[[_can_win(marks[alive] - marks[row], tiers) for row in alive]]
+            return alive[[can_win(marks[alive] - marks[row], tiers) for row in alive]]
         alive, tiers = alive[least], tiers[1:]
     return alive
 
 
-def _can_win(margins: Floats, tiers: list[Ints]) -> bool:
+def can_win(margins: Floats, tiers: list[Ints]) -> bool:
     """Rank each stratum as constraint demotion would, given the rivals' marks less one's own."""
     for left in tiers:
         while len(left):
@@ -137,15 +137,16 @@ def wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[in
 
 def _likelier_forms(grammar: Grammar, word: Word) -> list[int]:
     """Compare overt forms, summed over their parses; or candidates, if the word is a full one."""
-    values, own, found = grammar.rankings, set(word.parses), []
-    for t in word.tableaux:
-        tableau, start = grammar.tableaux[t], int(grammar.starts[t])
-        chances = probabilities(tableau.marks, values, grammar.framework)
-        mine = np.array([start + row in own for row in range(len(chances))])
-        forms = np.unique(tableau.overt_forms, return_inverse=True)[1]
-        if np.isin(forms[~mine], forms[mine]).any():
-            forms = np.arange(len(chances))
-        share, totals = chances[mine].sum(), np.bincount(forms, chances * ~mine)
-        likelier = [f for f in np.argsort(-totals) if totals[f] >= share * (1 - 1e-9)]
-        found.append((share, [start + int(np.argmax(chances * (forms == f))) for f in likelier]))
-    return max(found, key=lambda each: each[0])[1]
+    values, own, t = grammar.rankings, set(word.parses), word.tableaux[0]
+    if word.tableaux[1:]:
+        odds = probabilities(grammar.marks[list(word.parses)], values, grammar.framework)
+        t = int(np.bincount(list(map(grammar.tableau_of, word.parses)), odds).argmax())
+    tableau, start = grammar.tableaux[t], int(grammar.starts[t])
+    chances = probabilities(tableau.marks, values, grammar.framework)
+    mine = np.array([start + row in own for row in range(len(chances))])
+    forms = np.unique(tableau.overt_forms, return_inverse=True)[1]
+    if np.isin(forms[~mine], forms[mine]).any():
+        forms = np.arange(len(chances))
+    share, totals = chances[mine].sum(), np.bincount(forms, chances * ~mine)
+    likelier = [f for f in np.argsort(-totals) if totals[f] >= share * (1 - 1e-9)]
+    return [start + int(np.argmax(chances * (forms == f))) for f in likelier]

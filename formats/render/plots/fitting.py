@@ -11,13 +11,10 @@ from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Canvas, Look, drawing
 from otk.learning.result import Result
-from otk.model.frequencies import Frequency, pooled
-from otk.model.frequencies import frequencies as tabulated
 from otk.model.grammar import Floats
-
-if TYPE_CHECKING:
-    from otk.learning.evaluation import Evaluation
-    from otk.statistics.maxent.fit import Fit
+from otk.prediction.evaluation import Evaluation
+from otk.prediction.frequencies import Frequency
+from otk.statistics.maxent.fit import Fit
 
 _MOST_NAMED = 16
 _ROOM = 100  # for dots of full size; more than that are drawn smaller
@@ -27,7 +24,7 @@ _LINE = 0.035  # the height of a name, as a share of the axes
 
 
 def frequencies(
-    result: "Fit | Evaluation | Result", path: AnyPath | None = None, **look: Unpack[Look]
+    result: Fit | Evaluation | Result, path: AnyPath | None = None, **look: Unpack[Look]
 ) -> Figure:
     """Draw each output's observed share of its input against the predicted one.
 
@@ -35,15 +32,11 @@ def frequencies(
     as in a wug test with a row for each answer, those with the same marks share their dots. Dots
     are named if there are few, and otherwise only by `labels`.
     """
-    source = result.evaluation if isinstance(result, Result) else result
-    rows, language = source.frequencies, source.language
-    if language is None:
+    prediction = result.prediction
+    if not (rows := prediction.frequencies):
         raise OtkError("there are no observed frequencies to plot; give data too.")
-    pooling = bool(np.median(_tokens(rows)) < _ENOUGH)
-    if pooling:
-        merged = pooled(source.grammar, language)
-        pooling = len(merged.words) < len(language.words)
-        rows = tabulated(source.grammar, merged, source.probabilities) if pooling else rows
+    pooling = np.median(_tokens(rows)) < _ENOUGH and len(prediction.pooled_frequencies) < len(rows)
+    rows = prediction.pooled_frequencies if pooling else rows
     with drawing(path, look, 4.5, 4.5) as canvas:
         axes, tokens = canvas.axes, _tokens(rows)
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=0.8, zorder=1)

@@ -7,16 +7,22 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from otk.errors import OtkError
-from otk.learning.learners.protocol import Learner, Task
-from otk.learning.result import Result
+import numpy as np
+from dataclasses import replace
+from otk.learning.history import History
+from otk.learning.learners.protocol import Learned, Learner, Task
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
+from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
+from otk.model.settings import seed_or_new
+from otk.model.values import STRATUM_GAP, assigned
 from otk.options import Options, number, option, whole
+from otk.prediction.inputs import HiddenInputs
 
-if TYPE_CHECKING:
-    from otk.learning.settings import Settings
+if TYPE_CHECKING:  # it loads numba
+    from otk.kernel.edl.engine import Beliefs, Engine
 
+TEST_DRAWS = 100  # for each word, without an error
 BIAS = 0.9
 _PANEL = "The learners edl and edl-online"
 
@@ -53,44 +59,82 @@ class OnlineOptions(BatchOptions):
     rate: float = option(0.1, "How far a word moves the online learner.", number(1e-6, 1), _PANEL)
 
 
-class Batch(Learner):
+@dataclass(frozen=True, eq=False)
+class EdlSettings:
+    """`start` has the first probability of each pair, and `bias` is only for the record."""
+
+    start: Floats
+    bias: float | None
+    iterations: int
+    samples: int
+    phonotactic: int
+    test_every: int
+    rate: float
+    fixed_rankings: bool
+    seed: int
+    framework: Framework = Framework.OT
+
+
+class Batch(Learner[EdlSettings]):
     name = "edl"
     shared = ("framework", "initial", "iterations", "fixed_rankings", "seed")
     options = BatchOptions
     statistics: ClassVar[Mapping[str, type]] = {"learned_after": int}
+    hidden_inputs = HiddenInputs.ANY
     unit = "iterations"
     lexical = True
     plot = "pairs"
     online: ClassVar[bool] = False
 
-    def defaults(
-        self, settings: "Settings", grammar: Grammar, language: Language
-    ) -> Mapping[str, Any]:
-        if settings.framework not in (None, Framework.OT):
+    def resolve(self, asked: Any, grammar: Grammar, language: Language) -> EdlSettings:
+        if asked.framework not in (None, Framework.OT):
             cause = f"the learner {self.name} learns rankings, so it cannot learn "
-            raise OtkError(f"{cause}{settings.framework}; leave out --framework.")
+            raise OtkError(f"{cause}{asked.framework}; leave out --framework.")
         lexical = any(word.morphemes for word in language.words)
-        if settings.phonotactic and not lexical:
+        if asked.phonotactic and not lexical:
             raise OtkError("there is no lexicon to hold back; leave out --phonotactic.")
         # So many words move the online learner about as far as one batch does.
-        pace = max(round(1 / settings.rate), 1) if self.online else 1
-        iterations = settings.iterations or 1000 * pace
-        biased = settings.initial is not None
-        resumed = grammar.pairs is not None and settings.bias is None and not biased
-        if settings.bias is None and not (resumed or biased) and len(set(grammar.rankings)) > 1:
+        pace = max(round(1 / asked.rate), 1) if self.online else 1
+        iterations = asked.iterations or 1000 * pace
+        biased = asked.initial is not None
+        resumed = grammar.pairs is not None and asked.bias is None and not biased
+        if asked.bias is None and not (resumed or biased) and len(set(grammar.rankings)) > 1:
             _note_no_bias(grammar.source)
-        return {
-            "framework": Framework.OT,
-            "iterations": iterations,
-            "bias": None if resumed else BIAS if biased else 0.5,
-            "phonotactic": min(50 * pace, iterations // 2) if lexical and not resumed else 0,
-            "test_every": 10 * pace,
-        }
+        bias = asked.bias or (None if resumed else BIAS if biased else 0.5)
+        values = np.array(assigned(grammar, asked.initial, seed := seed_or_new(asked.seed)))
+        leaning = 0.5 + ((bias or 0.5) - 0.5) * np.sign(values[:, None] - values)
+        phonotactic = min(50 * pace, iterations // 2) if lexical and not resumed else 0
+        return EdlSettings(
+            start=np.array(grammar.pairs) if resumed else leaning,
+            bias=bias,
+            iterations=iterations,
+            samples=asked.samples,
+            phonotactic=phonotactic if asked.phonotactic is None else asked.phonotactic,
+            test_every=asked.test_every or 10 * pace,
+            rate=asked.rate if self.online else 1.0,
+            fixed_rankings=asked.fixed_rankings,
+            seed=seed,
+        )
 
-    def learn(self, task: Task) -> Result:
-        from otk.learning.edl.run import run
+    def learn(self, task: Task[EdlSettings]) -> Learned:
+        from otk.kernel.edl.engine import Beliefs, Engine
 
-        return run(task, self.online)
+        grammar, own = task.grammar, task.settings
+        bound = grammar if own.fixed_rankings else replace(grammar, fixed_rankings=())
+        engine = Engine(bound, task.language.words, own.seed, own.samples)
+        engine.given(Beliefs.of(grammar, own.start))
+        engine.clock["phonotactic"], engine.clock["rate"] = own.phonotactic, own.rate
+        engine.clock["online"] = self.online
+        learned_after, past = _learn(engine, task)
+        learned = replace(
+            engine.with_lexicon().with_values(engine.likeliest(), Framework.OT),
+            pairs=engine.beliefs.pairs.tolist(),
+            fixed_rankings=grammar.fixed_rankings,
+            a_priori=grammar.a_priori,
+        )
+        fresh = (own.seed + 1) % 2**64  # not the draws that it learned from
+        history = _history(task, past) if past else None
+        return Learned(learned, {"learned_after": learned_after}, seed=fresh, history=history)
 
 
 class Online(Batch):
@@ -109,3 +153,31 @@ def _note_no_bias(source: str) -> None:
         f"EDL starts with no bias; to start from the values in {source or 'the grammar'}, "
         f"add --bias {BIAS}."
     )
+
+
+def _learn(engine: "Engine", task: Task[EdlSettings]) -> tuple[int | None, list["Beliefs"]]:
+    """Return when the test was passed, if it was, and the beliefs at each of the task's moments."""
+    limit, every = task.settings.iterations, task.settings.test_every
+    due, past, done = list(reversed(task.moments)), [], 0
+
+    def report() -> None:
+        if task.progress:
+            task.progress(int(engine.clock["iterations"]), limit)
+
+    while done < limit:
+        done = limit if task.language.varies else min(done + every, limit)
+        while due and due[-1] <= done:
+            engine.advance(due.pop(), report)
+            past.append(engine.beliefs)
+        engine.advance(done, report)
+        if not task.language.varies and engine.passes(TEST_DRAWS):
+            return done, past + [engine.beliefs] * len(due)
+    return None, past
+
+
+def _history(task: Task[EdlSettings], past: list["Beliefs"]) -> History:
+    """A constraint's value is as in the likeliest ranking, but counts probable dominations."""
+    heights = np.array([beliefs.pairs.sum(axis=1) - beliefs.pairs.diagonal() for beliefs in past])
+    states = np.array([beliefs.row for beliefs in past])
+    moments = np.array(task.moments)
+    return History(task.grammar.names, moments, None, STRATUM_GAP * (1 + heights), states=states)

@@ -2,70 +2,53 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
-
-import numpy as np
+from typing import Any, ClassVar
 
 from otk.errors import OtkError
-from otk.learning.learners.protocol import Learner, Task
-from otk.learning.result import Result
+from otk.learning.learners.protocol import Learned, Learner, Task
 from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar
+from otk.model.grammar import Grammar
 from otk.model.language import Language
-from otk.results import Part
+from otk.model.settings import seed_or_new
+from otk.model.values import assigned
+from otk.prediction.inputs import HiddenInputs
 from otk.statistics.maxent.fit import Fit
 from otk.statistics.maxent.fitting import MaxEnt
-from otk.statistics.maxent.likelihood import Objective
-from otk.statistics.maxent.observations import Observations
-
-if TYPE_CHECKING:
-    from otk.learning.settings import Settings
-
-from otk.statistics.maxent.options import PANEL as PANEL
-from otk.statistics.maxent.options import FitOptions
+from otk.statistics.maxent.options import FitOptions, Fitting
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Fitted(Result):
-    fit: Fit
-
-    def own_parts(self) -> list[Part]:
-        return ["\n".join([*self.fit.summary(words=False), *self.fit.cautions()])]
-
-    def chances(self, states: Floats, grammar: Grammar, language: Language, trials: int) -> Floats:
-        """Work them out directly, so that a fit has no need of the compiled learner."""
-        if any(len(word.tableaux) > 1 for word in language.words):
-            return super().chances(states, grammar, language, trials)
-        objective = Objective(Observations.of(grammar, language))
-        return np.exp([objective.expectations(w).logs[objective.seen.places] for w in states])
+@dataclass(frozen=True)
+class FitSettings:
+    model: MaxEnt
+    seed: int
+    framework: Framework = Framework.MAXENT
 
 
-class Fitter(Learner):
+class Fitter(Learner[FitSettings]):
     name = "fit"
     shared = ("framework", "initial", "fixed_rankings", "gap", "seed")
     options = FitOptions
     statistics: ClassVar[Mapping[str, type]] = {"log_likelihood": float, "converged": bool}
+    hidden_inputs = HiddenInputs.UNIFORM
     gradual = False
     plot = "frequencies"
 
-    def defaults(
-        self, settings: "Settings", grammar: Grammar, language: Language
-    ) -> Mapping[str, Any]:
-        if settings.framework not in (None, Framework.MAXENT):
-            cause = f"the learner fit is batch MaxEnt, so it cannot learn {settings.framework}."
-            raise OtkError(cause)
-        MaxEnt.of(grammar, settings)
-        return {"framework": Framework.MAXENT}
+    def resolve(self, asked: Any, grammar: Grammar, language: Language) -> FitSettings:
+        if asked.framework not in (None, Framework.MAXENT):
+            raise OtkError(f"the learner fit is batch MaxEnt, so it cannot learn {asked.framework}.")
+        given = {name: getattr(asked, name) for name in Fitting.declared()}
+        seed = seed_or_new(asked.seed)
+        if asked.initial is not None:  # which may be drawn by the seed
+            drawn = assigned(grammar.with_values([1] * len(grammar.names)), asked.initial, seed)
+            given["initial"] = dict(zip(grammar.names, drawn, strict=True))
+        return FitSettings(MaxEnt.of(grammar, Fitting(**given)), seed)
 
-    def learn(self, task: Task) -> Result:
-        fit = Fit.of(MaxEnt.of(task.grammar, task.settings), task.grammar, task.language)
-        return Fitted(
-            grammar=fit.grammar,
-            language=task.language,
-            settings=task.settings,
-            wrong_words=() if task.language.varies else fit.wrong_words,
-            statistics={name: getattr(fit, name) for name in self.statistics},
-            fit=fit,
+    def learn(self, task: Task[FitSettings]) -> Learned:
+        fit = Fit.of(task.settings.model, task.grammar, task.language)
+        return Learned(
+            fit.grammar,
+            {name: getattr(fit, name) for name in self.statistics},
+            notes=lambda: ["\n".join([*fit.summary(words=False), *fit.cautions()])],
         )
 
 

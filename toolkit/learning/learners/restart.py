@@ -10,7 +10,7 @@ from otk.learning.learners.gla import Gla
 from otk.learning.updates import Update
 
 if TYPE_CHECKING:
-    from otk.learning.recording import Recorder
+    from otk.learning.run import Run
 
 STEP = 2  # the plasticity while searching, in units of the noise
 ERRORS = 2  # per constraint, in the shortest window
@@ -20,17 +20,16 @@ SLOWDOWN = 2  # a window must last this many times as long as all the attempt's 
 class Restart(Gla):
     name = "restart"
 
-    def hear(self, recorder: "Recorder") -> None:
-        search(recorder, recorder.run.iterations // 2)
-        super().hear(recorder)
+    def hear(self, run: "Run") -> None:
+        search(run, run.iterations // 2)
+        super().hear(run)
 
 
 LEARNERS = (Restart(),)
 
 
-def search(recorder: "Recorder", data: int) -> None:
+def search(run: "Run", data: int) -> None:
     """Use up `data` data on attempts, and leave the run with the values that erred least often."""
-    run = recorder.run
     # Jou's rule lowers more than it raises, which a ranking does not mind but weights do.
     run.use(Update.named("jou" if run.rules["ranked"] else "symmetric-all"))
     run.rules["plasticity"] = STEP * (run.settings.noise or 1)
@@ -40,7 +39,7 @@ def search(recorder: "Recorder", data: int) -> None:
         errors, began = length * ERRORS * len(initial), run.data
         while True:
             start = run.data
-            recorder.advance(data, run.errors + errors)
+            run.advance(data, run.errors + errors)
             if (run.data - start) / errors > longest:
                 best, longest = run.values.copy(), (run.data - start) / errors
             if run.reached(data):

@@ -9,17 +9,14 @@ from typing import Any
 import numpy as np
 
 from otk.kernel.edl.engine import Beliefs, Engine
-from otk.learning.edl import prediction
-from otk.learning.evaluation import Evaluation
-from otk.learning.result import Mistake, Result
-from otk.model import optima, underlying
-from otk.model.grammar import Floats, Grammar
-from otk.model.language import Language
+from otk.learning.learners.edl import TEST_DRAWS
+from otk.learning.result import Result
+from otk.model import underlying
+from otk.model.grammar import Floats
 from otk.model.lexicon import NOTHING, Morpheme
+from otk.prediction.pairwise import DRAWS, Pairwise
 from otk.results import Column, Part, Table, counted
 
-TEST_DRAWS = 100  # for each word, without an error
-_DRAWS = 2_000, 10_000  # the least and the most that are enough to measure an accuracy
 _NEGLIGIBLE = 0.02  # a change in a word's probability
 
 
@@ -61,7 +58,7 @@ class EdlResult(Result):
         if not self.grammar.lexicon:
             return {}
         words, grammar = self.language.words, self.grammar
-        shares = self._engine(grammar, self.language, self.state).shares(_DRAWS[0])
+        shares = Pairwise(grammar, 0).engine(words).shares(DRAWS[0])
         outcomes: dict[str, list[Floats]] = {name: [] for name in grammar.morphemes}
         for word, own in zip(words, shares, strict=True):
             parts = underlying.entries(grammar, word.morphemes)
@@ -74,42 +71,9 @@ class EdlResult(Result):
         return {m.name: list(_open_features(m, outcomes[m.name])) for m in grammar.lexicon}
 
     @cached_property
-    def mistakes(self) -> tuple[Mistake, ...]:
-        grammar = self.grammar
-        return tuple(
-            Mistake(
-                input=grammar.tableaux[word.tableaux[0]].input,
-                expected=word.output,
-                produced=grammar.candidates[produced],
-                parse="".join(prediction.parses(grammar, word)[:1]),
-            )
-            for word in (prediction.with_input(grammar, each) for each in self.wrong_words)
-            for produced in optima.wrong_outputs(grammar, word)[:1]
-        )
-
-    @cached_property
     def solvable(self) -> bool | None:
         hidden = any(word.morphemes or len(word.tableaux) > 1 for word in self.language.words)
         return super().solvable if self.wrong_words and not hidden else None
-
-    @cached_property
-    def evaluation(self) -> Evaluation:
-        """What the learned probabilities predict."""
-        return prediction.predict(self.grammar, self.language, trials=_DRAWS[1], seed=self._seed)
-
-    @property
-    def state(self) -> Floats:
-        return Beliefs.of(self.grammar).row
-
-    def chances(self, states: Floats, grammar: Grammar, language: Language, trials: int) -> Floats:
-        # The words share their draws, so their mean needs more of them than each word does.
-        draws = min(trials * len(language.words), int(np.clip(trials, *_DRAWS)))
-        engine, found = self._engine(grammar, language, states[0]), dict[bytes, Floats]()
-        for state in states:
-            if state.tobytes() not in found:  # after success, nothing changes
-                engine.given(Beliefs.from_row(state, len(grammar.names)))
-                found[state.tobytes()] = engine.chances(draws)
-        return np.array([found[state.tobytes()] for state in states])
 
     def verdict(self) -> str:
         if self.success is None:
@@ -158,16 +122,6 @@ class EdlResult(Result):
 
     def __repr__(self) -> str:
         return f"<EdlResult: success={self.success}, seed={self.settings.seed}>"
-
-    @property
-    def _seed(self) -> int:
-        return ((self.settings.seed or 0) + 1) % 2**64  # not the draws that it learned from
-
-    def _engine(self, grammar: Grammar, language: Language, state: Floats) -> Engine:
-        free = replace(grammar, fixed_rankings=(), lexicon=self.grammar.lexicon)
-        engine = Engine(free, language.words, self._seed)
-        engine.given(Beliefs.from_row(state, len(grammar.names)))
-        return engine
 
     def _lexicon_table(self) -> Table:
         def left_open(name: str) -> str:

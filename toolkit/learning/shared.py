@@ -10,7 +10,7 @@ from otk.model.framework import Framework
 from otk.model.values import spelled
 from otk.options import SWITCH, Kind, Options, choice, number, option, whole
 
-MAIN, FINER = "Learner", "Finer points"  # headings in a command's help
+from otk.model.settings import FINER, FIXED_RANKINGS, FRAMEWORK, GAP, INITIAL, MAIN, NOISE, SEED
 
 
 class Order(Choice):
@@ -21,9 +21,7 @@ class Order(Choice):
 
 @dataclass(frozen=True)
 class Shared(Options):
-    framework: str | None = option(
-        None, f"One of {', '.join(Framework)}. By default the file's own.", choice(Framework), MAIN
-    )
+    framework: str | None = FRAMEWORK.field(panel=MAIN)
     parser: Parser = option(
         Parser.named("eip-rrip"),
         f"One of {', '.join(Parser.built_in)}; or your own, as FILE.py:NAME.",
@@ -38,23 +36,12 @@ class Shared(Options):
     )
     plasticity: float | None = option(
         None,
-        "The size of a learning step. By default 0.1; if the data vary, it falls by stages.",
+        "The size of a learning step. By default 0.1; 0.01 in exponential-maxent.",
         number(1e-12, 1e6),
         MAIN,
     )
-    noise: float | None = option(
-        None,
-        "The standard deviation of the evaluation noise. By default 2; 0 for MaxEnt and EDCD.",
-        number(0, 1e6),
-        MAIN,
-    )
-    initial: float | str | Mapping[str, float] | None = option(
-        None,
-        "Starting values: 10 for all, by name or pattern as in '100; Max*=0', or drawn from a "
-        "range as in 0..100. By default the file's own, if it has any.",
-        Kind(lambda _, value: spelled(value), str, "VALUES"),
-        MAIN,
-    )
+    noise: float | None = NOISE.field(help=f"{NOISE.help[:-1]} and EDCD.", panel=MAIN)
+    initial: float | str | None = INITIAL.field(panel=MAIN)
     iterations: int | None = option(
         None,
         "How long to learn. By default 1000000 data, or one pass in file order.",
@@ -77,21 +64,36 @@ class Shared(Options):
     leak: float | None = option(
         None, "Praat's leak. By default the file's own.", number(0, 1), FINER
     )
-    fixed_rankings: bool = option(True, "Honour the grammar's fixed rankings.", SWITCH, FINER)
-    gap: float | None = option(
+    fixed_rankings: bool = FIXED_RANKINGS.field()
+    gap: float | None = GAP.field()
+    cooling: float | None = option(
         None,
-        "How far apart fixed rankings are kept. By default 20 for --fixed and --apriori, as in "
-        "Praat for a Praat file's own, and 0 in a fit.",
-        number(0, 1e6),
+        "The share of the run, at its end, in which the step falls to a thousandth. By default "
+        "0; but 0.5 if the data vary and you choose no plasticity or stages.",
+        number(0, 1),
         FINER,
     )
-    seed: int | None = option(
-        None,
-        "Repeats a run exactly. By default a new one is drawn and shown.",
-        whole(0, 2**64 - 1),
-        MAIN,
-    )
+    seed: int | None = SEED.field(panel=MAIN)
 
 
-def default_noise(framework: Framework) -> float:
-    return 0.0 if framework.is_maxent else 2.0
+@dataclass(frozen=True)
+class Stepping:
+    """The same with every default filled in, and the `values` and `fixed` gaps that they give."""
+
+    framework: Framework
+    parser: Parser
+    update: Update
+    plasticity: float
+    noise: float
+    initial: float | str | None  # only for the record
+    values: list[float]
+    iterations: int
+    order: Order
+    stages: int
+    decrement: float
+    cooling: float
+    plasticity_noise: float
+    chews: int
+    leak: float
+    fixed: list[tuple[int, int, float]]
+    seed: int

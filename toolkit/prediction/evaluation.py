@@ -1,0 +1,303 @@
+"""The answer of `otk evaluate`: a grammar's winners, its parses, and how often it says what."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+
+from otk.model import optima
+from otk.model.data import Data, Datum
+from otk.model.framework import Framework
+from otk.model.grammar import Floats, Grammar, overt_form
+from otk.model.language import Language
+from otk.model.settings import seed_or_new
+from otk.prediction.frequencies import Frequency
+from otk.prediction.inputs import HiddenInputs
+from otk.prediction.prediction import Prediction
+from otk.prediction.sources import Predicting, chances_of, heated, usual_rule
+from otk.results import (
+    NOTICEABLE,
+    Column,
+    Part,
+    Presentable,
+    Progress,
+    Table,
+    counted,
+    listed,
+    percent,
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    """A candidate that is `optimal` without noise, or has some `probability` with it."""
+
+    input: str
+    candidate: str
+    optimal: bool
+    probability: float
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """A word's best parses without noise, and whether the grammar produces it."""
+
+    word: str
+    input: str
+    parses: tuple[str, ...]
+    correct: bool
+
+
+@dataclass(frozen=True)
+class Unattested:
+    """An overt `form` that is not in the data, with the `input` that is likeliest to yield it."""
+
+    form: str
+    input: str
+    probability: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Presentable):
+    """A grammar's predictions and, if there are data, how well they fit."""
+
+    grammar: Grammar
+    prediction: Prediction
+    noise: float
+    temperature: float
+    trials: int
+    seed: int
+    bare: bool = False  # whether the data came without inputs
+
+    @classmethod
+    def of(
+        cls,
+        grammar: Grammar,
+        language: Language | None,
+        given: Predicting,
+        progress: Progress | None = None,
+        bare: bool = False,
+    ) -> Self:
+        """Asking for noise or another framework sets a grammar's pairwise probabilities aside."""
+        noisy_pairs = grammar.pairs is not None and given.noise is not None
+        if noisy_pairs or given.framework not in (None, grammar.framework):
+            if grammar.pairs is not None:
+                logging.getLogger("otk").info("Using the likeliest ranking, and not the probabilities.")
+            grammar = grammar.with_values(grammar.rankings, given.framework)
+        framework, seed = grammar.framework, seed_or_new(given.seed)
+        usual = framework.noise if grammar.pairs is None else 0.0
+        noise = usual if given.noise is None else given.noise
+        adjusted, spread = heated(grammar, noise, given.temperature)
+        if framework.is_maxent:
+            grammar.require_every_candidate("MaxEnt")
+        elif framework in (Framework.HG, Framework.LINEAR_OT) and grammar.rankings.min() <= 6 * spread:
+            grammar.require_every_candidate("a weight that may be 0 or less")
+        chances = chances_of(adjusted, spread, given.trials, seed, progress=progress)
+        _ = chances.candidates  # the slow part, while progress is still shown
+        rule = HiddenInputs.named(given.hidden_inputs or usual_rule(grammar))
+        prediction = Prediction(chances, language or Language((), ()), rule)
+        return cls(grammar, prediction, noise, given.temperature, given.trials, seed, bare)
+
+    @property
+    def language(self) -> Language | None:
+        return self.prediction.language if self.prediction.language.words else None
+
+    @property
+    def probabilities(self) -> Floats:
+        """Each candidate's chance for its input: exact, or `simulated` from `trials` of each."""
+        return self.prediction.chances.candidates
+
+    @property
+    def simulated(self) -> bool:
+        return self.prediction.chances.trials is not None
+
+    @property
+    def accuracy(self) -> float | None:
+        """The chance of producing a random datum correctly."""
+        return self.prediction.accuracy if self.language else None
+
+    @property
+    def fraction_correct(self) -> float | None:
+        """Praat's name for `accuracy`."""
+        return self.accuracy
+
+    @property
+    def log_likelihood(self) -> float | None:
+        """The natural logarithm of the data's probability: -inf if some word is impossible."""
+        return self.prediction.log_likelihood if self.language else None
+
+    @property
+    def frequencies(self) -> tuple[Frequency, ...]:
+        return self.prediction.frequencies
+
+    @cached_property
+    def outputs(self) -> tuple[Output, ...]:
+        grammar = self.grammar
+        optimal = {c for t in range(len(grammar.tableaux)) for c in optima.winners(grammar, t)}
+        return tuple(
+            Output(
+                grammar.tableaux[grammar.tableau_of(c)].input,
+                grammar.candidates[c],
+                c in optimal,
+                float(self.probabilities[c]),
+            )
+            for c in sorted(optimal.union(np.flatnonzero(self.probabilities).tolist()))
+        )
+
+    @cached_property
+    def interpretations(self) -> tuple[Interpretation, ...]:
+        prediction = self.prediction
+        wrong = set(prediction.wrong_words)
+        return tuple(
+            Interpretation(word.output, *prediction.interpretation(word), word not in wrong)
+            for word in prediction.language.words
+        )
+
+    @cached_property
+    def unattested(self) -> tuple[Unattested, ...]:
+        """For data without inputs, the other forms that the grammar generates, likeliest first."""
+        if not self.bare:
+            return ()
+        words, candidates = self.prediction.language.words, self.grammar.candidates
+        heard = {overt_form(candidates[parse]) for word in words for parse in word.parses}
+        found: dict[str, Unattested] = {}
+        for (t, form), chance in sorted(self.prediction.forms.items(), key=lambda item: -item[1]):
+            if form not in heard and chance >= NOTICEABLE:
+                found.setdefault(form, Unattested(form, self.grammar.tableaux[t].input, chance))
+        return tuple(found.values())
+
+    def distribution(self, pairs: bool = True) -> Data:
+        """Return the candidates' counts, shaped as Praat's PairDistribution or Distributions."""
+        trials = np.repeat(self._tokens, np.diff(self.grammar.starts))
+        counts = iter((self.probabilities * trials).round(9).tolist())
+        return Data(
+            Datum(tableau.input, candidate, next(counts), t)
+            if pairs
+            else Datum(None, f"{tableau.input} \\-> {candidate}", next(counts))
+            for t, tableau in enumerate(self.grammar.tableaux)
+            for candidate in tableau.candidates
+        )
+
+    def overt_forms(self) -> Data:
+        """Return the counts of what a child would hear, with no inputs and no hidden structure."""
+        counts: dict[str, float] = defaultdict(float)
+        for (t, form), chance in self.prediction.forms.items():
+            counts[form] += chance * float(self._tokens[t])
+        return Data({form: round(count, 9) for form, count in counts.items() if round(count, 9)})
+
+    def parts(self) -> Iterator[Part]:
+        prediction, language = self.prediction, self.language
+        heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)
+        lines = [f"The probabilities in {self.grammar.framework}{heat} are {prediction.chances.method()}."]
+        if prediction.open_inputs:
+            lines = [
+                f"The predictions for {listed(prediction.open_inputs)} are open, and so is any "
+                "figure that rests on them: other weights fitted equally well, and predict otherwise."
+            ]
+        if self.accuracy is not None:
+            right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
+            lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", prediction.likelihood()]
+        yield "\n".join([*lines, *prediction.assumption(), *self._cautions()])
+        if language is None:
+            yield self._output_table(detail=False)
+            return
+        # The two tables say the same, unless there is hidden structure or an input has no data.
+        hidden = any(word.parses[1:] or word.morphemes for word in language.words)
+        varies = language.varies or prediction.varies_across_inputs
+        *pooled, frequencies = prediction.frequency_tables()
+        yield from pooled
+        yield self._output_table(detail=varies and not (hidden or prediction.unheard))
+        yield frequencies
+        yield Table(
+            "parses",
+            "",
+            ["Word", "Interpretive parse", "Produced"],
+            lambda: ((i.word, " or ".join(i.parses), i.correct) for i in self.interpretations),
+            detail=not any(len(word.parses) > 1 for word in language.words),
+        )
+        if self.unattested:
+            yield Table(
+                "unattested",
+                f"It also generates {counted(len(self.unattested), 'form')} that the data lack:",
+                ["Form", "From", Column("Probability", ".3f")],
+                list(map(astuple, self.unattested)),
+            )
+
+    def to_dict(self) -> dict[str, Any]:
+        fit = dict.fromkeys(("accuracy", "log_likelihood", "hidden_inputs"))
+        nothing = fit | {"impossible": [], "unseen": [], "frequencies": []}
+        settings = "noise", "temperature", "trials", "seed"
+        tables = "outputs", "interpretations", "unattested"
+        return {
+            **(self.prediction.to_dict() if self.language else nothing),
+            "fraction_correct": self.accuracy,
+            "simulated": self.simulated,
+            "open": list(self.prediction.open_inputs),
+            **{name: [dict(vars(row)) for row in getattr(self, name)] for name in tables},
+            "settings": {"framework": self.grammar.framework}
+            | {name: getattr(self, name) for name in settings},
+        }
+
+    def to_frame(self, table: str | None = None) -> Any:
+        """Return every output, or else the table that `--show` calls `table`."""
+        import pandas
+
+        return super().to_frame(table) if table else pandas.DataFrame(map(asdict, self.outputs))
+
+    def __repr__(self) -> str:
+        return f"<Evaluation ({self.grammar.framework}): noise={self.noise:g}, seed={self.seed}>"
+
+    @cached_property
+    def _tokens(self) -> Floats:
+        """How often to say each input: `trials` on average, in the proportions of the data."""
+        heard = np.zeros(len(self.grammar.tableaux))
+        for word in self.prediction.language.words:
+            heard[list(word.tableaux)] += word.weight / len(word.tableaux)
+        usual = heard[heard > 0].mean() if heard.any() else 1.0
+        return np.asarray(self.trials * np.where(heard > 0, heard / usual, 1))
+
+    def _cautions(self) -> Iterator[str]:
+        grammar, noise = heated(self.grammar, self.noise, self.temperature)
+        if grammar.pairs is not None:  # the values are then only those of the likeliest ranking
+            return
+        if len(grammar.names) > 1 and len(set(grammar.rankings.tolist())) == 1:
+            yield "All the constraints have the same value; --initial or --ranking gives others."
+        if reversed_ := oftenest(reversals(grammar, noise)):
+            yield f"With these values, fixed rankings are reversed: {reversed_}."
+
+    def _output_table(self, detail: bool) -> Table:
+        best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"
+        unsettled = self.prediction.open_inputs
+        columns = ["Input", "Output", best, Column("Probability", ".3f"), *["Note"] * bool(unsettled)]
+        return Table(
+            "outputs",
+            "",
+            columns,
+            lambda: (
+                (*vars(o).values(), "open" * (o.input in unsettled))[: len(columns)]
+                for o in self.outputs
+            ),
+            detail,
+            minor=lambda row: not row[2] and row[3] < NOTICEABLE,
+        )
+
+
+def reversals(grammar: Grammar, noise: float) -> dict[str, float]:
+    """Return for each fixed ranking, as in "A >> B", the chance that it is the other way round."""
+    names, values = grammar.names, grammar.rankings.tolist()
+    chance = NormalDist(0, noise * 2**0.5).cdf if noise else lambda deficit: float(deficit > 0)
+    return {
+        f"{names[a]} >> {names[b]}": chance(values[b] - values[a])
+        for a, b in grammar.fixed_rankings
+    }
+
+
+def oftenest(chances: dict[str, float]) -> str:
+    """List those that are worth a mention, with their chances."""
+    often = sorted(chances.items(), key=lambda item: -item[1])
+    return listed(f"{name} ({percent(p)})" for name, p in often if p >= NOTICEABLE)

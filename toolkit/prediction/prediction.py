@@ -1,0 +1,229 @@
+"""How well a grammar's chances fit the data."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from otk.model import optima
+from otk.model.grammar import Floats, Grammar, Ints, overt_form
+from otk.model.language import Language, Word, varies_across_inputs
+from otk.prediction import frequencies
+from otk.prediction.chances import UNSEEN, Chances, can_win
+from otk.prediction.frequencies import Frequency
+from otk.prediction.inputs import HiddenInputs, as_judged, terms
+from otk.results import Table, listed
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A word that the grammar gets wrong, what it produces, and how it parses the word."""
+
+    input: str
+    expected: str
+    produced: str
+    parse: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    """A grammar set against data. Every figure comes from the same chance for each word."""
+
+    chances: Chances
+    language: Language
+    hidden_inputs: HiddenInputs = HiddenInputs.PARSED
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.chances.grammar
+
+    @cached_property
+    def words(self) -> Floats:
+        """The chance of producing each of `language.words`."""
+        return self.chances.words(self.language, self.hidden_inputs)
+
+    @cached_property
+    def accuracy(self) -> float:
+        """The chance of producing a random datum correctly."""
+        return float(self.mean(self.words))
+
+    @cached_property
+    def overlap(self) -> float:
+        """The share of the data that the grammar's own frequencies account for."""
+        counts = self.language.counts
+        return float(np.minimum(counts, self.words * self._totals).sum() / counts.sum())
+
+    @cached_property
+    def logs(self) -> Floats:
+        """The logarithms of `words`, in which those that are `unseen` count half an occurrence."""
+        found = self.chances.logs(self.language, self.hidden_inputs, self.words)
+        found[self._unseen] = math.log(UNSEEN / (self.chances.trials or 1))
+        return found
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """The natural logarithm of the data's probability: -inf if some word is impossible."""
+        return float(self.language.counts @ self.logs)
+
+    @property
+    def impossible(self) -> tuple[str, ...]:
+        """The words that the grammar cannot produce."""
+        return tuple(self.language.words[w].output for w in np.flatnonzero(np.isinf(self.logs)))
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """The words that it could produce, but never did in the simulation."""
+        return tuple(self.language.words[w].output for w in self._unseen)
+
+    @cached_property
+    def wrong_words(self) -> tuple[Word, ...]:
+        """The words that do not win without noise; in MaxEnt, that are not the likeliest."""
+        return self.chances.wrong(self.language, self.hidden_inputs)
+
+    @property
+    def success(self) -> bool | None:
+        """Whether no word is wrong; None if the data have free variation."""
+        return None if self.language.varies else not self.wrong_words
+
+    @cached_property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        grammar = self.grammar
+        return tuple(
+            Mistake(
+                input=grammar.tableaux[grammar.tableau_of(produced)].input,
+                expected=word.output,
+                produced=grammar.candidates[produced],
+                parse="".join(self.interpretation(word)[1][:1]),
+            )
+            for word in self.wrong_words
+            for produced in self.chances.rivals(word, self.hidden_inputs)[:1]
+        )
+
+    def interpretation(self, word: Word) -> tuple[str, tuple[str, ...]]:
+        """Return the input by which a word is judged, and its best parses there, if it has any."""
+        grammar = self.grammar
+        judged = as_judged(grammar, word, self.hidden_inputs, self.chances.pooled)
+        best = optima.best_parses(grammar, judged) if judged.parses else []
+        tableau = grammar.tableau_of(best[0]) if best else judged.tableaux[0]
+        return grammar.tableaux[tableau].input, tuple(grammar.candidates[parse] for parse in best)
+
+    @property
+    def varies_across_inputs(self) -> bool:
+        """Whether the only variation is between inputs with the same marks."""
+        return varies_across_inputs(self.grammar, self.language)
+
+    @cached_property
+    def frequencies(self) -> tuple[Frequency, ...]:
+        """Observed against predicted frequencies."""
+        groups, chances = self._groups.tolist(), self.words.tolist()
+        return frequencies.frequencies(self.grammar, self.language.words, groups, chances)
+
+    @cached_property
+    def pooled_frequencies(self) -> tuple[Frequency, ...]:
+        """The same, with one input standing for all that have its marks."""
+        return frequencies.pooled(self.grammar, self.language, self._groups, self.words)
+
+    @cached_property
+    def unheard(self) -> list[int]:
+        """The tableaux of which the data say nothing."""
+        heard = {t for word in self.language.words for t in word.tableaux}
+        return [t for t in range(len(self.grammar.tableaux)) if t not in heard]
+
+    @cached_property
+    def forms(self) -> dict[tuple[int, str], float]:
+        """The chance of each overt form that a tableau can yield."""
+        grammar, found = self.grammar, defaultdict[tuple[int, str], float](float)
+        homes = np.repeat(range(len(grammar.tableaux)), np.diff(grammar.starts)).tolist()
+        chances = self.chances.candidates.tolist()
+        for t, candidate, chance in zip(homes, grammar.candidates, chances, strict=True):
+            found[t, overt_form(candidate)] += chance
+        return dict(found)
+
+    @cached_property
+    def predictions(self) -> tuple[tuple[str, str, float], ...]:
+        """An input, an output and its probability, for the tableaux without data: wug words."""
+        unheard, tableaux = set(self.unheard), self.grammar.tableaux
+        forms = self.forms.items() if unheard else ()
+        return tuple((tableaux[t].input, form, p) for (t, form), p in forms if t in unheard)
+
+    @cached_property
+    def open_inputs(self) -> tuple[str, ...]:
+        """The inputs for which other weights, that fitted just as well, predict otherwise."""
+        ways = np.array(self.grammar.open)
+        return tuple(
+            tableau.input
+            for tableau in (self.grammar.tableaux if len(ways) else ())
+            for margins in [tableau.marks - tableau.marks[0]]
+            if (abs(margins @ ways.T) > 1e-6 * (abs(margins) @ abs(ways.T)) + 1e-9).any()
+        )
+
+    def mean(self, chances: Floats, evenly: bool = False) -> Floats:
+        """Average words' chances, in the last dimension: by frequency, or with all inputs alike."""
+        counts = self.language.counts / self._totals if evenly else self.language.counts
+        return np.minimum((chances * counts).sum(axis=-1) / counts.sum(), 1.0)
+
+    @property
+    def tokens(self) -> Floats:
+        """The frequency of each input."""
+        return np.asarray(np.bincount(self._groups, self.language.counts), np.float64)
+
+    def along(self, states: Floats, draws: int) -> Floats:
+        """Return `words` under each of a learner's states, from so many productions in all."""
+        trials = math.ceil(draws / len(self.tokens))
+        return self.chances.along(states, self.language, self.hidden_inputs, trials)
+
+    def likelihood(self) -> str:
+        """State the log-likelihood, and how far it can be trusted."""
+        if self.impossible:
+            words = listed(self.impossible)
+            return f"Log-likelihood: minus infinity, because the grammar cannot produce {words}."
+        figure, trials = f"Log-likelihood: {self.log_likelihood:z,.3f}", self.chances.trials
+        if self.unseen:
+            return (
+                f"{figure} or much lower (simulated): {trials:,} trials never gave "
+                f"{listed(self.unseen)}, and each such word counts as half an occurrence."
+            )
+        return f"{figure} ({'simulated' if trials else 'exact'})."
+
+    def assumption(self) -> list[str]:
+        """Name the rule for hidden inputs, if any word needs it."""
+        hidden = [word.output for word in self.language.words if word.has_hidden_input]
+        rule = self.hidden_inputs
+        sentence = f'A word with a hidden input {rule.meaning} (the rule "{rule}"): {listed(hidden)}.'
+        return [sentence] * bool(hidden)
+
+    def frequency_tables(self) -> Iterator[Table]:
+        if pooling := self.varies_across_inputs:
+            title = "Each input here stands for all those with the same marks:"
+            yield frequencies.table("pooled", title, self.pooled_frequencies, self.open_inputs, False)
+        yield frequencies.table("frequencies", "", self.frequencies, self.open_inputs, pooling)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures that every result with data has in its JSON."""
+        hidden = any(word.has_hidden_input for word in self.language.words)
+        return {
+            "accuracy": self.accuracy,
+            "log_likelihood": None if self.impossible else self.log_likelihood,
+            "impossible": list(self.impossible),
+            "unseen": list(self.unseen),
+            "hidden_inputs": str(self.hidden_inputs) if hidden else None,
+            "frequencies": list(map(asdict, self.frequencies)),
+        }
+
+    @cached_property
+    def _groups(self) -> Ints:
+        return terms(self.grammar, self.language, self.hidden_inputs).groups
+
+    @cached_property
+    def _totals(self) -> Floats:
+        """For each word, the frequency of its input."""
+        return self.tokens[self._groups]
+
+    @cached_property
+    def _unseen(self) -> list[int]:
+        never = np.flatnonzero(self.words == 0).tolist() if self.chances.trials else []
+        return [w for w in never if can_win(self.grammar, self.language.words[w])]
