@@ -7,7 +7,7 @@ import typer
 
 import otk
 from otk.errors import OtkError
-from otk.learning.prediction import Predicting
+from otk.prediction.sources import Predicting
 from otk.scripts.arguments import (
     OUTPUT,
     AsJson,

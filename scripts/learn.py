@@ -6,11 +6,10 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.api.files import check_savable
-from otk.api.learning import Measures, Plan
 from otk.errors import OtkError
 from otk.files import PICTURES, TABLES
 from otk.formats.render import plots
+from otk.learning.measuring import Measures
 from otk.learning.settings import Settings
 from otk.scripts import console
 from otk.scripts.arguments import (
@@ -25,7 +24,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.presenting import present, save
+from otk.scripts.presenting import present
 from otk.scripts.signatures import Group, command_line
 
 MOMENTS = 400
@@ -53,28 +52,26 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a grammar's ranking or weights from data."""
-    plan = Plan.of(grammar, data, **settings, **values, **measures, **reading)
-    learner = plan.settings.algorithm
+    learner = Settings.of(settings).algorithm
     if history and not learner.gradual:
         raise OtkError(f"the learner {learner.name} takes all the data at once, so has no history.")
-    if plot and not learner.plot:
-        raise OtkError(f"the learner {learner.name} has nothing to plot; leave out --plot.")
-    check_savable(plan.grammar, output)
-    moments = (
-        MOMENTS if history or plot or any(n in str(show) for n in ("history", "by-word")) else 0
-    )
+    shown = any(name in str(show) for name in ("history", "by-word"))
+    options = settings | values | measures | reading
     with console.progress("Learning") as report:
-        result = plan.run(moments, trace, report)
+        moments = MOMENTS if history or plot or shown else 0
+        result = otk.learn(
+            grammar, data, history=moments, trace=trace, output=output, progress=report, **options
+        )
     if output:
-        save(result.grammar, output)
+        console.note(f"Saved the grammar in {output}.")
     if history and history.suffix.lower() in PICTURES:
         plots.history(result, history)
     elif history and result.history:
         otk.write_table(result.history, history, "history")
     if history:
         console.note(f"Saved the history in {history}.")
-    if plot and learner.plot:
-        getattr(plots, learner.plot)(result, plot)
+    if plot:
+        getattr(plots, result.settings.algorithm.plot)(result, plot)
         console.note(f"Saved the plot in {plot}.")
     present(result, as_json, table, show)
     if as_json:
@@ -87,20 +84,15 @@ def learn(
         options = {"framework": kind, "negative": bool(result.negative) or None}
         solve = command_line("solve", grammar, data, options=options | reading)
         console.show(f"To see what the data require: {solve}")
-    if plan.settings.initial is None and result.settings.initial is not None:
-        values = values | {"initial": result.settings.initial}  # the learner chose it
-    repeated = _spelled(result.settings, plan.grammar.leak) | values | measures | reading
+    if not values and result.settings.initial is not None:
+        options["initial"] = result.settings.initial  # the learner chose it
+    repeated = _spelled(result.settings) | options
     console.show(f"To repeat this run: {command_line('learn', grammar, data, options=repeated)}")
 
 
-def _spelled(settings: Settings, leak: float) -> dict[str, Any]:
-    """Return the main settings, and any other that is not at its default."""
+def _spelled(settings: Settings) -> dict[str, Any]:
+    """Return the main settings, and any other that is not at its default or the file's own."""
     usual = {name: each.default for name, each in Settings.declared().items()}
-    usual |= {
-        "parser": None,
-        "update": None,
-        "stages": 1,
-        "leak": leak,
-        "initial": settings.initial,
-    }
+    usual |= {"parser": None, "update": None, "stages": 1, "cooling": 0}
+    usual |= {"leak": settings.leak, "initial": settings.initial}
     return {name: v for name, v in settings.to_dict().items() if v != usual[name]}

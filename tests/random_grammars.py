@@ -69,5 +69,5 @@ def own_forms(grammar):
 
 def start(grammar, data, *, shortcuts=True, moments=(), **options):
     language = match(grammar, data)
-    settings = otk.Settings(**{"seed": 1, **options}).resolved(grammar, language)
+    settings = otk.Settings(**{"seed": 1, **options}).own(grammar, language)
     return Run(grammar, language, settings, shortcuts=shortcuts, moments=moments)

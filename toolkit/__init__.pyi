@@ -55,6 +55,7 @@ from .api.learning import History as History
 from .api.learning import Interpretation as Interpretation
 from .api.learning import Mistake as Mistake
 from .api.learning import Output as Output
+from .api.learning import Prediction as Prediction
 from .api.learning import Result as Result
 from .api.learning import Settings as Settings
 from .api.learning import Step as Step
@@ -69,7 +70,7 @@ from .api.theory import add_constraints as add_constraints
 from .api.theory import marks as marks
 from .api.theory import read_theory as read_theory
 from .errors import OtkError as OtkError
-from .learning.edl.result import EdlResult as EdlResult
+from .learning.edl_result import EdlResult as EdlResult
 from .model.data import Data as Data
 from .model.data import Datum as Datum
 from .model.framework import Framework as Framework

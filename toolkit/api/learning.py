@@ -1,24 +1,36 @@
 """Learning a grammar, and evaluating one."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import replace
+from typing import Any, Unpack
 
-from otk.api.loading import DataLike, GrammarLike, Reading, load, load_to_learn
+from otk.api.files import check_savable, write
+from otk.api.keywords import keywords
+from otk.api.loading import (
+    DataLike,
+    GrammarLike,
+    LoadingKeywords,
+    Reading,
+    Values,
+    load,
+    load_to_learn,
+)
 from otk.errors import OtkError
-from otk.learning import curves
-from otk.learning.evaluation import Evaluation, Interpretation, Output, Unattested
+from otk.files import AnyPath
 from otk.learning.history import History
-from otk.learning.learners import default_for, run
-from otk.learning.prediction import Predicting, predict
-from otk.learning.result import Mistake, Result
+from otk.learning.learners import default_for
+from otk.learning.measuring import Measures, Measuring, Test, held_out
+from otk.learning.result import Result
+from otk.learning.running import run
 from otk.learning.settings import Settings
 from otk.learning.trace import Step, Trace
-from otk.model.frequencies import Frequency
 from otk.model.grammar import Grammar
-from otk.model.language import Language, match
-from otk.options import Options, anything, option
+from otk.model.language import Language, match, varies_across_inputs
+from otk.model.settings import seed_or_new
+from otk.prediction.evaluation import Evaluation, Interpretation, Output, Unattested
+from otk.prediction.frequencies import Frequency
+from otk.prediction.prediction import Mistake, Prediction
+from otk.prediction.sources import TRIALS, Predicting
 from otk.results import Progress
 
 __all__ = [
@@ -28,6 +40,7 @@ __all__ = [
     "Interpretation",
     "Mistake",
     "Output",
+    "Prediction",
     "Result",
     "Settings",
     "Step",
@@ -37,112 +50,118 @@ __all__ = [
     "learn",
 ]
 
-DRAWS = 100_000  # one run can afford a closer measure of its accuracy than an experiment's many
 SECONDS_TO_DECIDE = 0.5
-_PANEL = "Measuring"
 
 
-@dataclass(frozen=True)
-class Measures(Options):
-    test: Any = option(
-        None,
-        "Words to test the learned grammar on, with or without tableaux of their own.",
-        anything(str, "FILE"),
-        _PANEL,
-    )
-    hold_out: float | None = option(
-        None, "Test on this share of the inputs, and learn from the rest.", curves.SHARE, _PANEL
-    )
-    criterion: float | None = option(
-        None, "Count the data needed to reach and keep this accuracy.", curves.CRITERION, _PANEL
-    )
-
-
-class Plan(NamedTuple):
-    """A run whose input has been read and checked."""
-
-    grammar: Grammar
-    language: Language
-    settings: Settings
-    test: curves.Test | None
+class LearnKeywords(LoadingKeywords, total=False):
+    learner: str
+    framework: str | None
+    parser: Any
+    update: Any
+    plasticity: float | None
+    noise: float | None
+    iterations: int | None
+    order: str
+    stages: int | None
+    decrement: float
+    plasticity_noise: float
+    chews: int
+    leak: float | None
+    fixed_rankings: bool
+    gap: float | None
+    cooling: float | None
+    seed: int | None
+    samples: int
+    bias: float | None
+    phonotactic: int | None
+    test_every: int | None
+    rate: float
+    sigma: float | None
+    mu: float
+    negative: bool
+    starts: int | None
+    test: DataLike
+    hold_out: float | None
     criterion: float | None
 
-    @classmethod
-    def of(cls, grammar: GrammarLike, data: DataLike, **options: Any) -> Self:
-        measures, options = Measures.split(options)
-        loaded, attested, rest = load_to_learn(grammar, data, **options)
-        settings = Settings.for_one_run({"learner": default_for(loaded)} | rest)
-        learner = settings.algorithm
-        language, test = match(loaded, attested, learner.lexical), None
-        if measures.test is not None and measures.hold_out:
-            raise OtkError("--test and --hold-out both name the test words; give only one.")
-        if measures.criterion and not learner.gradual:
-            cause = f"the learner {learner.name} takes all the data at once; leave out --criterion."
-            raise OtkError(cause)
-        if settings.gap is not None and not (loaded.fixed_rankings and settings.fixed_rankings):
-            logging.getLogger("otk").info("No ranking is fixed, so --gap makes no difference.")
-        if measures.test is not None:
-            test = test_words(loaded, measures.test, Reading.split(options)[0])
-        elif measures.hold_out:
-            settings = replace(settings, seed=settings.resolved(loaded, language).seed)
-            language, test = curves.held_out(
-                loaded, language, measures.hold_out, settings.seed or 0
-            )
-        return cls(loaded, language, settings, test, measures.criterion)
 
-    def run(self, history: int, trace: int, progress: Progress | None) -> Result:
-        return run(
-            **self._asdict(),
-            history=history,
-            trace=trace,
-            progress=progress,
-            draws=DRAWS,
-            decide=_solvable,
-        )
+class EvaluateKeywords(LoadingKeywords, total=False):
+    framework: str | None
+    noise: float | None
+    temperature: float
+    trials: int
+    hidden_inputs: str | None
+    seed: int | None
 
 
+@keywords(Values, Settings, Measures, Reading)
 def learn(
     grammar: GrammarLike,
     data: DataLike = None,
     *,
     history: int = 0,
     trace: int = 0,
+    output: AnyPath | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[LearnKeywords],
 ) -> Result:
     """Learn a grammar's ranking or weights from data, or from its own frequencies.
 
-    The `options` are those of `otk learn`: the fields of `Settings`; `test`, `hold_out` and
-    `criterion`; and those for reading. `history` is a number of moments at which to record the
-    values, `trace` a number of errors to record in full, and `progress` is called now and then
-    with the data done and their total. None of these three changes the result for a seed.
+    `history` is a number of moments at which to record the values, `trace` a number of errors to
+    record in full, and `progress` is called now and then with the data done and their total. None
+    of these three changes the result for a seed. The learned grammar is saved in `output`.
     """
-    return Plan.of(grammar, data, **options).run(history, trace, progress)
+    measures = Measures.among(options)
+    loaded, attested, rest = load_to_learn(grammar, data, **options)
+    asked = {name: value for name, value in rest.items() if name in Settings.declared()}
+    settings = Settings.for_one_run({"learner": default_for(loaded)} | asked)
+    learner = settings.algorithm
+    language, test = match(loaded, attested, learner.lexical), None
+    if measures.criterion and not learner.gradual:
+        cause = f"the learner {learner.name} takes all the data at once; leave out --criterion."
+        raise OtkError(cause)
+    if settings.gap is not None and not (loaded.fixed_rankings and settings.fixed_rankings):
+        logging.getLogger("otk").info("No ranking is fixed, so --gap makes no difference.")
+    check_savable(loaded, output)
+    if measures.test is not None:
+        test = test_words(loaded, measures.test, Reading.among(options))
+    elif measures.hold_out:
+        settings = replace(settings, seed=(seed := seed_or_new(settings.seed)))
+        language, test = held_out(loaded, language, measures.hold_out, seed)
+    measuring = Measuring(
+        history=history,
+        trace=trace,
+        test=test,
+        criterion=measures.criterion,
+        draws=_draws(loaded, language),
+        decide=_solvable,
+    )
+    result = run(loaded, language, settings, measuring, progress)
+    if output:
+        write(replace(result.grammar, data=None), output)
+    return result
 
 
+@keywords(Predicting, Values, Reading)
 def evaluate(
-    grammar: GrammarLike, data: DataLike = None, *, progress: Progress | None = None, **options: Any
+    grammar: GrammarLike,
+    data: DataLike = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[EvaluateKeywords],
 ) -> Evaluation:
     """Work out how often a grammar says what, and compare that with the data, if there are any.
 
-    If `data` has tableaux of its own, as a wug test does, the grammar's values are applied to
-    those. The `options` are those of `otk evaluate`: `framework`, `noise`, `temperature`, `trials`
-    and `seed`; `initial` or `ranking` for other values; and those for reading.
+    If `data` has tableaux of its own, as a wug test does, the grammar's values are applied to those.
     """
-    given, rest = Predicting.split(options)
-    loaded, attested = load(grammar, data, **rest)
-    predicting: Callable[..., Evaluation] = predict
-    if loaded.pairs is not None or loaded.lexicon:
-        from otk.learning.edl import prediction
-
-        predicting = prediction.predict
+    given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
     if attested is None or not any(datum.weight for datum in attested):
-        return predicting(loaded, None, progress, **vars(given))
-    result = predicting(loaded, match(loaded, attested, lexical=True), progress, **vars(given))
-    return replace(result, bare=any(datum.input is None for datum in attested))
+        return Evaluation.of(loaded, None, given, progress)
+    bare = any(datum.input is None for datum in attested)
+    return Evaluation.of(loaded, match(loaded, attested, lexical=True), given, progress, bare)
 
 
-def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.Test:
+def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:
     """Open the words on which to test a grammar that `reading` has loaded."""
     content = reading.open(source)
     if reading.words_only or not isinstance(content, Grammar):
@@ -150,7 +169,15 @@ def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> curves.T
     tableaux, attested = reading.join(replace(grammar, data=None), content)
     if attested is None:
         raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
-    return curves.Test(tableaux, match(tableaux, attested, lexical=True))
+    return Test(tableaux, match(tableaux, attested, lexical=True))
+
+
+def _draws(grammar: Grammar, language: Language) -> int:
+    """One run can afford a closer measure than an experiment's many, and frequencies need one."""
+    if not (language.varies or varies_across_inputs(grammar, language)):
+        return TRIALS
+    noises = 200_000_000  # one for each constraint in each draw, so a wide table gets fewer
+    return min(TRIALS * len(grammar.tableaux), 5_000_000, noises // len(grammar.names))
 
 
 def _solvable(grammar: Grammar, language: Language, negative: bool | None) -> bool | None:

@@ -16,8 +16,8 @@ from otk.crosscheck.case import Case
 from otk.crosscheck.praat import PraatRefused
 from otk.crosscheck.steps import EDCD, FRAGILE, HIGH_DOWN, HIGHEST_DOWN
 from otk.crosscheck.verdicts import Check, Difference
-from otk.learning.running import run
 from otk.learning.parsers import Parser
+from otk.learning.running import run
 from otk.learning.settings import Settings
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
@@ -55,7 +55,9 @@ def check_runs(case: Case, check: Check, learners: Sequence[Settings], runs: int
         try:
             length = settings.iterations or _affordable(case, settings, BUDGET / len(design) / runs)
             length += -length % (settings.stages or 1)  # Praat's stages are equally long
-            settings = replace(settings, iterations=length, cooling=0.0).resolved(case.grammar, case.language)
+            settings = replace(settings, iterations=length, cooling=0.0).resolved(
+                case.grammar, case.language
+            )
             theirs = np.array([_praat_run(case, settings, length) for _ in range(runs)])
         except PraatRefused as refusal:
             if settings.update in FRAGILE:

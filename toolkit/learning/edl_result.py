@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from otk.kernel.edl.engine import Beliefs, Engine
 from otk.learning.learners.edl import TEST_DRAWS
 from otk.learning.result import Result
 from otk.model import underlying

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from otk.errors import OtkError
-from otk.prediction.prediction import Prediction
 from otk.model.grammar import Floats, Ints
+from otk.prediction.prediction import Prediction
 from otk.results import Column, Part, Presentable, Table, counted
 
 if TYPE_CHECKING:

@@ -2,22 +2,17 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.model.grammar import Floats, Grammar, Ints
-from otk.model.language import Language
-from otk.options import number
-
-from dataclasses import dataclass
-from typing import Any
 from otk.learning.history import DRAWS, History
-from otk.model.language import types
-from otk.options import Options, anything, option
-from otk.prediction.prediction import Prediction
+from otk.model.grammar import Grammar
+from otk.model.language import Language, types
+from otk.options import Options, anything, number, option
 
 SHARE = number(0.001, 0.999)
 PANEL = "Measuring"
@@ -119,7 +114,9 @@ def data_to_criterion(past: History, measuring: Measuring, steady: bool) -> int 
         return None
     tokens, draws = judged.tokens, min(measuring.draws, _MOST_DRAWS)
     heft = 1.0 if evenly else tokens.mean() ** 2 / (tokens**2).mean()  # the draws in effect
-    telling = steady and judged is past.final and not (evenly and tokens.max() > 1.01 * tokens.min())
+    telling = (
+        steady and judged is past.final and not (evenly and tokens.max() > 1.01 * tokens.min())
+    )
     before, after, heard = np.zeros(len(data)), np.ones(len(data)), np.full(len(data), 1e-9)
     if telling and (errors := past.errors) is not None:
         lengths = np.diff(data)
@@ -132,7 +129,9 @@ def data_to_criterion(past: History, measuring: Measuring, steady: bool) -> int 
         doubtful = (low < criterion + margin) & (heard[:-1] < size * heft)
         doubtful[: np.flatnonzero(high < criterion - margin).max(initial=-1) + 1] = False
         if len(places := np.flatnonzero(doubtful)):
-            low[places] = high[places] = judged.mean(judged.along(past.learned[places], size), evenly)
+            low[places] = high[places] = judged.mean(
+                judged.along(past.learned[places], size), evenly
+            )
             heard[places] = size * heft
     found = np.append((low + high) / 2, final)
     if not len(below := np.flatnonzero(found < criterion)):

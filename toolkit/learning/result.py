@@ -117,7 +117,9 @@ class Result(Presentable):
     def evaluation(self) -> Evaluation:
         """The prediction, as `otk.evaluate` presents it."""
         noise, trials = self.settings.noise or 0.0, self.prediction.chances.trials or 1
-        return Evaluation(self.grammar, self.prediction, noise, 1.0, trials, self.settings.seed or 0)
+        return Evaluation(
+            self.grammar, self.prediction, noise, 1.0, trials, self.settings.seed or 0
+        )
 
     @cached_property
     def data_to_criterion(self) -> int | None:
@@ -192,7 +194,9 @@ class Result(Presentable):
             wrong = len(self.wrong_words)
             return f"Not learned: the grammar gets {wrong:,} of {count:,} words wrong."
         but = ", but only with tied constraints" * self.pooled
-        but += ", but only with negative weights, which are rewards" * ("negative" in self.qualifications)
+        but += ", but only with negative weights, which are rewards" * (
+            "negative" in self.qualifications
+        )
         claim = "makes every word the likeliest" if likeliest else "gets every word right"
         return f"Success{but}: the grammar {claim} ({count:,} of {count:,})."
 

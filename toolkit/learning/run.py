@@ -1,7 +1,7 @@
 """A run in progress: the kernel's state, and the means to move it on."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,16 +10,13 @@ from otk.kernel.build import assembly, user_code
 from otk.kernel.build.compiling import entry
 from otk.kernel.state import NONE, Positions
 from otk.learning import presentation
-from otk.learning.parsers import Parser
-from otk.learning.shared import Order, Stepping
 from otk.learning.history import History
-from otk.results import Progress
+from otk.learning.shared import Order, Stepping
 from otk.learning.trace import Step, Trace
 from otk.learning.updates import Update
-from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
-from otk.model.language import Language, Word
-from otk.model.values import A_PRIORI_GAP
+from otk.model.language import Language
+from otk.results import Progress
 
 NO_LIMIT = layout.NEVER
 

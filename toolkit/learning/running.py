@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from otk.errors import OtkError
 from otk.learning import measuring as measures
+from otk.learning.history import DRAWS
 from otk.learning.learners.protocol import Task
 from otk.learning.measuring import Measuring
-from otk.learning.history import DRAWS
 from otk.learning.result import Result
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
@@ -37,7 +37,9 @@ def run(
     if trace and not learner.traced:
         raise OtkError(f"the learner {learner.name} does not learn from errors, so has no trace.")
     shown = measures.moments(own.iterations, history) if history and learner.gradual else ()
-    checked = measures.checkpoints(own.iterations) if measuring.criterion and learner.gradual else ()
+    checked = (
+        measures.checkpoints(own.iterations) if measuring.criterion and learner.gradual else ()
+    )
     moments = tuple(sorted({*shown, *checked}))
     learned = learner.learn(Task(grammar, language, own, moments, trace, progress))
 
@@ -47,7 +49,9 @@ def run(
             values = replace(values, tableaux=tableaux.tableaux, data=None)
         trials = math.ceil(measuring.draws / (terms(values, words, rule).groups.max() + 1))
         trials = max(trials, _VARIABLE_TRIALS * words.varies)
-        trials = max(trials, min(measuring.draws, DRAWS)) if values.pairs else trials  # shared by all
+        trials = (
+            max(trials, min(measuring.draws, DRAWS)) if values.pairs else trials
+        )  # shared by all
         chances = chances_of(values, learned.noise, trials, learned.seed, quick=learner.gradual)
         return Prediction(chances, words, rule)
 

@@ -1,16 +1,13 @@
 """The settings that several learners share. A learner's module declares those that are its own."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from otk.choices import Choice
 from otk.learning.parsers import Parser
 from otk.learning.updates import Update
 from otk.model.framework import Framework
-from otk.model.values import spelled
-from otk.options import SWITCH, Kind, Options, choice, number, option, whole
-
 from otk.model.settings import FINER, FIXED_RANKINGS, FRAMEWORK, GAP, INITIAL, MAIN, NOISE, SEED
+from otk.options import Options, choice, number, option, whole
 
 
 class Order(Choice):

@@ -3,19 +3,18 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
+from otk.learning.shared import Stepping
+from otk.learning.updates import RANDOM
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
 from otk.model.optima import lw_distance, penalties, strata, weights
 from otk.notation import symbols
 from otk.results import Column, Part, Presentable, Table, counted
-
-from otk.learning.shared import Stepping
-from otk.learning.updates import RANDOM
 
 _LETTERS = "abcdef"  # for the parses that are shown
 _MOST_ACCOUNTS = 10  # in a notebook

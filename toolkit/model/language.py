@@ -1,6 +1,7 @@
 """Data matched against a grammar: each word with the candidates that are its parses."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -11,7 +12,6 @@ from otk.model import underlying
 from otk.model.data import Data
 from otk.model.forms import Parse, blaming, index_of
 from otk.model.grammar import Floats, Grammar, Tableau
-from collections.abc import Hashable, Iterable
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,9 @@ class Evaluation(Presentable):
         noisy_pairs = grammar.pairs is not None and given.noise is not None
         if noisy_pairs or given.framework not in (None, grammar.framework):
             if grammar.pairs is not None:
-                logging.getLogger("otk").info("Using the likeliest ranking, and not the probabilities.")
+                logging.getLogger("otk").info(
+                    "Using the likeliest ranking, and not the probabilities."
+                )
             grammar = grammar.with_values(grammar.rankings, given.framework)
         framework, seed = grammar.framework, seed_or_new(given.seed)
         usual = framework.noise if grammar.pairs is None else 0.0
@@ -95,7 +97,10 @@ class Evaluation(Presentable):
         adjusted, spread = heated(grammar, noise, given.temperature)
         if framework.is_maxent:
             grammar.require_every_candidate("MaxEnt")
-        elif framework in (Framework.HG, Framework.LINEAR_OT) and grammar.rankings.min() <= 6 * spread:
+        elif (
+            framework in (Framework.HG, Framework.LINEAR_OT)
+            and grammar.rankings.min() <= 6 * spread
+        ):
             grammar.require_every_candidate("a weight that may be 0 or less")
         chances = chances_of(adjusted, spread, given.trials, seed, progress=progress)
         _ = chances.candidates  # the slow part, while progress is still shown
@@ -193,7 +198,9 @@ class Evaluation(Presentable):
     def parts(self) -> Iterator[Part]:
         prediction, language = self.prediction, self.language
         heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)
-        lines = [f"The probabilities in {self.grammar.framework}{heat} are {prediction.chances.method()}."]
+        lines = [
+            f"The probabilities in {self.grammar.framework}{heat} are {prediction.chances.method()}."
+        ]
         if prediction.open_inputs:
             lines = [
                 f"The predictions for {listed(prediction.open_inputs)} are open, and so is any "
@@ -273,7 +280,13 @@ class Evaluation(Presentable):
     def _output_table(self, detail: bool) -> Table:
         best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"
         unsettled = self.prediction.open_inputs
-        columns = ["Input", "Output", best, Column("Probability", ".3f"), *["Note"] * bool(unsettled)]
+        columns = [
+            "Input",
+            "Output",
+            best,
+            Column("Probability", ".3f"),
+            *["Note"] * bool(unsettled),
+        ]
         return Table(
             "outputs",
             "",

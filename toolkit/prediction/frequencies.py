@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, replace
 
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word, likeness
-from otk.results import NOTICEABLE, Column, Table, listed
+from otk.results import NOTICEABLE, Column, Table
 
 UNATTESTED = "(any other)"
 _NUMBERS = Column("Count", ",.10g"), Column("Observed", ".3f"), Column("Predicted", ".3f")

@@ -43,7 +43,9 @@ class Noisy(Chances):
     def words(self, language: Language, rule: HiddenInputs) -> Floats:
         if not self.quick:
             return super().words(language, rule)
-        return np.asarray(self.along(self.grammar.rankings[None], language, rule, self.trials or 1)[0])
+        return np.asarray(
+            self.along(self.grammar.rankings[None], language, rule, self.trials or 1)[0]
+        )
 
     def joint(self, words: Sequence[Word], rule: HiddenInputs) -> Floats:
         alone, trials = Language(tuple(words), ()), min(self.trials or 1, 10**7 // len(words))

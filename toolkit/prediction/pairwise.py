@@ -36,7 +36,9 @@ class Pairwise(Chances):
         return found
 
     def method(self) -> str:
-        return f"from {self.trials:,} rankings drawn by the pairwise probabilities (seed {self.seed})"
+        return (
+            f"from {self.trials:,} rankings drawn by the pairwise probabilities (seed {self.seed})"
+        )
 
     def words(self, language: Language, rule: HiddenInputs) -> Floats:
         if not (self.quick and rule == HiddenInputs.ANY):

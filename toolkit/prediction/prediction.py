@@ -193,13 +193,17 @@ class Prediction:
         """Name the rule for hidden inputs, if any word needs it."""
         hidden = [word.output for word in self.language.words if word.has_hidden_input]
         rule = self.hidden_inputs
-        sentence = f'A word with a hidden input {rule.meaning} (the rule "{rule}"): {listed(hidden)}.'
+        sentence = (
+            f'A word with a hidden input {rule.meaning} (the rule "{rule}"): {listed(hidden)}.'
+        )
         return [sentence] * bool(hidden)
 
     def frequency_tables(self) -> Iterator[Table]:
         if pooling := self.varies_across_inputs:
             title = "Each input here stands for all those with the same marks:"
-            yield frequencies.table("pooled", title, self.pooled_frequencies, self.open_inputs, False)
+            yield frequencies.table(
+                "pooled", title, self.pooled_frequencies, self.open_inputs, False
+            )
         yield frequencies.table("frequencies", "", self.frequencies, self.open_inputs, pooling)
 
     def to_dict(self) -> dict[str, Any]:

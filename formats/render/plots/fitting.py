@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, count
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 from matplotlib.figure import Figure

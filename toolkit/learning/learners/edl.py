@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from otk.errors import OtkError
 import numpy as np
-from dataclasses import replace
+
+from otk.errors import OtkError
 from otk.learning.history import History
 from otk.learning.learners.protocol import Learned, Learner, Task
 from otk.model.framework import Framework

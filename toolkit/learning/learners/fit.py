@@ -35,7 +35,9 @@ class Fitter(Learner[FitSettings]):
 
     def resolve(self, asked: Any, grammar: Grammar, language: Language) -> FitSettings:
         if asked.framework not in (None, Framework.MAXENT):
-            raise OtkError(f"the learner fit is batch MaxEnt, so it cannot learn {asked.framework}.")
+            raise OtkError(
+                f"the learner fit is batch MaxEnt, so it cannot learn {asked.framework}."
+            )
         given = {name: getattr(asked, name) for name in Fitting.declared()}
         seed = seed_or_new(asked.seed)
         if asked.initial is not None:  # which may be drawn by the seed

@@ -5,7 +5,7 @@ The parser and the update rule are settings, so this is also EDCD and the HG-GLA
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learned, Learner, Task

@@ -60,7 +60,7 @@ class Learner(ABC, Generic[Own]):
     unit: ClassVar[str] = "data"  # what its iterations count
     lexical: ClassVar[bool] = False  # whether it learns underlying forms
     traced: ClassVar[bool] = False  # whether it has errors to explain
-    plot: ClassVar[str | None] = "history"  # the function in otk.plots that draws its result
+    plot: ClassVar[str] = "history"  # the function in otk.plots that draws its result
 
     @abstractmethod
     def resolve(self, asked: Any, grammar: Grammar, language: Language) -> Own:
