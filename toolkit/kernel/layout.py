@@ -19,6 +19,7 @@ from otk.model.language import Language
 
 NEVER = 2**62
 MEMOS = 2**14
+_RARE = 0.1  # a word with less of its tableau's data is rare, and one that lacks less is usual
 
 # The chance of a half-space at each level. One at level 0 may hold all the noise.
 _TAIL = np.array(
@@ -70,7 +71,7 @@ def state(
     plan = _plan(_Same(grammar.tableaux), _Same(language), framework)
     tableaux, words = plan.tableaux, plan.words
     screened &= (framework == Framework.MAXENT) != bool(noise) and not framework.is_exponential
-    screened &= not ranked or bool(words.table["alone"].any())
+    screened &= not ranked or bool((words.table["usual"] | words.table["rare"]).any())
     rules, tally = np.zeros(1, kernel.RULES)[0], np.zeros(1, kernel.TALLY)[0]
     rules["noise"], rules["floor"], rules["most_marks"] = noise, framework.floor, plan.most_marks
     rules["ranked"], rules["screened"], rules["chews"] = ranked, screened, 1
@@ -81,7 +82,7 @@ def state(
     memos = min(1 << (length // 16).bit_length(), MEMOS) if ranked else 1
     table, anchors = _copied(words.table), _copied(plan.anchors)
     if screened:
-        table["screened"] = table["alone"]
+        table["screened"] = table["usual"]
     else:
         anchors["patience"] = NEVER
     before, base, saved, spare = np.zeros((4, width))
@@ -224,13 +225,17 @@ def _words(language: Language, tableaux: kernel.Tableaux) -> kernel.Words:
     starts = _starts(sizes)
     table["start"], table["stop"] = starts[:-1], starts[1:]
     table["tableau"] = [w.tableaux[0] if len(w.tableaux) == 1 else kernel.NONE for w in source]
-    table["keep"], table["alias"] = _alias_table([word.weight for word in source])
+    weights = [word.weight for word in source]
+    table["keep"], table["alias"] = _alias_table(weights)
     table["partial"] = [word.partial for word in source]
-    sharing = np.bincount([t for word in source for t in word.tableaux])
-    table["alone"] = (sharing[table["tableau"]] == 1) & (table["tableau"] != kernel.NONE)
+    homes = [word.tableaux[0] for word in source]
+    totals = np.bincount(homes, weights, len(tableaux.starts))
+    totals[[t for w in source if len(w.tableaux) > 1 for t in w.tableaux]] = math.nan  # not known
+    shares = weights / totals[homes]
+    table["usual"], table["rare"] = shares > 1 - _RARE, shares < _RARE
     parses = np.fromiter(chain.from_iterable(word.parses for word in source), np.uint32)
     wanted = np.zeros(len(tableaux.marks), np.bool_)
-    wanted[parses[np.repeat(table["alone"], sizes)]] = True
+    wanted[parses[np.repeat(table["usual"], sizes)]] = True
     return kernel.Words(table, _rivals(parses, sizes, tableaux.codes), wanted)
 
 
@@ -253,20 +258,22 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
 
 def _covers(tableaux: kernel.Tableaux, words: kernel.Words, ranked: bool) -> tuple[Any, Any]:
     """Return the covers and the anchors as a run finds them."""
-    sizes = np.diff(tableaux.starts)
+    sizes, table = np.append(np.diff(tableaux.starts), 0), words.table  # the last is the spare
     if ranked:
-        contenders = np.diff(tableaux.contenders.starts)
+        contenders = np.append(np.diff(tableaux.contenders.starts), 8)
         rooms = np.repeat(np.minimum(contenders, 8) * tableaux.marks.shape[1], 2)
     else:
         parses = np.add.reduceat(words.wanted, tableaux.starts[:-1], dtype=np.int64)
-        rooms = np.column_stack([sizes - parses, parses]).ravel()
+        rooms = np.column_stack([sizes[:-1] - parses, parses]).ravel()
+        rooms = np.append(rooms, [0, np.diff(words.parses.starts).max()])
     covers = np.zeros(2 * len(sizes), kernel.COVER)
     covers["start"], covers["room"], covers["chance"] = _starts(rooms)[:-1], rooms, math.inf
     anchors = np.zeros(len(sizes), kernel.ANCHOR)
     anchors["cost"] = 400 + 8 * contenders if ranked else 80 + 2 * sizes
-    anchors["witness"] = kernel.NONE
-    # Covers serve to skip a lone word's data, and to prune a large tableau in Harmonic Grammar.
+    anchors["witness"] = anchors["word"] = kernel.NONE
+    anchors["word"][table["tableau"][table["usual"]]] = np.flatnonzero(table["usual"])
+    # Covers serve to skip a usual word's data, and to prune a large tableau in Harmonic Grammar.
     useful = (sizes > 32) & (not ranked and not len(tableaux.forms))
-    useful[words.table["tableau"][words.table["alone"]]] = True
+    useful |= anchors["word"] != kernel.NONE
     anchors["patience"] = np.where(useful, anchors["cost"], NEVER)
     return covers, anchors

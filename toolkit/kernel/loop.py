@@ -59,7 +59,7 @@ def advance(whole: State, sequence: Positions, data: int, errors: int) -> None:
         elif word.screened and word.risk < WORTHWHILE:
             noise = WITHIN
         loser = parts.attempt(state, w, t, 0, state.noisy, noise)
-        renew_if_due(state, w, t)
+        renew_if_due(state, t)
         changed = False
         if loser != NONE:
             tally.errors += 1

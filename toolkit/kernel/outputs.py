@@ -52,7 +52,7 @@ def penalty(marks: Matrix, candidate: int, weights: Floats) -> float:
 @inlined
 def is_parse(state: State, w: int, candidate: int) -> bool:
     word, parses = state.words.table[w], state.words.parses.members
-    if word.alone:
+    if word.usual:
         return bool(state.words.wanted[candidate])
     low, high = word.start, word.stop
     while high - low > 1:

@@ -6,7 +6,7 @@ from otk.kernel import parts
 from otk.kernel.outputs import pick, prepare
 from otk.kernel.parts import FREE, WITHIN
 from otk.kernel.rng import misses, uniform
-from otk.kernel.skipping.screening import WORTHWHILE, renew_if_due
+from otk.kernel.skipping.screening import WORTHWHILE, build, renew_if_due, slot_of
 from otk.kernel.state import NONE, Sample, State
 
 
@@ -29,10 +29,13 @@ def resample(state: State) -> Sample:
 def first_parse_produced(state: State, tries: int) -> int:
     rules, tally, w = state.rules, state.tally, state.tally.word
     t = state.tableaux.homes[tally.produced]
-    covered = rules.screened and rules.noise > 0 and state.words.table[w].alone
+    word, slot = state.words.table[w], slot_of(state, w, t)
+    covered = rules.screened and rules.noise > 0 and (word.usual or word.rare)
+    if covered and word.rare:
+        build(state, w, t, slot)
     while tries > 0:
-        renew_if_due(state, w, t)
-        chance = parts.chance_of(state, t, 1) if covered else math.inf
+        renew_if_due(state, t)
+        chance = parts.chance_of(state, slot, 1) if covered else math.inf
         if chance < WORTHWHILE:
             tries -= misses(state.rng, chance, tries)
             if tries <= 0:
@@ -43,7 +46,7 @@ def first_parse_produced(state: State, tries: int) -> int:
             tally.sampled = True
             return parse
         tries = tries - 1 if rules.noise else 0
-    state.screen.anchors[t].stuck = True
+    state.screen.anchors[slot].stuck = True
     return NONE
 
 

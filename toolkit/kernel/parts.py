@@ -93,8 +93,11 @@ def is_wrong(state: State, w: int, thorough: bool) -> bool:
 
 
 @part
-def build_covers(state: State, t: int) -> None:
-    """Cover the candidates of tableau t that are not parses (side 0) and those that are (1)."""
+def build_covers(state: State, w: int, t: int, slot: int) -> None:
+    """Cover the candidates of tableau t that are not parses of w (side 0) and those that are (1).
+
+    The `slot` is t itself, or for a rare word the spare one, which needs only side 1.
+    """
 
 
 @part

@@ -13,6 +13,7 @@ from otk.kernel.outputs import (
 )
 from otk.kernel.parts import DRAWN, FREE, WITHIN
 from otk.kernel.rng import fill_gaussians, uniform
+from otk.kernel.skipping.screening import slot_of
 from otk.kernel.state import FEW, NONE, Sample, State, signed
 
 OVERHEAD = 16  # a production costs about as much as weighing this many candidates
@@ -37,7 +38,7 @@ def attempt(state: State, w: int, t: int, tries: int, sample: Sample, noise: int
     anchor.waste += OVERHEAD
     if noise == FREE:
         perturb(state, sample)
-    elif noise == WITHIN and not parts.draw_within(state, t, parse, sample):
+    elif noise == WITHIN and not parts.draw_within(state, slot_of(state, w, t), parse, sample):
         return NONE
     prepare(rules, sample)
     if parse and noise == FREE and not (rules.ranked or maxent) and _loses_again(state, w, sample):

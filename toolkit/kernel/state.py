@@ -85,7 +85,8 @@ WORD = np.dtype(
         ("tableau", "i8"),  # NONE if the input is hidden
         ("keep", "f8"),  # with `alias`, Walker's table for drawing words by frequency
         ("alias", "i8"),
-        ("alone", "?"),  # the only word of its tableau, so the tableau's covers are its own
+        ("usual", "?"),  # nearly all the data of its tableau, whose covers are its own
+        ("rare", "?"),  # hardly any of them, so EIP covers its parses afresh each time
         ("partial", "?"),  # an overt form, not a full pair
         ("wrong", "?"),  # without noise, when last judged
         ("screened", "?"),  # its data may be skipped
@@ -133,6 +134,7 @@ ANCHOR = np.dtype(
         ("waste", "i8"),  # effort since then that fresh covers might have saved
         ("patience", "i8"),  # the waste at which they are rebuilt
         ("cost", "i8"),  # the effort of rebuilding
+        ("word", "i8"),  # the usual one, or NONE
         ("witness", "i8"),  # MaxEnt: the likeliest wrong output when last judged
         ("stuck", "?"),  # EIP has come up empty here
     ],
@@ -167,7 +169,7 @@ class Tableaux(NamedTuple):
 class Words(NamedTuple):
     table: Annotated[Records, WORD, 1]
     parses: Rivals
-    wanted: Annotated[NDArray[np.bool_], "?", 1]  # per candidate: a parse of a word that is alone?
+    wanted: Annotated[NDArray[np.bool_], "?", 1]  # per candidate: a parse of a usual word?
 
 
 class Sample(NamedTuple):
@@ -190,7 +192,7 @@ class Outputs(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """Two covers per tableau, at 2t and 2t + 1: see screening."""
+    """Two covers per tableau, at 2t and 2t + 1, and two for a spare tableau: see screening."""
 
     covers: Annotated[Records, COVER, 1]
     halves: Annotated[Records, HALF_SPACE, 1]

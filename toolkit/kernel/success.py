@@ -132,47 +132,60 @@ def _can_win(state: State, candidate: int, rivals: Positions) -> bool:
 
 
 def is_wrong_maxent(state: State, w: int, thorough: bool) -> bool:
-    """Is another overt form at least as likely, for the input that makes the word likeliest?"""
+    """Is another overt form at least as likely, for an input whose parses have the most odds?"""
     word, homes, anchors = state.words.table[w], state.tableaux.homes, state.screen.anchors
-    parses = state.words.parses.members[word.start : word.stop]
-    if word.alone and anchors[word.tableau].witness != NONE:  # it usually settles the matter
-        marks, weights, odds = state.tableaux.marks, state.still.weights, 0.0
-        bar = penalty(marks, anchors[word.tableau].witness, weights)
+    parses, t = state.words.parses.members[word.start : word.stop], word.tableau
+    marks, weights = state.tableaux.marks, state.still.weights
+    witness = anchors[t].witness if word.usual else NONE  # it usually settles the matter
+    if witness != NONE and _odds(state, t, parses, penalty(marks, witness, weights)) <= 1:
+        return True
+    if t != NONE:
+        return _is_rivalled(state, w, t, parses)
+    parts.interpret(state, w, state.still)
+    bar, most = penalty(marks, signed(state.outputs.candidates[0]), weights), 0.0
+    for judging in range(2):
+        t = NONE
         for parse in parses:
-            odds += math.exp(bar - penalty(marks, signed(parse), weights))
-        if odds <= 1:
-            return True
-    t, likeliest, wrong = NONE, -1.0, True
-    for parse in parses:
-        if homes[parse] != t:
-            t = homes[parse]
-            own, rival = _shares(state, w, t, parses)
-            if own > likeliest:
-                likeliest, wrong = own, rival >= own * (1 - 1e-9)
-    return wrong
+            if homes[parse] != t:
+                t = homes[parse]
+                odds = _odds(state, t, parses, bar)
+                most = max(most, odds)
+                if judging and odds >= most * (1 - 1e-9) and _is_rivalled(state, w, t, parses):
+                    return True
+    return False
 
 
 @compiled
-def _shares(state: State, w: int, t: int, parses: Positions) -> tuple[float, float]:
-    """Return the chances of the word and of its likeliest rival, in tableau t."""
+def _odds(state: State, t: int, parses: Positions, bar: float) -> float:
+    """Sum the odds of the parses in tableau t against a candidate whose penalty is `bar`."""
+    tableaux, odds = state.tableaux, 0.0
+    for parse in parses:
+        if tableaux.homes[parse] == t:
+            odds += math.exp(bar - penalty(tableaux.marks, signed(parse), state.still.weights))
+    return odds
+
+
+@compiled
+def _is_rivalled(state: State, w: int, t: int, parses: Positions) -> bool:
     out, forms, totals = state.outputs, state.tableaux.forms, state.aside.odds
     start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
     for i in range(stop - start):
         totals[i] = 0.0
-    own = candidate = form = total = 0.0
+    own = candidate = form = 0.0
     for i in range(parts.evaluate(state, t, state.still)):
         c, odds = signed(out.candidates[i]), out.odds[i]
-        total += odds
         if is_parse(state, w, c):
             own += odds
             continue
         totals[forms[c]] += odds
         form = max(form, totals[forms[c]])
         if odds > candidate:
-            candidate, state.screen.anchors[t].witness = odds, c
+            candidate = odds
+            if state.words.table[w].usual:
+                state.screen.anchors[t].witness = c
     if candidate < own <= form * (1 + 1e-8):  # a word that is a full form competes with full forms
         for parse in parses:
             for c in range(start, stop if start <= parse < stop else start):
                 if forms[c] == forms[parse] and not is_parse(state, w, c):
-                    return own / total, candidate / total
-    return own / total, form / total
+                    return candidate >= own * (1 - 1e-9)
+    return form >= own * (1 - 1e-9)

@@ -31,33 +31,38 @@ _FAR = 5 * STEPS  # a level at which no better blocker is sought
 _BLOCKERS = 4  # how many of the best candidates are tried as blockers
 
 
-def build_covers(state: State, t: int) -> None:
+def build_covers(state: State, w: int, t: int, slot: int) -> None:
     """Give each candidate a half-space, and file it under its side, the nearest first."""
     rules, screen, wanted = state.rules, state.screen, state.words.wanted
     start, stop = state.tableaux.starts[t], state.tableaux.starts[t + 1]
-    copy(state.still.weights, screen.anchor_weights[t])
+    copy(state.still.weights, screen.anchor_weights[slot])
     weigh_all(state, start, stop, state.still.weights)
-    draft = screen.draft[: stop - start]
-    _choose_blockers(state, start, draft)
+    rare, word = slot != t, state.words.table[w]
+    draft = screen.draft[: word.stop - word.start if rare else stop - start]
+    for i in range(len(draft)):
+        draft[i].rival = state.words.parses.members[word.start + i] if rare else start + i
+    totals = state.outputs.odds[: stop - start]
+    _choose_blockers(state, start, totals, draft)
     if rules.floor > -math.inf:
-        _allow_for_sinking(state, t, draft)
-    if screen.anchors[t].stuck and rules.noise:
-        _spare_midway_parses(state, start, draft)
+        _allow_for_sinking(state, slot, draft)
+    for half in draft[: len(draft) if screen.anchors[slot].stuck and rules.noise else 0]:
+        if (rare or wanted[half.rival]) and 0 < half.level < 3 * STEPS:
+            _spare_if_midway(state, start, totals, half)
     places, halves = screen.counts, screen.halves
     for place in range(len(places)):
         places[place] = 0
     for half in draft:
-        places[unsigned(wanted[half.rival] * LEVELS + half.level)] += 1
+        places[unsigned((rare | wanted[half.rival]) * LEVELS + half.level)] += 1
     for side in range(2):
-        cover = screen.covers[2 * t + side]
+        cover = screen.covers[2 * slot + side]
         end = cover.start
         for place in range(side * LEVELS, (side + 1) * LEVELS):
             places[place], end = end, end + places[place]
         cover.size = places[side * LEVELS + _NEVER] - cover.start
-        for slot in range(DRIFTS):
-            cover.chances[slot] = -1.0
+        for drift in range(DRIFTS):
+            cover.chances[drift] = -1.0
     for half in draft:
-        place = unsigned(wanted[half.rival] * LEVELS + half.level)
+        place = unsigned((rare | wanted[half.rival]) * LEVELS + half.level)
         halves[unsigned(places[place])] = half
         places[place] += 1
 
@@ -68,12 +73,12 @@ def _unit(rules: Records) -> float:
 
 
 @compiled
-def _choose_blockers(state: State, start: int, draft: Records) -> None:
+def _choose_blockers(state: State, start: int, totals: Floats, draft: Records) -> None:
     """Given their penalties, set each candidate against whichever of the best is farthest ahead."""
     rules, marks, afloat = state.rules, state.tableaux.marks, state.screen.afloat
-    totals, best, blockers = state.outputs.odds, state.outputs.candidates, 0
+    best, blockers = state.outputs.candidates, 0
     most, bar = 1 if rules.maxent else _BLOCKERS, math.inf
-    for i in range(len(draft)):
+    for i in range(len(totals)):
         if totals[i] < bar or not blockers:
             blockers = min(blockers + 1, most)
             j = blockers - 1
@@ -82,14 +87,15 @@ def _choose_blockers(state: State, start: int, draft: Records) -> None:
                 j -= 1
             best[j] = i
             bar = totals[best[most - 1]] if blockers == most else math.inf
-    lengths, first, unit = state.aside.odds[: len(draft)], start + best[0], _unit(rules)
+    lengths, first, unit = state.aside.odds[: len(totals)], start + best[0], _unit(rules)
     _separations_from(state.tableaux.columns, start, first, afloat, lengths)
     # Under a floor, there may be no noise to part sums that differ only by rounding.
     least, maxent = totals[best[0]], rules.maxent
     slack = 1e-9 * (1 + abs(least)) if rules.floor > -math.inf else 0.0
-    for i in range(len(draft)):
-        half, level = draft[i], level_of((totals[i] - least - slack) / lengths[i], unit)
-        half.rival, half.blocker, half.scale = start + i, first, lengths[i] if maxent else 1.0
+    for half in draft:
+        i = unsigned(half.rival - start)
+        level = level_of((totals[i] - least - slack) / lengths[i], unit)
+        half.blocker, half.scale = first, lengths[i] if maxent else 1.0
         for j in range(1, blockers):
             gap = totals[i] - totals[best[j]] - slack
             if level >= _FAR or gap <= 0:
@@ -145,17 +151,14 @@ def _allow_for_sinking(state: State, t: int, draft: Records) -> None:
 
 
 @compiled
-def _spare_midway_parses(state: State, start: int, draft: Records) -> None:
-    marks, floor, totals = state.tableaux.marks, state.rules.floor, state.outputs.odds[: len(draft)]
-    for half in draft:
-        if not (state.words.wanted[half.rival] and 0 < half.level < 3 * STEPS):
-            continue
-        end = _end_beyond(marks, start, half.rival - start, totals)
-        for k in range(marks.shape[1] if end != NONE else 0):
-            height = state.still.weights[k] - floor
-            level = level_of(height, _unit(state.rules)) if floor > -math.inf else _NEVER
-            if marks[end, k] != marks[half.rival, k] and level > half.level:
-                half.level, half.blocker, half.scale = level, len(marks) + k, 1.0
+def _spare_if_midway(state: State, start: int, totals: Floats, half: Records) -> None:
+    marks, floor = state.tableaux.marks, state.rules.floor
+    end = _end_beyond(marks, start, half.rival - start, totals)
+    for k in range(marks.shape[1] if end != NONE else 0):
+        height = state.still.weights[k] - floor
+        level = level_of(height, _unit(state.rules)) if floor > -math.inf else _NEVER
+        if marks[end, k] != marks[half.rival, k] and level > half.level:
+            half.level, half.blocker, half.scale = level, len(marks) + k, 1.0
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Using the covers that `weighted_covers` builds: their chances, and drawing noise within them."""
+"""Using the covers that `hg_covers` builds: their chances, and drawing noise within them."""
 
 import math
 

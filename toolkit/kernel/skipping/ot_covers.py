@@ -8,14 +8,15 @@ import math
 
 from otk.kernel import parts
 from otk.kernel.build.compiling import inlined
+from otk.kernel.outputs import is_parse
 from otk.kernel.rng import gaussian_above, uniform
 from otk.kernel.skipping.screening import REMOTE, SLACK, STEPS, TOP_LEVEL, WORTHWHILE, level_of
-from otk.kernel.state import NONE, Records, Sample, State, unsigned
+from otk.kernel.state import NONE, Floats, Records, Sample, State, signed, unsigned
 from otk.kernel.winners.ot import put_in_order, rank
 
 
-def build_covers(state: State, t: int) -> None:
-    screen, still, wanted, noise = state.screen, state.still, state.words.wanted, state.rules.noise
+def build_covers(state: State, w: int, t: int, slot: int) -> None:
+    screen, still, noise = state.screen, state.still, state.rules.noise
     if not still.ranking.known:
         rank(still)
     put_in_order(still)
@@ -23,18 +24,15 @@ def build_covers(state: State, t: int) -> None:
     contenders = rivals.members[rivals.starts[t] : rivals.starts[t + 1]]
     marks, values, order, tail = state.tableaux.marks, still.values, still.order, screen.tail
     draft, per_unit = screen.draft, STEPS / (noise * math.sqrt(2))
-    for side in range(2):
-        cover = screen.covers[2 * t + side]
-        cover.size = 0
-        blockers = 0
+    for side in range(slot != t, 2):
+        cover = screen.covers[2 * slot + side]
+        cover.size = blockers = sought = 0
         for c in contenders:
-            if wanted[c] != side:
-                draft[blockers].blocker = c
-                blockers += 1
-        for c in contenders:
-            if wanted[c] != side:
-                continue
-            least, blocker, top = 1.0, NONE, NONE
+            draft[sought].rival = draft[blockers].blocker = c
+            is_sought = is_parse(state, w, signed(c)) == side
+            sought, blockers = sought + is_sought, blockers + (not is_sought)
+        for half in draft[:sought]:
+            c, least, blocker, top = half.rival, 1.0, NONE, NONE
             for i in range(blockers):
                 other = draft[i].blocker
                 own, theirs = marks[c], marks[other]
@@ -75,16 +73,18 @@ def _add_pair(cover: Records, halves: Records, rival: int, blocker: int) -> None
 def chance_of(state: State, t: int, side: int) -> float:
     cover = state.screen.covers[2 * t + side]
     if cover.epoch != state.tally.epoch and state.screen.anchors[t].version:
-        cover.epoch, cover.chance = state.tally.epoch, _measure(state, cover)
+        brief = t == len(state.screen.anchors) - 1  # the spare slot need not outlast an update
+        base, slack = (state.constraints.values, 0) if brief else (state.constraints.base, SLACK)
+        cover.epoch, cover.chance = state.tally.epoch, _measure(state, cover, base, slack)
     return float(cover.chance)
 
 
 @inlined
-def _measure(state: State, cover: Records) -> float:
-    total, noise, tail, base = 0.0, state.rules.noise, state.screen.tail, state.constraints.base
+def _measure(state: State, cover: Records, base: Floats, slack: int) -> float:
+    total, noise, tail = 0.0, state.rules.noise, state.screen.tail
     for half in state.screen.halves[cover.start : cover.start + cover.size]:
         lead = base[half.blocker] - base[half.rival]
-        half.level = max(level_of(lead, noise * math.sqrt(2)) - SLACK, 0)
+        half.level = max(level_of(lead, noise * math.sqrt(2)) - slack, 0)
         total += tail[half.level]
         if total >= WORTHWHILE:
             return math.inf

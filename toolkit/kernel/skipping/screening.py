@@ -13,6 +13,9 @@ Each noise in the cover is thereby evaluated exactly as often as it would have b
 blocker gives a true cover; a good one only makes it smaller. A cover stays true when the values
 move; it only gets looser, and is rebuilt once that has wasted about as much time as rebuilding
 takes. A half-space's *level* is its distance from the values, in eighths of the noise.
+
+A tableau's covers belong to its *usual* word. A *rare* word, such as a slip of the tongue, has its
+parses covered in a spare slot each time that EIP looks for them.
 """
 
 import math
@@ -20,7 +23,7 @@ import math
 from otk.kernel import parts
 from otk.kernel.build.compiling import compiled, inlined, reordered
 from otk.kernel.outputs import copy
-from otk.kernel.state import Floats, State
+from otk.kernel.state import NONE, Floats, State
 
 WORTHWHILE = 0.5  # a cover with a greater chance saves less than it costs
 STEPS = 8  # levels per standard deviation
@@ -38,20 +41,32 @@ def level_of(distance: float, noise: float) -> int:
 
 
 @inlined
-def renew_if_due(state: State, w: int, t: int) -> None:
-    """Rebuild the covers of word w's tableau for the current values, if they have wasted enough."""
+def slot_of(state: State, w: int, t: int) -> int:
+    """Return where the covers of word w in tableau t are kept."""
+    return len(state.screen.anchors) - 1 if state.words.table[w].rare else t
+
+
+@inlined
+def build(state: State, w: int, t: int, slot: int) -> None:
+    anchor, covers = state.screen.anchors[slot], state.screen.covers
+    parts.build_covers(state, w, t, slot)
+    covers[2 * slot].epoch = covers[2 * slot + 1].epoch = state.tally.listed = 0
+    anchor.version, anchor.waste = state.tally.version, 0
+
+
+@inlined
+def renew_if_due(state: State, t: int) -> None:
+    """Rebuild a tableau's covers for the current values, if they have wasted enough."""
     anchor = state.screen.anchors[t]
     if anchor.waste > anchor.patience and anchor.version != state.tally.version:
         parts.renew(state, t)
-        state.words.table[w].epoch = 0
 
 
 def renew(state: State, t: int) -> None:
-    anchor, covers = state.screen.anchors[t], state.screen.covers
-    parts.build_covers(state, t)
-    state.tally.listed = 0
-    covers[2 * t].epoch = covers[2 * t + 1].epoch = 0
-    anchor.version, anchor.waste = state.tally.version, 0
+    anchor = state.screen.anchors[t]
+    build(state, anchor.word, t, t)
+    if anchor.word != NONE:
+        state.words.table[anchor.word].epoch = 0
     longer = min(
         2 * anchor.patience,
         anchor.cost * (64 if state.rules.ranked else 16 if state.rules.maxent else 3),
