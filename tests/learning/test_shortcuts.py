@@ -16,10 +16,12 @@ from scipy.stats import norm
 from significance import binomial, same_frequencies, same_samples
 
 import otk
+from otk.model.language import match
 
 STILL = 1e-12  # a plasticity at which the grammar stays as it is
 BOTH = pytest.mark.parametrize("framework", ["ot", "hg"])
-ALL = pytest.mark.parametrize("framework", ["ot", "hg", "linear-ot", "positive-hg", "maxent"])
+NOISY = ["ot", "hg", "linear-ot", "positive-hg", "exponential-hg"]
+ALL = pytest.mark.parametrize("framework", [*NOISY, "maxent"])
 PLANTED = pytest.mark.parametrize("planted", [False, True], ids=["true", "biased"])
 
 
@@ -41,6 +43,8 @@ def productions(grammar, t, count=400_000, noise=2):
     values = np.maximum(values, grammar.framework.floor)
     if grammar.framework == "ot":  # with marks below 4, powers of 4 make weights a ranking
         values = 4.0 ** values.argsort(axis=1).argsort(axis=1)
+    if grammar.framework == "exponential-hg":
+        values = np.exp(values - values.min(axis=1, keepdims=True))
     marks = grammar.tableaux[t].marks
     costs = values @ marks.T
     costs += rng.random(costs.shape) * 1e-7  # ties
@@ -143,19 +147,21 @@ def chance_of_being_highest(values, k):
     return np.trapezoid(norm.pdf(x, values[k], 2) * others, x)
 
 
-@BOTH
+@pytest.mark.parametrize("framework", ["ot", "hg", "exponential-hg"])
 @PLANTED
-@pytest.mark.parametrize("lead", [5, 9.5])
-def test_eip_finds_each_parse_and_gives_up_as_the_closed_form_says(framework, lead, planted):
+@pytest.mark.parametrize(("lead", "others"), [(5, 0), (9.5, 0), (5, 10), (9.5, 10)])
+def test_eip_finds_each_parse_and_gives_up_as_the_closed_form_says(
+    framework, lead, others, planted
+):
     grammar = long_shots(framework, lead)
     chances = np.array([chance_of_being_highest(grammar.rankings, k) for k in (1, 2, 3)])
     found = 1 - (1 - chances.sum()) ** 1000
-    run = begin(grammar, otk.Data(["rare"]), parser="eip")
+    run = begin(grammar, otk.Data([("in", "rare", 1), ("in", "usual", others)]), parser="eip")
     if planted:
         run.screen.tail[:] *= 0.93 ** np.arange(len(run.screen.tail))  # against the far parses
-    parses = Counter(step.parse for step in errors_of(run, 12_000))
+    parses = Counter(s.parse for s in errors_of(run, 12_000) if s.word.output == "rare")
     expected = {None: 1 - found} | dict(enumerate(found * chances / chances.sum(), 1))
-    assert all(binomial(parses[c], 12_000, chance) for c, chance in expected.items()) != planted
+    assert all(binomial(parses[c], parses.total(), p) for c, p in expected.items()) != planted
 
 
 def finals(grammar, data, runs, length, first_seed=0, **options):
@@ -218,10 +224,60 @@ def test_learning_is_distributed_as_in_the_plain_loop(
 
 
 @pytest.mark.parametrize("parser", ["rip", "eip-rrip"])
-@pytest.mark.parametrize("framework", ["linear-ot", "positive-hg", "maxent"])
-def test_learning_with_a_floor_or_in_maxent_is_distributed_as_in_the_plain_loop(framework, parser):
+@pytest.mark.parametrize("framework", ["linear-ot", "positive-hg", "maxent", "exponential-hg"])
+def test_learning_in_the_other_frameworks_is_distributed_as_in_the_plain_loop(framework, parser):
     ours = finals(*metrical(framework), 60, 12_000, parser=parser, plasticity=0.1)
     assert same_samples(ours, plain_runs(metrical, framework, parser, 40, 12_000))
+
+
+def slipping(framework):
+    """Lang 55's shorter words, with 3% of slips that are spread over all their other forms."""
+    grammar, data = metrical(framework)
+    rows = []
+    for word in match(grammar, data).words:
+        tableau = grammar.tableaux[word.tableaux[0]]
+        slips = sorted(set(tableau.overt_forms) - {word.output})
+        rows += [(tableau.input, word.output, 97)]
+        rows += [(tableau.input, slip, 3 / len(slips)) for slip in slips]
+    return grammar, otk.Data(rows)
+
+
+@pytest.mark.parametrize(
+    ("framework", "bias"), [*((f, 1) for f in [*NOISY, "maxent"]), ("ot", 0.5), ("hg", 0.5)]
+)
+def test_learning_among_slips_is_distributed_as_in_the_plain_loop(framework, bias):
+    ours = finals(*slipping(framework), 60, 8000, parser="eip", plasticity=0.1, bias=bias)
+    assert same_samples(ours, plain_runs(slipping, framework, "eip", 40, 8000)) == (bias == 1)
+
+
+@pytest.mark.parametrize(
+    ("marks", "values"),
+    [
+        ([[1, 0], [1, 1]], [32, 0]),  # rounding hides the second mark
+        ([[0, 0], [0, 1]], [0, -741]),  # its weight rounds to 0
+        ([[3, 2, 0], [0, 0, 1]], [0, 0, 7]),  # two constraints gang up
+    ],
+)
+def test_exponential_weights_err_as_often_as_in_the_plain_loop(marks, values):
+    grammar = otk.Grammar("ABC"[: len(values)], [otk.Tableau("in", ["right", "wrong"], marks)])
+    grammar = grammar.with_values(values, "exponential-hg")
+    counts = []
+    for on in True, False:
+        run = begin(grammar, otk.Data(["right"]), shortcuts=on, seed=on + 1, update="jou")
+        run.advance(400_000)
+        counts.append(Counter(wrong=run.errors, right=400_000 - run.errors))
+    assert counts[1]["wrong"] > 1000
+    assert same_frequencies(*counts)
+
+
+@pytest.mark.parametrize(("values", "wrong"), [([0, 1, 5], True), ([1, 0, 5], False)])
+def test_maxent_judges_a_hidden_input_by_its_best_parses(values, wrong):
+    tableaux = [
+        otk.Tableau("rivalled", ["x", "y"], [[1, 0, 0], [-1, -1, 0]]),
+        otk.Tableau("unrivalled", ["x", "z"], [[0, 1, 0], [0, 1, 1]]),
+    ]
+    grammar = otk.Grammar("ABC", tableaux).with_values(values, "maxent")
+    assert bool(begin(grammar, otk.Data([otk.Datum(None, "x")])).wrong_words()) == wrong
 
 
 @pytest.mark.parametrize("offset", [0, -0.25], ids=["midway", "a sliver"])

@@ -70,13 +70,15 @@ def state(
     ranked, width = framework == Framework.OT, len(grammar.constraints)
     plan = _plan(_Same(grammar.tableaux), _Same(language), framework)
     tableaux, words = plan.tableaux, plan.words
-    screened &= (framework == Framework.MAXENT) != bool(noise) and not framework.is_exponential
-    screened &= not ranked or bool((words.table["usual"] | words.table["rare"]).any())
+    screened &= (framework == Framework.MAXENT) != bool(noise)
+    additive = framework == Framework.EXPONENTIAL_HG and tableaux.marks.min() >= 0
+    if ranked or framework.is_exponential:
+        screened &= (ranked or additive) and bool((words.table["usual"] | words.table["rare"]).any())
     rules, tally = np.zeros(1, kernel.RULES)[0], np.zeros(1, kernel.TALLY)[0]
     rules["noise"], rules["floor"], rules["most_marks"] = noise, framework.floor, plan.most_marks
     rules["ranked"], rules["screened"], rules["chews"] = ranked, screened, 1
     rules["exponential"], rules["maxent"] = framework.is_exponential, framework.is_maxent
-    rules["uneven"] = words.table["keep"].min() < 1 - 1e-12
+    rules["additive"], rules["uneven"] = additive, words.table["keep"].min() < 1 - 1e-12
     tally["version"] = tally["epoch"] = 1
     tally["first_correct"] = kernel.NONE
     memos = min(1 << (length // 16).bit_length(), MEMOS) if ranked else 1
@@ -146,11 +148,10 @@ def _samples(width: int) -> list[kernel.Sample]:
 
 @lru_cache(maxsize=16)  # a run and the surveys of its accuracy, on each of several threads
 def _plan(source: _Same, language: _Same, framework: Framework) -> _Plan:
-    ranked = framework == Framework.OT
     tableaux, most_marks = _tableaux(source.thing, framework)
     words = _words(language.thing, tableaux)
     room = max(np.diff(tableaux.starts).max(), np.diff(words.parses.starts).max())
-    return _Plan(tableaux, words, *_covers(tableaux, words, ranked), most_marks, room)
+    return _Plan(tableaux, words, *_covers(tableaux, words, framework), most_marks, room)
 
 
 def _padded(width: int, vector: int = 8) -> int:
@@ -256,12 +257,13 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
     return keep, alias
 
 
-def _covers(tableaux: kernel.Tableaux, words: kernel.Words, ranked: bool) -> tuple[Any, Any]:
+def _covers(tableaux: kernel.Tableaux, words: kernel.Words, framework: Framework) -> tuple[Any, Any]:
     """Return the covers and the anchors as a run finds them."""
     sizes, table = np.append(np.diff(tableaux.starts), 0), words.table  # the last is the spare
-    if ranked:
+    if ranked := framework == Framework.OT or framework.is_exponential:  # or nearly so
         contenders = np.append(np.diff(tableaux.contenders.starts), 8)
-        rooms = np.repeat(np.minimum(contenders, 8) * tableaux.marks.shape[1], 2)
+        pairs = np.minimum(contenders, 8) * (1 + framework.is_exponential)
+        rooms = np.repeat(pairs * tableaux.marks.shape[1], 2)
     else:
         parses = np.add.reduceat(words.wanted, tableaux.starts[:-1], dtype=np.int64)
         rooms = np.column_stack([sizes[:-1] - parses, parses]).ravel()

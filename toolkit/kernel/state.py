@@ -32,6 +32,7 @@ RULES = np.dtype(
         ("chews", "i8"),
         ("ranked", "?"),  # OT; otherwise the constraints are weighted
         ("exponential", "?"),
+        ("additive", "?"),  # Exponential HG with no negative mark, so no terms of a sum cancel
         ("maxent", "?"),
         ("resamples", "?"),  # with the next two, facts of the parser and the rule
         ("may_decline", "?"),

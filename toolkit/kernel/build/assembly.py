@@ -42,6 +42,8 @@ _RANKED: Table = {
     parts.evaluate: ot.evaluate,
     parts.interpret: ot.interpret,
     parts.is_wrong: success.is_wrong_ranked,
+}
+_PAIRS: Table = {
     parts.build_covers: ot_covers.build_covers,
     parts.chance_of: ot_covers.chance_of,
     parts.draw_within: ot_covers.draw_within,
@@ -98,9 +100,11 @@ def _table(*addresses: int) -> Ints:
 @cache
 def _for_framework(framework: Framework) -> dict[Callable[..., Any], int]:
     own = _RANKED if framework == Framework.OT else _MAXENT if framework.is_maxent else _WEIGHTED
-    if framework.is_exponential:  # which has no covers
+    if framework.is_exponential:
         own = {part: own[part] for part in (parts.interpret, parts.keep_best, parts.is_wrong)}
         own[parts.evaluate] = hg.evaluate_exponential
+    if framework in (Framework.OT, Framework.EXPONENTIAL_HG):
+        own = own | _PAIRS
     return {part: _built(function, part).address for part, function in (_SHARED | own).items()}
 
 

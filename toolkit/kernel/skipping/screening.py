@@ -67,10 +67,8 @@ def renew(state: State, t: int) -> None:
     build(state, anchor.word, t, t)
     if anchor.word != NONE:
         state.words.table[anchor.word].epoch = 0
-    longer = min(
-        2 * anchor.patience,
-        anchor.cost * (64 if state.rules.ranked else 16 if state.rules.maxent else 3),
-    )
+    most = 64 if state.rules.ranked or state.rules.exponential else 16 if state.rules.maxent else 3
+    longer = min(2 * anchor.patience, anchor.cost * most)
     anchor.patience = anchor.cost if parts.chance_of(state, t, 0) < WORTHWHILE / 4 else longer
 
 
@@ -79,11 +77,12 @@ def keep_epoch(state: State) -> None:
     """Begin a new epoch, unless every pair in a ranking is still within `SLACK` of its base."""
     rules, values, base = state.rules, state.constraints.values, state.constraints.base
     slack = SLACK * rules.noise * math.sqrt(2)
-    if rules.ranked and rules.screened and _spread(values, base) * STEPS < slack:
+    paired = rules.ranked or (rules.exponential and abs(values[0] - base[0]) < 20)
+    if paired and rules.screened and _spread(values, base) * STEPS < slack:
         return
     state.tally.epoch += 1
     if rules.screened:
-        copy(values if rules.ranked else state.still.weights, base)
+        copy(values if rules.ranked or rules.exponential else state.still.weights, base)
     if rules.screened and rules.floor > -math.inf:
         _sound(state)
 

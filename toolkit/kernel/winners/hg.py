@@ -42,14 +42,16 @@ def evaluate_exponential(state: State, t: int, sample: Sample) -> int:
     start, stop = tableaux.contenders.starts[t], tableaux.contenders.starts[t + 1]
     state.tally.effort += (stop - start + 32) * len(weights)
     weigh_all(state, start, stop, weights)
-    margin = _NEGLIGIBLE if state.rules.maxent else _margin(state, weights)
-    count = near = _keep_near(state, stop - start, _least(totals, stop - start), margin)
+    least = _least(totals, stop - start)
+    margin = _NEGLIGIBLE if state.rules.maxent else _margin(state, weights, least)
+    count = near = _keep_near(state, stop - start, least, margin)
     for i in range(near):
         leader, starts = candidates[i], tableaux.follower_starts
         candidates[i] = tableaux.contenders.members[leader]
         for c in tableaux.followers[starts[leader] : starts[leader + 1]]:
             candidates[count], totals[count] = c, penalty(tableaux.marks, signed(c), weights)
             count += 1
+    state.screen.anchors[t].waste += count
     return parts.keep_best(state, count, sample)
 
 
@@ -116,7 +118,7 @@ def _least(values: Floats, count: int) -> float:
 def keep_best(state: State, count: int, sample: Sample) -> int:
     candidates, totals, weights = state.outputs.candidates, state.outputs.odds, sample.weights
     least, best, kept = _least(totals, count), candidates[0], 0
-    near = _keep_near(state, count, least, _margin(state, weights))
+    near = _keep_near(state, count, least, _margin(state, weights, least))
     for i in range(near):
         best = candidates[i] if totals[i] == least else best
     for i in range(near if near > 1 else 0):
@@ -137,8 +139,10 @@ def _keep_near(state: State, count: int, least: float, margin: float) -> int:
 
 
 @reordered
-def _margin(state: State, weights: Floats) -> float:
-    """Return the most by which sums that tie can differ."""
+def _margin(state: State, weights: Floats, least: float) -> float:
+    """Return the most by which a sum that ties with the `least` can exceed it."""
+    if state.rules.additive:  # far less, if the winner obeys the heaviest constraints
+        return 4 * ROUNDING * least
     total = 0.0
     for k in range(len(weights)):
         total += abs(weights[k])
