@@ -73,7 +73,9 @@ def state(
     screened &= (framework == Framework.MAXENT) != bool(noise)
     additive = framework == Framework.EXPONENTIAL_HG and tableaux.marks.min() >= 0
     if ranked or framework.is_exponential:
-        screened &= (ranked or additive) and bool((words.table["usual"] | words.table["rare"]).any())
+        screened &= (ranked or additive) and bool(
+            (words.table["usual"] | words.table["rare"]).any()
+        )
     rules, tally = np.zeros(1, kernel.RULES)[0], np.zeros(1, kernel.TALLY)[0]
     rules["noise"], rules["floor"], rules["most_marks"] = noise, framework.floor, plan.most_marks
     rules["ranked"], rules["screened"], rules["chews"] = ranked, screened, 1
@@ -257,7 +259,9 @@ def _alias_table(weights: list[float]) -> tuple[list[float], list[int]]:
     return keep, alias
 
 
-def _covers(tableaux: kernel.Tableaux, words: kernel.Words, framework: Framework) -> tuple[Any, Any]:
+def _covers(
+    tableaux: kernel.Tableaux, words: kernel.Words, framework: Framework
+) -> tuple[Any, Any]:
     """Return the covers and the anchors as a run finds them."""
     sizes, table = np.append(np.diff(tableaux.starts), 0), words.table  # the last is the spare
     if ranked := framework == Framework.OT or framework.is_exponential:  # or nearly so

@@ -91,7 +91,11 @@ def _add_pair(cover: Records, halves: Records, rival: int, blocker: int, scale: 
             halves[h].scale = max(halves[h].scale, scale)
             return
     if cover.size == cover.room:
-        cover.size, rival, scale = 0, blocker, 0.0  # too many: leave one pair that is always at level 0
+        cover.size, rival, scale = (
+            0,
+            blocker,
+            0.0,
+        )  # too many: leave one pair that is always at level 0
     half = halves[cover.start + cover.size]
     half.rival, half.blocker, half.scale = rival, blocker, scale
     cover.size += 1
@@ -141,7 +145,7 @@ def draw_within(state: State, t: int, side: int, sample: Sample) -> bool:
     push = (lead + halves[h].scale - (noisy[blocker] - noisy[rival])) / 2
     noisy[blocker] += push
     noisy[rival] -= push
-    for earlier in halves[:h]:  # noqa: SIM110
+    for earlier in halves[:h]:
         if noisy[earlier.blocker] <= noisy[earlier.rival] + earlier.scale:
             return False
     return True
