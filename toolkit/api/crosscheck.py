@@ -32,8 +32,8 @@ class ValidateKeywords(LoadingKeywords, total=False):
     timeout: float
     noise: float | None
     stages: int | None
-    decrement: float | None
-    plasticity_noise: float | None
+    decrement: float
+    plasticity_noise: float
     chews: int
     seed: int | None
 

@@ -39,8 +39,9 @@ def load_to_learn(
     grammar: GrammarLike, data: DataLike = None, **options: Any
 ) -> tuple[Grammar, Data | None, dict[str, Any]]:
     """As `load`, but return the other options too, with the values as rules under `initial`."""
-    reading, rest = Reading.split(options)
-    given, rest = Values.split(rest)
+    reading, given = Reading.among(options), Values.among(options)
+    own = Reading.declared() | Values.declared()
+    rest = {name: value for name, value in options.items() if name not in own}
     loaded, attested = reading.load(grammar, data)
     if saved := given.saved(loaded, reading):
         if saved.framework != loaded.framework and rest.get("framework") is None:
