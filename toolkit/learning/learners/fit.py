@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from otk.errors import OtkError
@@ -50,8 +51,12 @@ class Fitter(Learner[FitSettings]):
         return Learned(
             fit.grammar,
             {name: getattr(fit, name) for name in self.statistics},
-            notes=lambda: ["\n".join([*fit.summary(words=False), *fit.cautions()])],
+            notes=partial(_notes, fit),
         )
 
 
 LEARNERS = (Fitter(),)
+
+
+def _notes(fit: Fit) -> list[str]:
+    return ["\n".join([*fit.summary(words=False), *fit.cautions()])]
