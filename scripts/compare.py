@@ -6,15 +6,13 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.learning.learners.fit import PANEL
-from otk.learning.settings import Settings
 from otk.scripts import console
 from otk.scripts.arguments import AsJson, ReadingOptions, Show, TableFile, ValueOptions
 from otk.scripts.fit import Convention, PriorsFile
 from otk.scripts.presenting import present
 from otk.scripts.signatures import Group
 from otk.statistics.comparison.options import Comparing
-from otk.statistics.maxent.fitting import SETTINGS
+from otk.statistics.maxent.options import PANEL, Fitting
 
 Files = Annotated[
     list[Path],
@@ -30,7 +28,7 @@ def compare(
     *,
     data: SharedData = None,
     comparing: Annotated[dict[str, Any], Group(Comparing)],
-    settings: Annotated[dict[str, Any], Group(Settings, ["sigma"], SETTINGS, panel=PANEL)],
+    settings: Annotated[dict[str, Any], Group(Fitting, ["sigma", "initial"], panel=PANEL)],
     priors: PriorsFile = None,
     convention: Convention = None,
     values: ValueOptions,

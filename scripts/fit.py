@@ -7,8 +7,6 @@ import typer
 
 import otk
 from otk.api.files import check_savable
-from otk.learning.learners.fit import PANEL
-from otk.learning.settings import Settings
 from otk.scripts.arguments import (
     AsJson,
     DataFile,
@@ -23,7 +21,7 @@ from otk.scripts.arguments import (
 from otk.scripts.console import note
 from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group
-from otk.statistics.maxent.fitting import SETTINGS
+from otk.statistics.maxent.options import PANEL, Fitting
 
 PriorsFile = Annotated[
     Path | None,
@@ -47,7 +45,7 @@ def fit(
     grammar: GrammarFile,
     data: DataFile = None,
     *,
-    settings: Annotated[dict[str, Any], Group(Settings, only=SETTINGS, panel=PANEL)],
+    settings: Annotated[dict[str, Any], Group(Fitting, ["initial"], panel=PANEL)],
     priors: PriorsFile = None,
     convention: Convention = None,
     values: ValueOptions,
@@ -58,7 +56,7 @@ def fit(
     show: Show = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fit MaxEnt weights to all the data at once. The search starts from weights of 1."""
+    """Fit MaxEnt weights to all the data at once."""
     options = settings | values | reading
     result = otk.fit(grammar, data, priors=priors, convention=convention, **options)
     present(result, as_json, table, show)  # first, so that a format's refusal loses nothing

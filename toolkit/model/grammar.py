@@ -272,11 +272,11 @@ class Grammar(Displayable):
             )
 
     def with_values(
-        self, values: Mapping[str, float] | Sequence[float] | Floats, framework: str | None = None
+        self, values: Mapping[str, float] | Sequence[float] | Floats, framework: str | None = None, open: Iterable[Iterable[float]] = (),
     ) -> Self:
         """Return a copy with new values: by name, or all of them in the order of `names`.
 
-        They take the place of any `pairs`, and leave nothing `open`.
+        They take the place of any `pairs`, and of what was `open`.
         """
         if hasattr(values, "keys"):  # a mapping, or a pandas series
             given = dict(cast(Mapping[str, float], values))
@@ -292,7 +292,8 @@ class Grammar(Displayable):
         )
         # Nothing that was checked or cached depends on the values, and every run comes here.
         other, chosen = copy.copy(self), Framework.named(framework or self.framework)
-        vars(other).update(constraints=constraints, framework=chosen, pairs=None, open=())
+        vars(other).update(constraints=constraints, framework=chosen, pairs=None)
+        vars(other)["open"] = tuple(tuple(map(float, direction)) for direction in open)
         return other
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:

@@ -9,7 +9,7 @@ import pytest
 import otk
 from otk import Data, Framework, Grammar, Tableau
 from otk.model.optima import probabilities
-from otk.statistics.comparison import chances
+from otk.statistics.comparison import noise
 from otk.statistics.maxent.observations import Stretches
 
 FRAMEWORKS = ["ot", "hg", "linear-ot", "positive-hg", "exponential-hg"]
@@ -24,13 +24,13 @@ def test_winners_are_those_of_plain_evaluation(framework, constraints):
         for n in (1, 4, 7)
     ]
     draws = rng.normal(0.5, 2, (40, constraints))
-    found = chances.winners(np.vstack(tables), Stretches(np.array([1, 4, 7])), draws, framework)
+    found = noise.winners(np.vstack(tables), Stretches(np.array([1, 4, 7])), draws, framework)
     expected = [np.hstack([probabilities(t, draw, framework) for t in tables]) for draw in draws]
     assert pytest.approx(np.array(expected)) == np.hstack(list(found)).T
 
 
 @pytest.mark.parametrize(
-    ("framework", "form"), [("hg", chances.weighted_pairs), ("ot", chances.ranked_pairs)]
+    ("framework", "form"), [("hg", noise.weighted_pairs), ("ot", noise.ranked_pairs)]
 )
 def test_closed_forms_agree_with_counting_and_with_their_own_slopes(framework, form):
     rng = np.random.default_rng(1)
@@ -38,7 +38,7 @@ def test_closed_forms_agree_with_counting_and_with_their_own_slopes(framework, f
     margins[0] = 0
     marks = np.stack([0 * margins, margins], axis=1).reshape(-1, 4)
     draws = rng.normal(values, 2, (40_000, 4))
-    wins = chances.winners(marks, Stretches(np.full(12, 2)), draws, Framework(framework))
+    wins = noise.winners(marks, Stretches(np.full(12, 2)), draws, Framework(framework))
     exact, slopes = form(margins, values)
     assert exact == pytest.approx(np.hstack(list(wins)).mean(axis=1)[::2], abs=4 * 0.5 / 200)
     steps = [form(margins, values + h)[0] - form(margins, values - h)[0] for h in 1e-5 * np.eye(4)]
@@ -50,7 +50,7 @@ def test_two_constraints_end_as_far_apart_as_the_normal_curve_says(faults):
         lead = model.values["B"] - model.values["A"]
         assert lead == pytest.approx(NormalDist(0, 2 * math.sqrt(2)).inv_cdf(0.7), abs=1e-4)
         assert model.log_likelihood == pytest.approx(70 * math.log(0.7) + 30 * math.log(0.3))
-        assert (model.simulated, model.parameters) == (False, 1 if model.framework == "ot" else 2)
+        assert (model.simulated, model.parameters) == (False, 1)
 
 
 def test_a_simulated_fit_reaches_the_observed_shares():

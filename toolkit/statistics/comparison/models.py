@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.prediction.prediction import Prediction
 from otk.results import Column, Part, Presentable, Table, listed
 from otk.statistics.maxent import criteria
 
@@ -24,20 +25,18 @@ _KEYS = (  # noqa: SIM905
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One model of a comparison, with its fitted `grammar`.
+    """One model of a comparison, with its fitted `grammar` and what that predicts.
 
     `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
-    each fold's held-out log-likelihood. The model cannot produce the `impossible` words, and in a
-    simulation of so many `trials` did not produce the `unseen`. In MaxEnt, the weights that are
-    `held_at_zero` would fit better below 0; a model with a prior has them only for its test.
+    each fold's held-out log-likelihood. In MaxEnt without a prior, the weights that are
+    `held_at_zero` would fit better below 0.
     """
 
     name: str
     source: str
     dropped: str | None
-    grammar: Grammar = field(repr=False)
+    prediction: Prediction = field(repr=False)
     parameters: int
-    log_likelihood: float
     tokens: float
     converged: bool
     sigma: float | None = None
@@ -50,11 +49,24 @@ class Model:
     df: int | None = None
     p: float | None = None
     folds: tuple[float, ...] = ()
-    trials: int | None = None
     simulation_error: float | None = None
-    impossible: tuple[str, ...] = ()
-    unseen: tuple[str, ...] = ()
     held_at_zero: tuple[str, ...] = ()
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.prediction.grammar
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.prediction.log_likelihood
+
+    @property
+    def impossible(self) -> tuple[str, ...]:
+        return self.prediction.impossible
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        return self.prediction.unseen
 
     @property
     def framework(self) -> Framework:
@@ -67,7 +79,7 @@ class Model:
 
     @property
     def simulated(self) -> bool:
-        return self.trials is not None
+        return self.prediction.chances.trials is not None
 
     @property
     def aic(self) -> float:
@@ -88,8 +100,8 @@ class Model:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the model as `--json` has it, with None for what is infinite or undefined."""
-        return {key: _finite(getattr(self, key)) for key in _KEYS} | {
-            "folds": list(map(_finite, self.folds)),
+        return {key: criteria.finite(getattr(self, key)) for key in _KEYS} | {
+            "folds": list(map(criteria.finite, self.folds)),
             "impossible": list(self.impossible),
             "unseen": list(self.unseen),
             "held_at_zero": list(self.held_at_zero),
@@ -105,7 +117,6 @@ class ModelComparison(Presentable):
     by: str | None
     seed: int
     priors_differ: bool
-    counts: bool  # whether the frequencies are whole numbers
 
     @staticmethod
     def weighed(models: Sequence[Model]) -> tuple[Model, ...]:
@@ -125,7 +136,8 @@ class ModelComparison(Presentable):
             "parameters": Column("k", "d"),
             "log_likelihood": Column("Log-likelihood", "z.3f"),
         }
-        columns |= {"aic": Column("AIC", ".2f"), "bic": Column("BIC", ".2f")}
+        if counts := self.models[0].tokens > 0:
+            columns |= {"aic": Column("AIC", ".2f"), "bic": Column("BIC", ".2f")}
         test = {
             "chi_squared": Column("χ²", ".3f"),
             "df": Column("df", "d"),
@@ -145,7 +157,8 @@ class ModelComparison(Presentable):
         columns |= {
             f"{n}_weight": Column(f"{title} weight", ".3f") for n, title in _CRITERIA.items()
         }
-        yield _table("criteria", "", self.models, columns, self.priors_differ)
+        if counts:
+            yield _table("criteria", "", self.models, columns, self.priors_differ)
         values = [(m.name, *pair) for m in self.models for pair in m.values.items()]
         yield Table("values", "", ["Model", "Constraint", Column("Value", "z.3f")], values, True)
         if self.by:
@@ -156,7 +169,7 @@ class ModelComparison(Presentable):
     def to_dict(self) -> dict[str, Any]:
         return {
             "models": [model.to_dict() for model in self.models],
-            "tokens": self.models[0].tokens,
+            "tokens": criteria.finite(self.models[0].tokens),
             "settings": {"folds": len(self.models[0].folds), "by": self.by, "seed": self.seed},
         }
 
@@ -194,6 +207,8 @@ class ModelComparison(Presentable):
                 yield f"The held-out log-likelihood is {sum(models[0].folds):z.3f} ({design})."
         if self.priors_differ:
             yield "AIC and BIC take no account of a prior, so only held-out data can choose one."
+        elif math.isnan(models[0].tokens):
+            yield f"The likelihood is highest for {self._best([-m.log_likelihood for m in models])}."
         elif len(models) > 1:
             aic, bic = (self._best([getattr(m, n) / 2 for m in models]) for n in ("aic", "bic"))
             yield (
@@ -217,18 +232,16 @@ class ModelComparison(Presentable):
                 f"Weights stop at 0, which holds back {names(held)}.\n"
                 "A regression, such as R's glm, has no such limit; for its figures, add --negative."
             )
-        if any(model.against and model.has_prior for model in models):
-            yield "The tests compare the models as fitted without their prior."
         if not any(model.against for model in models) and len({m.source for m in models}) > 1:
-            yield "There is no likelihood-ratio test, which needs MaxEnt models that are nested."
+            yield "There is no likelihood-ratio test, which needs nested MaxEnt models, no prior, and counts."
         if any(model.dropped and not model.framework.is_maxent for model in models):
             yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
         maxent = [model for model in models if model.framework.is_maxent]
-        if loose := [m for m in maxent if m.dropped and not m.against and m.converged]:
-            cause = (
-                "a fixed ranking keeps it from being nested" if self.counts else "it needs counts"
-            )
-            yield f"There is no likelihood-ratio test for {names(loose)}: {cause}."
+        if any(model.dropped and model.has_prior for model in maxent):
+            yield "These figures are for the fits with their prior. Tests need fits without one."
+        untested = [m for m in maxent if m.dropped and not (m.against or m.has_prior)]
+        if loose := [model for model in untested if model.converged and model.tokens > 0]:
+            yield f"There is no test for {names(loose)}: a fixed ranking keeps it from being nested."
         if simulated := [model for model in models if model.simulated]:
             error = max(model.simulation_error or 0 for model in simulated)
             yield (
@@ -246,18 +259,13 @@ class ModelComparison(Presentable):
             )
         if failed := [model for model in models if not model.converged]:
             yield f"A search fell short for {names(failed)}; try more --starts, or a prior."
-        if self.by and not any(model.has_prior for model in models):
-            yield from self._overfitting()
-        if not self.counts:
-            yield criteria.FRACTIONS
-
-    def _overfitting(self) -> Iterator[str]:
-        gaps = [model.log_likelihood - sum(model.folds) for model in self.models]
-        if any(gap > 10 + 2 * m.parameters for gap, m in zip(gaps, self.models, strict=True)):
-            yield (
-                "Without a prior, a held-out figure may depend on where a search stopped; "
-                "in MaxEnt, add --sigma 10."
-            )
+        if lost := [m for m in models if -math.inf in m.folds and not m.impossible]:
+            yield f"Unbounded weights rule out a held-out word in {names(lost)}; add --sigma 10."
+        noisy = [m for m in models if m.folds and m not in maxent]
+        if wild := [m for m in noisy if m.log_likelihood - sum(m.folds) > 10 + 2 * m.parameters]:
+            yield f"The held-out figure for {names(wild)} may depend on where a search stopped."
+        yield from models[0].prediction.assumption()
+        yield from criteria.cautions(models[0].prediction.language, models[0].tokens)
 
 
 def _table(
@@ -265,7 +273,3 @@ def _table(
 ) -> Table:
     rows = [(model.name, *(getattr(model, key) for key in columns)) for model in models]
     return Table(name, title, ["Model", *columns.values()], rows, detail)
-
-
-def _finite(value: Any) -> Any:
-    return None if isinstance(value, float) and not math.isfinite(value) else value

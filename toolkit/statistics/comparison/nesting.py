@@ -1,33 +1,43 @@
 """Whether two analyses have the same data, and whether one is a special case of the other."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from unicodedata import normalize
+from typing import Any
 
 import numpy as np
-from scipy.optimize import nnls
 
 from otk.errors import OtkError
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
 from otk.statistics.maxent.region import Region
-from otk.statistics.maxent.uncertainty import span
+from otk.model.letters import composed, unbracketed
+from otk.statistics.maxent.freedom import rank
+from otk.statistics.maxent.options import Fitting
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    """Constraints, tableaux and data, with the words in an order that no file's layout affects."""
+class Account:
+    """Constraints, tableaux and data, with the words in an order that no file's layout affects.
+
+    The `settings` and `priors` are MaxEnt's. If GEN was pruned, `without` searches it again for the
+    candidates that can win once a constraint is gone.
+    """
 
     name: str
     grammar: Grammar
     language: Language
+    tokens: float
+    settings: Fitting
+    priors: Mapping[str, Any]
+    without: Callable[[str], "Account"] | None = None
 
     @cached_property
     def data(self) -> list[tuple[str, str, float]]:
         """Each word's input, output and count."""
         return [
-            (_key(word.input or "").strip("|/[]"), _key(word.output), float(f"{word.weight:.9g}"))
+            (unbracketed(word.input or ""), composed(word.output), float(f"{word.weight:.9g}"))
             for word in self.language.words
         ]
 
@@ -38,9 +48,9 @@ class Analysis:
     def inputs(self) -> list[set[str]]:
         """Return, in that order, the inputs that each word may come from."""
         words, tableaux = self.language.words, self.grammar.tableaux
-        return [{_key(tableaux[t].input) for t in words[w].tableaux} for w in self.order]
+        return [{composed(tableaux[t].input) for t in words[w].tableaux} for w in self.order]
 
-    def check_same_data(self, other: "Analysis") -> None:
+    def check_same_data(self, other: "Account") -> None:
         for one, two in ((self, other), (other, self)):
             for input, output, count in Counter(one.data) - Counter(two.data):
                 source = f' for "{input}"' if input else ""
@@ -54,10 +64,10 @@ class Analysis:
     def contest(self) -> tuple[list[list[str]], Floats]:
         """Return what the words compete with, and those candidates' contrasts in marks."""
         grammar, words = self.grammar, [self.language.words[w] for w in self.order]
-        forms = [sorted(_key(grammar.candidates[p]) for p in word.parses) for word in words]
+        forms = [sorted(composed(grammar.candidates[p]) for p in word.parses) for word in words]
         tables = []
         for t in dict.fromkeys(t for word in words for t in word.tableaux):
-            names = list(map(_key, grammar.tableaux[t].candidates))
+            names = list(map(composed, grammar.tableaux[t].candidates))
             rows = sorted(range(len(names)), key=names.__getitem__)
             forms.append(sorted(names))
             tables.append(grammar.tableaux[t].marks[rows[1:]] - grammar.tableaux[t].marks[rows[0]])
@@ -70,7 +80,10 @@ def freedom_lost(whole: Floats, outer: Region, part: Floats, inner: Region) -> i
     It is nested if, whatever its weights, some that the other allows have the same effect. So it
     may leave constraints out, or merge several into one. `whole` and `part` are their contrasts.
     """
-    if part.shape[1] >= whole.shape[1] or inner.floor < outer.floor:
+    from scipy.optimize import nnls  # slow to load
+
+    small, large = ((each.any(axis=0).sum(), each.shape[1]) for each in (part, whole))
+    if small >= large or inner.floor < outer.floor:
         return None
     sizes = np.maximum(abs(whole).max(axis=0, initial=0), 1e-300)
     recipes = np.zeros((whole.shape[1], part.shape[1]))
@@ -93,8 +106,4 @@ def freedom_lost(whole: Floats, outer: Region, part: Floats, inner: Region) -> i
 
 
 def _rank(contrasts: Floats) -> int:
-    return int(span(contrasts / np.maximum(abs(contrasts).max(axis=0, initial=0), 1e-300)).shape[1])
-
-
-def _key(text: str) -> str:
-    return normalize("NFC", text)
+    return rank(contrasts / np.maximum(abs(contrasts).max(axis=0, initial=0), 1e-300))

@@ -7,23 +7,27 @@ are drawn around the present ones, and reweighting those draws tells what nearby
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, minimize
+from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri, softmax
 
 from otk.errors import OtkError
-from otk.learning.likelihood import UNSEEN, contenders
+from otk.model.language import Language, Word
+from otk.prediction.chances import UNSEEN, Chances, can_win, contenders
+from otk.prediction.inputs import HiddenInputs
+from otk.statistics.maxent import freedom
 from otk.model.framework import Framework
-from otk.model.grammar import Floats, Ints
-from otk.statistics.comparison.chances import NOISE, ranked_pairs, weighted_pairs, winners
+from otk.model.grammar import Floats, Grammar, Ints
+from otk.statistics.comparison.noise import NOISE, ranked_pairs, weighted_pairs, winners
 from otk.statistics.maxent.observations import Observations, Stretches
 from otk.statistics.maxent.region import Region
-from otk.statistics.maxent.search import Peak, one_thread
+from otk.statistics.maxent.search import Peak, least, one_thread
 
 MAX_CANDIDATES = 20_000
 BATCHES = 8  # of draws behind a likelihood, whose differences give its error
@@ -35,10 +39,12 @@ Cost = Callable[[Floats], tuple[float, Floats]]  # minus the log-likelihood, and
 
 @dataclass(frozen=True, eq=False)
 class Noisy:
-    """A framework with evaluation noise, for the tableaux and words of `seen`."""
+    """A framework with evaluation noise, for a `language` whose tableaux and words are `seen`."""
 
     framework: Framework
     region: Region
+    grammar: Grammar
+    language: Language
     seen: Observations
     seed: int
 
@@ -49,11 +55,24 @@ class Noisy:
                 f"{MAX_CANDIDATES:,} candidates; try otk learn and otk evaluate instead."
             )
 
-    @property
+    @cached_property
     def parameters(self) -> int:
-        """Where only differences between values matter, one value is not free."""
-        shifts = self.framework == Framework.OT or self.framework.is_exponential
-        return len(self.seen.spans) - shifts
+        """Count the independent ways in which the values change the chances of what is heard."""
+        (rows, tableaux), values = self._contest, freedom.anywhere(self.seen)
+        marks, others = self.seen.marks[rows], self._words.sum(axis=0) == 0
+        margins = (marks - tableaux.spread(marks[tableaux.starts])) / self.seen.spans
+        cares = tableaux.sums(abs(margins)) > 0
+        most = freedom.rank(margins) if self.framework == Framework.HG else cares.any(axis=0).sum()
+        if self.framework == Framework.OT or self.framework.is_exponential:
+            # Only differences matter, within each set of constraints that ever meet.
+            most = len(values) - connected_components(cares.T @ cares)[0]
+        if self.trials is None:
+            slopes = self._exact(values)[1]
+        else:
+            draws = self._draws(4096, 0)
+            wins = np.hstack(list(winners(marks, tableaux, values + NOISE * draws, self.framework)))
+            slopes = wins @ (draws - draws.mean(axis=0)) / len(draws)
+        return int(min(most, freedom.rank(np.vstack([self._words @ slopes, slopes[others]]))))
 
     @cached_property
     def trials(self) -> int | None:
@@ -69,9 +88,16 @@ class Noisy:
         values = self.region.entered(np.full(seen.marks.shape[1], start))
         with one_thread():
             if self.trials is None:
-                return self._climb(self._exact_cost(seen.counts), values, math.inf)
-            rough = self._follow(seen.counts, values, max(self.trials // 32, 1024), 1.0)
-            return self._follow(seen.counts, rough.weights, self.trials // 4, 0.5)
+                peak = self._climb(self._exact_cost(seen.counts), values, math.inf)
+            else:
+                rough = self._follow(seen.counts, values, max(self.trials // 32, 1024), 1.0)
+                peak = self._follow(seen.counts, rough.weights, self.trials // 4, 0.5)
+            return peak._replace(weights=least(seen, self.region, peak.weights, self._linear))
+
+    def fitted(self, values: Floats) -> "Integrated":
+        moves = freedom.left_open(self.seen, self._linear)
+        grammar = self.grammar.with_values(values, self.framework, moves)
+        return Integrated(grammar, self, trials=self.trials)
 
     def chances(self, values: Floats) -> Floats:
         """Return each word's chance, in a row for each batch of fresh draws."""
@@ -81,14 +107,30 @@ class Noisy:
         return np.array([hits @ softmax(logs) for hits, _, logs in samples])
 
     def logs(self, chances: Floats) -> Floats:
-        least = self.possible * (UNSEEN / self.trials if self.trials else 1e-300)
+        floor = self.possible * (UNSEEN / self.trials if self.trials else 1e-300)
         with np.errstate(divide="ignore"):
-            return np.asarray(np.log(np.where(chances > 0, chances, least)))
+            return np.asarray(np.log(np.where(chances > 0, chances, floor)))
 
     @cached_property
     def possible(self) -> Any:
-        """Tell which words have a parse that is not harmonically bounded."""
-        return self._words.sum(axis=1) > 0
+        """Tell which words some values can produce. A word that turns up needs no proof."""
+        if self.trials is None:
+            return self._words.sum(axis=1) > 0
+        found = self._sample(np.full(len(self.seen.spans), NOISE), 1024, 0)[0].any(axis=1)
+        grammar = self.grammar.with_values(self.grammar.rankings, self.framework)
+        words = dict(zip(self.seen.places.tolist(), self.language.words, strict=True))
+        return np.array([sure or can_win(grammar, words[w]) for w, sure in enumerate(found)])
+
+    @property
+    def _linear(self) -> Any:
+        """Tell which values matter only through their sums, as MaxEnt's weights do."""
+        return np.full(len(self.seen.spans), self.framework == Framework.HG)
+
+    def _draws(self, count: int, batch: int) -> Floats:
+        """Return standard noise for the constraints that matter, whatever their columns."""
+        draws, felt = np.zeros((count, len(self.seen.spans))), self.seen.felt
+        draws[:, felt] = _normals(len(felt), count, self.seed, batch)
+        return draws
 
     @cached_property
     def _contest(self) -> tuple[Ints, Stretches]:
@@ -131,8 +173,8 @@ class Noisy:
 
         The draws are spread wider than the noise, so that rare words turn up.
         """
-        width = 1 + 0.7 / math.sqrt(len(values) + 1)
-        draws = width * _normals(len(values), count, self.seed, batch)
+        width = 1 + 0.7 / math.sqrt(len(self.seen.felt) + 1)
+        draws = width * self._draws(count, batch)
         rows, tableaux = self._contest
         wins = winners(self.seen.marks[rows], tableaux, values + NOISE * draws, self.framework)
         hits = np.hstack([self._words @ some for some in wins])
@@ -152,11 +194,11 @@ class Noisy:
     def _follow(self, counts: Floats, values: Floats, count: int, reach: float) -> Peak:
         """Move no further than the draws can see, and keep the move if new draws confirm it."""
         cost, enough = self._simulated_cost(counts, values, count), 0.01 / max(counts.sum(), 100)
-        radius = reach * NOISE * min(1.5 / math.sqrt(len(values)), 1)
-        value, least = cost(values)[0], radius / 10
+        radius = reach * NOISE * min(1.5 / math.sqrt(len(self.seen.felt) or 1), 1)
+        value, smallest = cost(values)[0], radius / 10
         for _ in range(_ROUNDS):
             trial, hoped, _ = self._climb(cost, values, radius)
-            if value - hoped < enough or radius < least:
+            if value - hoped < enough or radius < smallest:
                 return Peak(values, value, True)
             there = self._simulated_cost(counts, trial, count)
             found = there(trial)[0]
@@ -181,6 +223,44 @@ class Noisy:
 
     def _shares(self, counts: Floats) -> Floats:
         return np.asarray(counts * self.possible / counts.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Integrated(Chances):
+    """The chances under noise by which a `model` was fitted: in closed form, or quasi-random."""
+
+    model: Noisy
+
+    @cached_property
+    def batches(self) -> Floats:
+        return self.model.chances(self.grammar.rankings)
+
+    @cached_property
+    def candidates(self) -> Floats:
+        grammar = self.grammar
+        forms = enumerate(grammar.candidates)
+        every = Language(tuple(Word(None, f, 1, (c,), (grammar.tableau_of(c),)) for c, f in forms), ())
+        model = replace(self.model, language=every, seen=Observations.of(grammar, every))
+        return np.asarray(model.chances(grammar.rankings).mean(axis=0)[model.seen.places])
+
+    def method(self) -> str:
+        return f"simulated from {self.trials:,} trials" if self.trials else "exact"
+
+    def words(self, language: Language, rule: HiddenInputs) -> Floats:
+        model = self.model
+        if language is not model.language or rule != HiddenInputs.UNIFORM:
+            return super().words(language, rule)
+        floor = 0 if self.trials else 1e-300 * model.possible  # too small is not impossible
+        return np.asarray(np.maximum(self.batches.mean(axis=0), floor)[model.seen.places])
+
+    @property
+    def error(self) -> float | None:
+        """The standard error of a simulated log-likelihood, by the jackknife."""
+        model, others = self.model, len(self.batches) - 1
+        if not (others and model.possible.all()):
+            return None
+        rests = model.logs((self.batches.sum(axis=0) - self.batches) / others) @ model.seen.counts
+        return float(rests.std() * math.sqrt(others))
 
 
 @lru_cache(maxsize=BATCHES + 2)

@@ -7,8 +7,9 @@ from typing import Any
 
 from otk.choices import Choice
 from otk.errors import OtkError
-from otk.learning.learners.fit import FitOptions
+from otk.statistics.maxent.options import FitOptions
 from otk.model.framework import Framework
+from otk.model.settings import FRAMEWORK, SEED
 from otk.options import SWITCH, Kind, Options, choice, option, whole
 
 MODELS, FOLDS = "Models", "Cross-validation"  # headings in the command's help
@@ -49,12 +50,11 @@ class Comparing(Options):
         _several(Kind(_sigma, float)),
         MODELS,
     )
-    framework: tuple[Framework, ...] | None = option(
-        None,
-        "Any of maxent, hg (Noisy HG), ot (Stochastic OT), linear-ot, positive-hg and "
+    framework: tuple[Framework, ...] | None = FRAMEWORK.field(
+        help="Any of maxent, hg (Noisy HG), ot (Stochastic OT), linear-ot, positive-hg and "
         "exponential-hg. By default maxent.",
-        _several(choice(Framework)),
-        MODELS,
+        kind=_several(FRAMEWORK.kind),
+        panel=MODELS,
     )
     folds: int | None = option(
         None,
@@ -69,7 +69,7 @@ class Comparing(Options):
         choice(By),
         FOLDS,
     )
-    seed: int = option(1, "Decides the folds and any simulation.", whole(0, 2**64 - 1), FOLDS)
+    seed: int = SEED.field(default=1, help="Decides the folds and any simulation.", panel=FOLDS)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,18 +1,22 @@
 """Information criteria, from a log-likelihood, the number of free values, and the tokens."""
 
 import math
+import re
 from collections import defaultdict
+from typing import Any
 
+from otk.model.data import Data
 from otk.model.language import Language
 
 FRACTIONS = (
     "Some frequencies are not whole numbers. Standard errors, tests, AIC and BIC take them for "
     "counts of observations, and mean nothing if they are not."
 )
+SHARES = "The frequencies are shares. Standard errors, tests, AIC and BIC need counts."
 
 
 def aic(log_likelihood: float, parameters: int, tokens: float) -> float:
-    return 2 * parameters - 2 * log_likelihood
+    return 2 * parameters - 2 * log_likelihood if tokens > 0 else math.nan
 
 
 def aicc(log_likelihood: float, parameters: int, tokens: float) -> float:
@@ -26,13 +30,24 @@ def bic(log_likelihood: float, parameters: int, tokens: float) -> float:
     return parameters * math.log(tokens) - 2 * log_likelihood
 
 
-def are_counts(language: Language) -> bool:
-    return all(abs(word.weight - round(word.weight)) < 1e-6 for word in language.words)
-
-
-def are_proportions(language: Language) -> bool:
-    """Whether the frequencies are fractions that add up to no more than 1 for each input."""
+def tokens(language: Language, data: Data | None) -> float:
+    """Return the number of observations, or NaN if the frequencies are only shares of them."""
     totals: dict[tuple[int, ...], float] = defaultdict(float)
     for word in language.words:
         totals[word.tableaux] += word.weight
-    return not are_counts(language) and max(totals.values()) < 1.02  # they may be rounded
+    shares = max(totals.values()) < 1.02 or all(abs(n - 100) < 0.5 for n in totals.values())
+    titled = data is not None and re.search(r"(?i)%|percent|\bpct\b|\bprop", data.label)
+    return math.nan if titled or (shares and _fractional(language)) else sum(totals.values())
+
+
+def cautions(language: Language, tokens: float) -> list[str]:
+    return [SHARES] if math.isnan(tokens) else [FRACTIONS] * _fractional(language)
+
+
+def finite(value: Any) -> Any:
+    """Return None for a number that JSON has no place for."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _fractional(language: Language) -> bool:
+    return any(abs(word.weight - round(word.weight)) > 1e-6 for word in language.words)

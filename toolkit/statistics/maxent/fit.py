@@ -1,7 +1,6 @@
 """A MaxEnt fit, and what can be said of it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,24 +10,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from otk.learning.likelihood import maxent_logs
-from otk.model.framework import Framework
-from otk.model.frequencies import (
-    Frequency,
-    frequencies,
-    frequency_table,
-    pooled_table,
-    varies_across_inputs,
-)
+from otk.model.data import Data
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
-from otk.model.optima import wrong_outputs
+from otk.prediction.chances import Exact
+from otk.prediction.frequencies import Frequency
+from otk.prediction.inputs import HiddenInputs
+from otk.prediction.prediction import Prediction
 from otk.results import Column, Part, Presentable, Table, counted, listed
-from otk.statistics.maxent import criteria
+from otk.statistics.maxent import criteria, freedom
 from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.observations import Observations
-from otk.statistics.maxent.uncertainty import EXPLANATIONS, Reason, Uncertainty, uncertainty
+from otk.statistics.maxent.uncertainty import EXPLANATIONS, Looseness, Uncertainty, uncertainty
 
 _Z = NormalDist().inv_cdf(0.975)
 _MOST_STATED = 4
@@ -40,24 +34,39 @@ class Fit(Presentable):
 
     `grammar` has the fitted weights. `log_likelihood` is natural, and leaves out the `penalty` of
     the `priors`. `converged` says that the search ended on a peak, and not on a slope or a saddle.
+    `tokens` is the sum of the frequencies, or NaN if they are only shares.
     """
 
-    grammar: Grammar
-    language: Language
-    log_likelihood: float
+    prediction: Prediction
     penalty: float
     converged: bool
+    tokens: float
     model: MaxEnt
     objective: Objective
 
     @classmethod
-    def of(cls, model: MaxEnt, grammar: Grammar, language: Language) -> Self:
-        """Fit the model to data that are already matched to the grammar."""
+    def of(
+        cls, model: MaxEnt, grammar: Grammar, language: Language, data: Data | None = None
+    ) -> Self:
+        """Fit the model to the `data`, or the grammar's own, which are already matched to it."""
         objective = Objective(Observations.of(grammar, language), model.priors)
         weights, _, converged = model.fit(objective.seen)
-        fitted = grammar.with_values(weights, Framework.MAXENT)
-        scores = objective.log_likelihood(weights), objective.penalty(weights)
-        return cls(fitted, language, *scores, converged, model, objective)
+        chances = Exact(model.fitted(grammar, objective.seen, weights))
+        prediction = Prediction(chances, language, HiddenInputs.UNIFORM)
+        tokens = criteria.tokens(language, data or grammar.data)
+        return cls(prediction, objective.penalty(weights), converged, tokens, model, objective)
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.prediction.grammar
+
+    @property
+    def language(self) -> Language:
+        return self.prediction.language
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.prediction.log_likelihood
 
     @property
     def values(self) -> dict[str, float]:
@@ -69,20 +78,20 @@ class Fit(Presentable):
         """Each constraint's prior, in the grammar's order."""
         return self.model.priors
 
-    @property
-    def tokens(self) -> float:
-        """The sum of the frequencies, which BIC takes for the sample size."""
-        return self.objective.tokens
+    @cached_property
+    def parameters(self) -> int:
+        """The number of weights, or sums of weights, that the tableaux with data tell apart."""
+        return freedom.parameters(self.objective.seen)
 
     @property
     def aic(self) -> float:
-        """Akaike's information criterion: 2k − 2L, for k constraints."""
-        return criteria.aic(self.log_likelihood, len(self.priors), self.tokens)
+        """Akaike's information criterion: 2k − 2L, for k `parameters`."""
+        return criteria.aic(self.log_likelihood, self.parameters, self.tokens)
 
     @property
     def bic(self) -> float:
         """The Bayesian information criterion: k ln n − 2L, for n tokens."""
-        return criteria.bic(self.log_likelihood, len(self.priors), self.tokens)
+        return criteria.bic(self.log_likelihood, self.parameters, self.tokens)
 
     @property
     def standard_errors(self) -> dict[str, float | None]:
@@ -100,8 +109,8 @@ class Fit(Presentable):
     def reasons(self) -> dict[str, tuple[str, ...]]:
         """For each weight without a standard error, why it has none."""
         flags = self._uncertainty.reasons
-        general: tuple[Reason, ...] = (Reason.NOT_CONVERGED,) * (not self.converged)
-        general += (Reason.PROPORTIONS,) * criteria.are_proportions(self.language)
+        general: tuple[Looseness, ...] = (Looseness.NOT_CONVERGED,) * (not self.converged)
+        general += (Looseness.PROPORTIONS,) * math.isnan(self.tokens)
         found = {
             name: tuple(reason for reason in flags if flags[reason][k]) or general
             for k, name in enumerate(self.grammar.names)
@@ -111,13 +120,13 @@ class Fit(Presentable):
     @property
     def undetermined(self) -> tuple[str, ...]:
         """The constraints whose marks cancel out, alone or together."""
-        cancelling = {Reason.NO_EFFECT, Reason.INSEPARABLE}
+        cancelling = {Looseness.NO_EFFECT, Looseness.INSEPARABLE}
         return tuple(name for name, why in self.reasons.items() if cancelling.intersection(why))
 
     @cached_property
     def combinations(self) -> dict[str, tuple[float, float | None]]:
         """What the data do determine of inseparable weights, as in "A − B", with its error."""
-        found, counts = {}, not criteria.are_proportions(self.language)
+        found, counts = {}, not math.isnan(self.tokens)
         for row, error in self._uncertainty.combinations if self.converged else ():
             value = float(row @ self.grammar.rankings)
             name = _spelled_sum(row if value >= 0 else -row, self.grammar.names)
@@ -127,53 +136,35 @@ class Fit(Presentable):
     @cached_property
     def arbitrary(self) -> tuple[str, ...]:
         """The inputs without data whose predictions turn on weights that the data leave open."""
-        known, spans = self._uncertainty.contrasts, self.objective.seen.spans
-        if known is None or not self.undetermined:
+        if not self.prediction.unheard:
             return ()
-        return tuple(
-            tableau.input
-            for tableau in (self.grammar.tableaux[t] for t in self._unheard)
-            for rows in [(tableau.marks - tableau.marks[0]) / spans]
-            if abs(rows - rows @ known @ known.T).max() > 1e-6 * abs(rows).max()
-        )
+        moves = freedom.left_open(self.objective.seen, np.full(len(self.priors), True))
+        chances = Exact(self.grammar.with_values(self.grammar.rankings, open=moves))
+        return Prediction(chances, self.language).open_inputs
 
-    @cached_property
+    @property
     def probabilities(self) -> Floats:
         """Each candidate's probability given its input, numbered through the whole grammar."""
-        return np.exp(maxent_logs(self.grammar))
+        return self.prediction.chances.candidates
 
-    @cached_property
+    @property
     def frequencies(self) -> tuple[Frequency, ...]:
-        """Observed against predicted frequencies, for the inputs that have data."""
-        return frequencies(self.grammar, self.language, self.probabilities)
+        return self.prediction.frequencies
 
-    @cached_property
+    @property
     def predictions(self) -> tuple[tuple[str, str, float], ...]:
-        """An input, an output and its probability, for the tableaux without data: wug words."""
-        chances: dict[tuple[int, str], float] = defaultdict(float)
-        for t in self._unheard:
-            for c, form in enumerate(self.grammar.tableaux[t].overt_forms, self.grammar.starts[t]):
-                chances[t, form] += float(self.probabilities[c])
-        return tuple((self.grammar.tableaux[t].input, f, p) for (t, f), p in chances.items())
+        return self.prediction.predictions
 
-    @cached_property
+    @property
     def wrong_words(self) -> tuple[Word, ...]:
-        """The words that are not the likeliest overt form of their input."""
-        logs = self.objective.expectations(self.grammar.rankings).logs[self.objective.seen.places]
-        return tuple(
-            word
-            for word, log in zip(self.language.words, logs, strict=True)
-            if (log < math.log(0.51) or len(word.tableaux) > 1)
-            and wrong_outputs(self.grammar, word)
-        )
+        return self.prediction.wrong_words
 
     @property
     def success(self) -> bool | None:
-        """Whether no word is wrong; None if the data have free variation."""
-        return None if self.language.varies else not self.wrong_words
+        return self.prediction.success
 
     def parts(self) -> Iterator[Part]:
-        yield "\n".join(self.summary())
+        yield "\n".join([*self.summary(), *self.prediction.assumption()])
         errors, intervals = self.standard_errors, self.intervals
         numbers = ["Value", "Standard error", "95% from", "95% to"]
         yield Table(
@@ -188,9 +179,7 @@ class Fit(Presentable):
         )
         if cautions := list(self.cautions()):
             yield "\n".join(cautions)
-        if pooling := varies_across_inputs(self.grammar, self.language):
-            yield pooled_table(self.grammar, self.language, self.probabilities)
-        yield frequency_table(self.frequencies, detail=pooling)
+        yield from self.prediction.frequency_tables()
         if self.predictions:
             columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
             yield Table("predictions", "For the inputs without data:", columns, self.predictions)
@@ -204,32 +193,29 @@ class Fit(Presentable):
         for reason, sentence in EXPLANATIONS.items():
             if names := [name for name, reasons in self.reasons.items() if reason in reasons]:
                 yield sentence.format(listed(names))
-            if reason == Reason.INSEPARABLE:
+            if reason == Looseness.INSEPARABLE:
                 for name, (value, error) in islice(self.combinations.items(), _MOST_STATED):
                     margin = f", with a standard error of {error:.3f}" if error else ""
                     yield f"What the data do determine is {name} = {value:.3f}{margin}."
         if self.arbitrary:
-            source = "the prior" if self.model.has_prior else "where the search started"
+            cause = "are open" if self.prediction.open_inputs else "depend on the prior"
             yield (
-                f"The predictions for {listed(list(self.arbitrary))} depend on {source}, "
+                f"The predictions for {listed(list(self.arbitrary))} {cause}, "
                 "since the data leave open the weights that decide them."
             )
-        if not criteria.are_counts(self.language):
-            yield criteria.FRACTIONS
+        yield from criteria.cautions(self.language, self.tokens)
 
     def to_dict(self) -> dict[str, Any]:
         wugs = [(input, output, 0.0, None, chance) for input, output, chance in self.predictions]
         keys = ("input", "output", "count", "observed", "predicted")
-        return {
+        return self.prediction.to_dict() | {
             "values": self.values,
             "standard_errors": self.standard_errors,
             "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
             "reasons": {name: list(reasons) for name, reasons in self.reasons.items()},
-            "log_likelihood": self.log_likelihood,
             "penalty": self.penalty,
-            "aic": self.aic,
-            "bic": self.bic,
-            "tokens": self.tokens,
+            **{key: criteria.finite(getattr(self, key)) for key in ("aic", "bic", "tokens")},
+            "parameters": self.parameters,
             "converged": self.converged,
             "starts": self.model.tries(self.objective.seen),
             "undetermined": list(self.undetermined),
@@ -253,11 +239,6 @@ class Fit(Presentable):
     def _uncertainty(self) -> Uncertainty:
         return uncertainty(self.objective, self.model.region, self.grammar.rankings)
 
-    @cached_property
-    def _unheard(self) -> list[int]:
-        heard = {t for word in self.language.words for t in word.tableaux}
-        return [t for t in range(len(self.grammar.tableaux)) if t not in heard]
-
     def _priors(self) -> dict[str, Prior]:
         priors = zip(self.grammar.names, self.priors, strict=True)
         return {name: prior for name, prior in priors if prior.sigma < math.inf}
@@ -269,11 +250,11 @@ class Fit(Presentable):
                 "The search did not converge, so these are not the best weights; "
                 "try more --starts, other --initial weights, or --sigma."
             )
-        yield (
-            f"Log-likelihood {self.log_likelihood:z.6f}, AIC {self.aic:.3f}, BIC {self.bic:.3f} "
-            f"({counted(len(self.priors), 'weight')}, {self.tokens:,.10g} "
-            f"token{'s' * (self.tokens != 1)})."
+        scores = (
+            f", AIC {self.aic:.3f}, BIC {self.bic:.3f} ({counted(self.parameters, 'parameter')}, "
+            f"{self.tokens:,.10g} token{'s' * (self.tokens != 1)})"
         )
+        yield f"Log-likelihood {self.log_likelihood:z.6f}{scores * (self.tokens > 0)}."
         if words and self.success is not None:
             total = len(self.language.words)
             right = total - len(self.wrong_words)
@@ -286,7 +267,7 @@ class Fit(Presentable):
             yield f"The prior has mu {mu:g} and sigma {sigma:g}, and {cost}."
         else:
             yield f"The prior differs by constraint (--show priors), and {cost}."
-        if self.objective.seen.hidden and self.log_likelihood < -1e-4 * self.tokens:
+        if self.objective.seen.hidden and self.log_likelihood < -1e-4 * self.objective.tokens:
             starts = counted(self.model.tries(self.objective.seen), "start")
             yield f"This is the best of {starts}. With hidden structure, more may do better."
 

@@ -12,15 +12,16 @@ from typing import Any, Self
 import numpy as np
 
 from otk.errors import OtkError
+from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import assigned
+from otk.statistics.maxent.freedom import left_open
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.options import STARTS, Fitting
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import Peak, best_peak
 
-SETTINGS = ("sigma", "mu", "negative", "starts", "fixed_rankings", "gap")  # and the initial values
 _LIMIT = 1e12  # of a prior's mean and sigma
 
 
@@ -65,6 +66,11 @@ class MaxEnt:
     def fit(self, seen: Observations) -> Peak:
         """Maximise the log-likelihood of the data, less Σ (w − mu)² / 2 sigma²."""
         return best_peak(Objective(seen, self.priors), self.region, self.first, self.tries(seen))
+
+    def fitted(self, grammar: Grammar, seen: Observations, weights: Floats) -> Grammar:
+        """Return the grammar with these weights, and with what neither data nor priors decide."""
+        free = np.isinf([prior.sigma for prior in self.priors])
+        return grammar.with_values(weights, Framework.MAXENT, left_open(seen, free))
 
 
 def _checked(name: str, given: Any) -> Prior:

@@ -46,7 +46,8 @@ class Observations:
     `marks` has a row for each candidate, grouped into `tableaux`. Only differences matter, so they
     are counted from an attested candidate's, which keeps sums exact where that is nearly certain.
     `parses` lists such rows, grouped into `words`, and `inputs` counts the tableaux that a word
-    may come from. `places` gives the place of each of the language's words.
+    may come from. `places` gives the place of each of the language's words, and
+    `alphabet` lists the constraints by name, for whatever must not depend on their columns.
     """
 
     marks: Floats
@@ -56,28 +57,33 @@ class Observations:
     inputs: Ints
     counts: Floats
     places: Ints
+    alphabet: Ints
 
     @classmethod
     def of(cls, grammar: Grammar, language: Language) -> Self:
-        offsets = np.zeros(len(grammar.tableaux), dtype=np.int64)
+        alphabet, rows = np.argsort(grammar.names), np.zeros(len(grammar.marks), dtype=np.int64)
+        keys = grammar.marks @ np.cos(np.arange(len(alphabet)))  # to put candidates in one order
+        homes = np.repeat(np.arange(len(grammar.tableaux)), np.diff(grammar.starts))
+        ordered, edges = np.lexsort((keys, homes)), grammar.starts.tolist()
         starts: dict[bytes, int] = {}
         tables, size = [], 0
         heard = {  # an attested candidate for each tableau, if one is known
-            t: word.parses[0] - grammar.starts[t] if len(word.tableaux) == 1 else 0
+            t: word.parses[0] if len(word.tableaux) == 1 else edges[t]
             for word in sorted(language.words, key=lambda word: word.weight)
             for t in word.tableaux
         }
         for t in sorted(heard):
-            marks = grammar.tableaux[t].marks
-            offsets[t] = starts.setdefault(marks.tobytes(), size)
-            if offsets[t] == size:
-                tables.append(marks - marks[heard[t]])
+            own = ordered[edges[t] : edges[t + 1]]
+            marks = grammar.marks[own]
+            start = starts.setdefault(marks.tobytes(), size)
+            rows[own] = np.arange(start, start + len(own))
+            if start == size:
+                tables.append(marks - grammar.marks[heard[t]])
                 size += len(marks)
-        shifts = np.repeat(offsets - grammar.starts[:-1], np.diff(grammar.starts))
-        row_of = (np.arange(len(shifts)) + shifts).tolist()
+        row_of = rows.tolist()
         kinds: dict[tuple[int, tuple[int, ...]], int] = {}
         places = [
-            kinds.setdefault((len(w.tableaux), tuple(row_of[p] for p in w.parses)), len(kinds))
+            kinds.setdefault((len(w.tableaux), tuple(sorted(row_of[p] for p in w.parses))), len(kinds))
             for w in language.words
         ]
         return cls(
@@ -88,6 +94,7 @@ class Observations:
             inputs=np.array([inputs for inputs, _ in kinds]),
             counts=np.asarray(np.bincount(places, [w.weight for w in language.words]), float),
             places=np.array(places),
+            alphabet=alphabet,
         )
 
     @property
@@ -98,6 +105,22 @@ class Observations:
     @cached_property
     def parse_tableaux(self) -> Ints:
         return self.tableaux.starts.searchsorted(self.parses, side="right") - 1
+
+    @cached_property
+    def live(self) -> NDArray[np.bool_]:
+        """Tell which rows are in a tableau that has tokens, as in a fold some have not."""
+        tokens = np.bincount(self.parse_tableaux, self.words.spread(self.counts))
+        return self.tableaux.spread(tokens > 0)
+
+    @cached_property
+    def contrasts(self) -> Floats:
+        """Their differences in marks, over the `spans`."""
+        return np.asarray(self.marks[self.live & self.marks.any(axis=1)] / self.spans)
+
+    @cached_property
+    def felt(self) -> Ints:
+        """The constraints that make such a difference, in the order of their names."""
+        return np.asarray(self.alphabet[self.contrasts.any(axis=0)[self.alphabet]])
 
     @cached_property
     def packed(self) -> tuple[Any, Any]:

@@ -17,8 +17,10 @@ from threadpoolctl import ThreadpoolController
 from otk.errors import OtkError
 from otk.model.grammar import Floats
 from otk.statistics.maxent import wide
+from otk.statistics.maxent.freedom import left_open
 from otk.statistics.maxent.likelihood import Objective
-from otk.statistics.maxent.region import Region
+from otk.statistics.maxent.observations import Observations
+from otk.statistics.maxent.region import Flags, Region
 
 MAX_STEPS = 10_000
 NEWTON_STEPS = 200
@@ -34,20 +36,35 @@ class Peak(NamedTuple):
 
 def best_peak(objective: Objective, region: Region, first: Floats, starts: int) -> Peak:
     """Climb from `first` and from other starts, which are the same every time."""
-    rng = np.random.default_rng(0)
+    rng, seen, free = np.random.default_rng(0), objective.seen, objective.precisions == 0
     with one_thread():
-        if objective.precisions.all() and not objective.seen.hidden:
-            first = objective.means  # there is one peak, and it is quickest to reach from here
-            if len(first) > NEWTON_LIMIT and wide.is_wide(objective):
+        if not seen.hidden:  # there is one peak, so no start may make a difference
+            first = np.where(free, 1.0, objective.means)
+            if len(first) > NEWTON_LIMIT and not free.any() and wide.is_wide(objective):
                 first = wide.near_peak(objective, region.floor)
-        best = climb(objective, region, first)
+        start = np.where(free, 0.0, objective.means)
+        start[seen.felt] = first[seen.felt]
+        best = climb(objective, region, start)
         for _ in range(starts - 1):
             if best.converged and best.value < 100 * _NEGLIGIBLE:  # the data are certain
                 break
-            peak = climb(objective, region, rng.uniform(0, 10, len(first)) / _units(objective))
+            start[seen.felt] = rng.uniform(0, 10, len(seen.felt))
+            peak = climb(objective, region, start / _units(objective))
             if peak.value < best.value - _NEGLIGIBLE * (1 if best.converged else -1):
                 best = peak
-    return best
+        return best._replace(weights=least(seen, region, best.weights, free))
+
+
+def least(seen: Observations, region: Region, weights: Floats, free: Flags) -> Floats:
+    """Of the weights that differ only in what the data leave open, return those nearest to 0."""
+    if len(weights) > NEWTON_LIMIT or not len(moves := left_open(seen, free)):
+        return weights
+    rows, room = region.limits(weights)
+    slopes = rows @ moves.T
+    moving, slack = abs(slopes).max(axis=1) > 1e-11, 1e-12 * abs(weights).max()
+    found = weights + _nearest(-moves @ weights, slopes[moving], room[moving] + slack) @ moves
+    found = region.entered(np.where(abs(found) * seen.spans < 1e-9, 0, found))
+    return found if abs(seen.marks @ (found - weights))[seen.live].max() < 1e-6 else weights
 
 
 def climb(objective: Objective, region: Region, start: Floats) -> Peak:

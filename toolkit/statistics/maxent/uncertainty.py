@@ -7,17 +7,16 @@ from enum import StrEnum
 import numpy as np
 
 from otk.model.grammar import Floats
+from otk.statistics.maxent.freedom import SPAN_LIMIT, span
 from otk.statistics.maxent.likelihood import Objective
-from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.region import Flags, Region
 from otk.statistics.maxent.search import NEWTON_LIMIT, one_thread, polished
 
-_SPAN_LIMIT = 4_000  # of the constraints or the contrasts, whichever are fewer
 _SLIGHT = 1e-6
 _MOST_TERMS = 4  # of a combination that is worth stating
 
 
-class Reason(StrEnum):
+class Looseness(StrEnum):
     """Why a weight has no ordinary standard error."""
 
     NO_EFFECT = "no effect"
@@ -32,13 +31,13 @@ class Reason(StrEnum):
 
 
 EXPLANATIONS = {
-    Reason.NO_EFFECT: "No effect: the marks of {} never differ within an attested tableau.",
-    Reason.INSEPARABLE: "Inseparable: other weights for {} would fit the data just as well.",
-    Reason.FIXED_RANKING: "The weights of {} are as close as a fixed ranking allows.",
-    Reason.PRIOR: "Held only by the prior: the data set no limit to the weight of {}.",
-    Reason.UNBOUNDED: "Unbounded: the data set no limit to the weight of {}.\n"
+    Looseness.NO_EFFECT: "No effect: the marks of {} never differ within an attested tableau.",
+    Looseness.INSEPARABLE: "Inseparable: other weights for {} would fit the data just as well.",
+    Looseness.FIXED_RANKING: "The weights of {} are as close as a fixed ranking allows.",
+    Looseness.PRIOR: "Held only by the prior: the data set no limit to the weight of {}.",
+    Looseness.UNBOUNDED: "Unbounded: the data set no limit to the weight of {}.\n"
     "What is shown is where the search stopped; add a prior, such as --sigma 10.",
-    Reason.TOO_MANY: f"Standard errors are computed for at most {NEWTON_LIMIT:,} constraints.",
+    Looseness.TOO_MANY: f"Standard errors are computed for at most {NEWTON_LIMIT:,} constraints.",
 }
 
 
@@ -46,14 +45,12 @@ EXPLANATIONS = {
 class Uncertainty:
     """`errors` are meaningless for the weights that some of the `reasons` flag.
 
-    The columns of `contrasts` span the differences in marks that the data contain, each over its
-    constraint's span. `combinations` has the coefficients and the error of each sum of inseparable
-    weights that the data do determine.
+    `combinations` has the coefficients and the error of each sum of inseparable weights that the
+    data do determine.
     """
 
     errors: Floats
-    reasons: dict[Reason, Flags]
-    contrasts: Floats | None
+    reasons: dict[Looseness, Flags]
     combinations: tuple[tuple[Floats, float], ...] = ()
 
 
@@ -62,35 +59,37 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
     seen, count = objective.seen, len(weights)
     idle = ~seen.marks.any(axis=0)
     reasons = {
-        Reason.NO_EFFECT: idle,
-        Reason.AT_BOUND: (weights == region.floor) & ~idle,
-        Reason.FIXED_RANKING: np.isin(np.arange(count), region.pressed(weights)),
+        Looseness.NO_EFFECT: idle,
+        Looseness.AT_BOUND: (weights == region.floor) & ~idle,
+        Looseness.FIXED_RANKING: np.isin(np.arange(count), region.pressed(weights)),
     }
-    contrasts = seen.marks[seen.marks.any(axis=1)]
-    whole = span(contrasts / seen.spans) if min(contrasts.shape) <= _SPAN_LIMIT else None
-    if whole is not None:
-        reasons[Reason.INSEPARABLE] = (_leverage(whole) < 1 - _SLIGHT) & ~idle
-    if count > NEWTON_LIMIT or whole is None:
-        reasons[Reason.TOO_MANY] = ~np.any(list(reasons.values()), axis=0)
-        return Uncertainty(np.zeros(count), reasons, whole)
+    known, bare = objective.precisions > 0, Objective(seen)
+    if count > NEWTON_LIMIT:
+        if min(seen.contrasts.shape) <= SPAN_LIMIT:
+            reasons[Looseness.INSEPARABLE] = (_leverage(span(seen.contrasts)) < 1 - _SLIGHT) & ~idle
+        reasons[Looseness.TOO_MANY] = ~np.any(list(reasons.values()), axis=0)
+        return Uncertainty(np.zeros(count), reasons)
     with one_thread():
-        rising, flat, pinned = _unpinned(seen, region, weights, whole)
-    rising &= ~reasons[Reason.AT_BOUND]
-    reasons[Reason.INSEPARABLE] |= flat & ~idle & ~reasons[Reason.AT_BOUND]
-    reasons[Reason.PRIOR] = rising & (objective.precisions > 0)
-    reasons[Reason.UNBOUNDED] = rising & (objective.precisions == 0)
+        rising, flat, pinned = unpinned(bare, region, weights)
+        if known.any() and not known.all():  # one weight's prior may pin down another weight
+            rising[~known], flat[~known] = (
+                flags[~known] for flags in unpinned(objective, region, weights)[:2]
+            )
+    rising &= ~reasons[Looseness.AT_BOUND]
+    reasons[Looseness.INSEPARABLE] = flat & ~idle
+    reasons[Looseness.PRIOR], reasons[Looseness.UNBOUNDED] = rising & known, rising & ~known
     moves = _moves(region, weights)
     hessian = objective.tokens * moves.T @ objective.hessian(weights) @ moves
     scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-300))
     inverse = np.linalg.pinv(hessian / np.outer(scale, scale), 1e-11, hermitian=True)
     covariance = (moves / scale) @ inverse @ (moves / scale).T
     variances = covariance.diagonal()
-    reasons[Reason.INSEPARABLE] |= (variances <= 0) & ~np.any(list(reasons.values()), axis=0)
-    loose = reasons[Reason.INSEPARABLE] & ~rising & ~reasons[Reason.FIXED_RANKING]
+    reasons[Looseness.INSEPARABLE] |= (variances <= 0) & ~np.any(list(reasons.values()), axis=0)
+    loose = reasons[Looseness.INSEPARABLE] & ~rising & ~reasons[Looseness.FIXED_RANKING]
     sums = () if seen.hidden or not loose.any() else _combinations(pinned.T * seen.spans, loose)
     spreads = ((row, float(row @ covariance @ row)) for row in sums)
     combinations = tuple((row, spread**0.5) for row, spread in spreads if spread > 0)
-    return Uncertainty(np.sqrt(abs(variances)), reasons, whole, combinations)
+    return Uncertainty(np.sqrt(abs(variances)), reasons, combinations)
 
 
 def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
@@ -106,52 +105,40 @@ def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
             yield (row * terms / abs(row[terms]).min()).round(9)
 
 
-def span(rows: Floats) -> Floats:
-    """Return orthonormal columns that span the rows, at a cost set by the shorter side."""
-    rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
-    wide = rows.shape[1] > max(len(rows), NEWTON_LIMIT)
-    if wide:  # several times quicker than the decomposition, though less exact
-        squares, left = np.linalg.eigh(rows @ rows.T)
-        kept = squares > 1e-11 * squares.max(initial=0)
-        return np.asarray(rows.T @ (left[:, kept] / np.sqrt(squares[kept])))
-    _, sizes, right = np.linalg.svd(np.linalg.qr(rows, mode="r"), full_matrices=False)
-    return np.asarray(right[sizes > 1e-9].T)
-
-
 def _leverage(basis: Floats) -> Floats:
     """Return how much of each weight's own direction lies in a span: 1 if that determines it."""
     return np.asarray((basis**2).sum(axis=1))
 
 
-def _unpinned(
-    seen: Observations, region: Region, weights: Floats, whole: Floats
-) -> tuple[Flags, Flags, Floats]:
-    """Tell which weights would grow without end but for a prior, and which lie along a ridge.
+def unpinned(objective: Objective, region: Region, weights: Floats) -> tuple[Flags, Flags, Floats]:
+    """Tell which weights would grow without end, and which lie along a ridge.
 
-    Without a prior, the candidates that the weights can rule out for nothing vanish, and it is
-    left to the contrasts among the others to determine the weights. Their span comes last.
+    The candidates that the weights can rule out for nothing vanish, and it is left to the priors
+    and the contrasts among the others to determine the weights. Their span comes last.
     """
-    bare = Objective(seen)
-    rarest = bare.shares[bare.shares > 0].min()
-    limit = polished(bare, region, weights, enough=max(1e-9 * rarest, 1e-15)).weights
-    expected = bare.expectations(limit)
+    seen, priors = objective.seen, np.eye(len(weights))[objective.precisions > 0]
+    whole = _leverage(span(np.vstack([seen.contrasts, priors])))
+    rarest = objective.shares[objective.shares > 0].min()
+    limit = polished(objective, region, weights, enough=max(1e-9 * rarest, 1e-15)).weights
+    expected = objective.expectations(limit)
     alive = np.maximum(expected.predicted, expected.heard) > _SLIGHT * rarest
     shares = alive / seen.tableaux.spread(np.maximum(seen.tableaux.sums(alive * 1.0), 1))
     rows = seen.tableaux.centred(seen.marks, shares)[alive] / seen.spans
-    left = span(rows[abs(rows).max(axis=1) > 1e-12])
-    loosened = _leverage(whole) - _leverage(left) > _SLIGHT
+    left = span(np.vstack([rows[abs(rows).max(axis=1) > 1e-12], priors]))
+    loosened = whole - _leverage(left) > _SLIGHT
     rising = loosened & _endless(left, region, seen.spans) if loosened.any() else loosened
     flat = loosened & ~rising
     if seen.hidden and left.size:  # a ridge may also run where only the parses differ
         moves = _moves(region, limit)
         moves = moves @ span(left.T * seen.spans @ moves)
-        complete, lost = (moves.T @ each @ moves for each in bare.information(limit))
+        complete, lost = (moves.T @ each @ moves for each in objective.information(limit))
+        complete += (moves.T * objective.precisions) @ moves
         sizes, axes = np.linalg.eigh(complete)
         whitening = axes / np.sqrt(np.maximum(sizes, 1e-300))
         hiddenness, turns = np.linalg.eigh(whitening.T @ lost @ whitening)
         ridges = (moves @ whitening @ turns[:, hiddenness > 1 - 1e-4]).T * seen.spans
         flat |= (_leverage(span(ridges)) > 1e-4) & ~rising
-    return rising, flat, left
+    return rising, flat & (weights > region.floor) | (whole < 1 - _SLIGHT), left
 
 
 def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
