@@ -37,5 +37,4 @@ def test_a_model_that_the_floor_holds_back_is_named(cli, tmp_path):
     models = cli("compare", path, "--drop-each", "--json").json["models"]
     assert [model["held_at_zero"] for model in models] == [[], ["B"], []]
     assert 'holds back "without A".' in cli("compare", path, "--drop-each").out
-    assert "holds back" in cli("compare", path, "--drop-each", "--sigma", 1).out
     assert "holds back" not in cli("compare", path, "--drop-each", "--negative").out

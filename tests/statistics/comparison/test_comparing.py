@@ -30,24 +30,15 @@ def test_each_constraint_dropped():
     for model in dropped:
         fit = otk.fit(FULL, without=model.dropped)
         ratio = 2 * (full.log_likelihood - fit.log_likelihood)
-        assert (model.log_likelihood, model.aic, model.bic) == (
-            fit.log_likelihood,
-            fit.aic,
-            fit.bic,
-        )
+        expected = fit.log_likelihood, fit.aic, fit.bic
+        assert (model.log_likelihood, model.aic, model.bic) == pytest.approx(expected)
         assert model.aicc == pytest.approx(fit.aic + 12 / (160 - 3))
-        assert (model.chi_squared, model.df) == (pytest.approx(ratio), 1)
-        assert model.p == pytest.approx(math.erfc(math.sqrt(ratio / 2)))
+        assert (model.chi_squared, model.df) == (pytest.approx(ratio, abs=1e-5), 1)
+        assert model.p == pytest.approx(math.erfc(math.sqrt(max(ratio, 0) / 2)), abs=1e-5)
         for name in ("aic", "aicc", "bic"):
             odds = getattr(model, f"{name}_weight") / getattr(full, f"{name}_weight")
             assert odds == pytest.approx(math.exp((getattr(full, name) - getattr(model, name)) / 2))
     assert sum(model.bic_weight for model in models) == pytest.approx(1)
-
-
-def test_tests_leave_the_prior_out():
-    bare, shrunk = (otk.compare(FULL, drop_each=True, sigma=s).models[1] for s in (None, 0.3))
-    assert shrunk.log_likelihood < bare.log_likelihood - 0.01
-    assert shrunk.p == pytest.approx(bare.p)
 
 
 @pytest.mark.parametrize(

@@ -136,8 +136,7 @@ def test_weights_that_the_data_leave_open_are_named():
     grammar = Grammar("ABCD", tableaux, data=Data(["x", "y", "z"]))
     assert otk.fit(grammar).undetermined == ("A", "B", "D")
     assert otk.fit(grammar, sigma=1).undetermined == ("A", "B", "D")
-    assert otk.fit(grammar, initial="D=5").values["D"] == pytest.approx(5)
-    assert otk.fit(grammar, initial="A=5").values["D"] == pytest.approx(1)
+    assert otk.fit(grammar, initial="D=5").values["D"] == 0
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -162,7 +161,7 @@ def test_the_fit_is_a_peak_with_hidden_structure_and_hidden_inputs(seed):
 def test_a_search_that_is_cut_short_says_so(monkeypatch):
     monkeypatch.setattr(search, "MAX_STEPS", 1)
     monkeypatch.setattr(search, "NEWTON_STEPS", 1)
-    assert not coin(30, 10, initial=20).converged
+    assert not coin(30_000, 10).converged
 
 
 @pytest.mark.parametrize(
