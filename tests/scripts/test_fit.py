@@ -22,7 +22,7 @@ def test_json_and_the_saved_grammar(cli, table, tmp_path):
 
 def test_the_report(cli, table):
     out = cli("fit", table).out
-    assert all(text in out for text in ("1.099", "0.750", "AIC 48.987", "marks of [bold]"))
+    assert all(text in out for text in ("1.099", "0.750", "AIC 46.987", "marks of [bold]"))
 
 
 def test_priors_from_a_file_and_for_the_rest(cli, table, tmp_path):
@@ -134,7 +134,7 @@ def test_what_is_determined_of_inseparable_weights_is_stated(cli, tmp_path):
     assert fit["combinations"] == {"Max − NoCoda": pytest.approx(expected, abs=1e-6)}
     assert fit["arbitrary"] == ["zupt"]
     out = cli("fit", path).out
-    assert "Max − NoCoda = 0.847" in out and "predictions for zupt depend" in out
+    assert "Max − NoCoda = 0.847" in out and "predictions for zupt are open" in out
 
 
 def test_a_determined_sum_has_its_coefficients_and_leaves_out_the_other_weights():

@@ -127,6 +127,8 @@ def test_nothing_depends_on_order_start_or_an_idle_constraint(seed, forms, frame
     grammar, rng = Grammar("ABCD", twins), np.random.default_rng(seed)
     start = {"initial": "0..9"} if (forms, framework) == ("xyz", "maxent") else {}
     (one,) = otk.compare(grammar, data, framework=framework, folds=2).models
-    (two,) = otk.compare(*shuffled(grammar, data, rng), framework=framework, folds=2, **start).models
+    (two,) = otk.compare(
+        *shuffled(grammar, data, rng), framework=framework, folds=2, **start
+    ).models
     assert two.values == pytest.approx(one.values | {"0": 0}, abs=1e-3)
     assert (two.aic, *two.folds) == pytest.approx((one.aic, *one.folds), abs=1e-2)

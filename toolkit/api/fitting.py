@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from otk.api.keywords import keywords
 from otk.api.loading import DataLike, GrammarLike, LoadingKeywords, Reading, ReadingKeywords, Values
-from otk.statistics.comparison.nesting import Account
-from otk.statistics.maxent import criteria
 from otk.errors import OtkError, nearest
 from otk.files import AnyPath
 from otk.formats.source import Source
@@ -20,7 +18,9 @@ from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
 from otk.results import Progress
 from otk.statistics.comparison.models import Model, ModelComparison
+from otk.statistics.comparison.nesting import Account
 from otk.statistics.comparison.options import Comparing
+from otk.statistics.maxent import criteria
 from otk.statistics.maxent.fit import Fit
 from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Prior
@@ -144,7 +144,7 @@ def read_priors(
 def _named(
     models: Sequence[Any], data: DataLike, reading: Reading
 ) -> tuple[dict[str, Grammar | Fit], dict[str, Any], DataLike]:
-    """Open and name the models, and keep those given as theories. One may be the others' data."""
+    """Open and name the models, and keep any theories. One may be the others' data."""
     from otk.theory.theory import Theory  # late, as it is slow to import
 
     given = (
@@ -162,7 +162,9 @@ def _named(
     kept = [(name, model, origin) for name, model, origin in opened if not isinstance(model, Data)]
     if not kept:
         raise OtkError("there is no grammar to fit; name at least one.")
-    paths = [Path((model.grammar if isinstance(model, Fit) else model).source) for _, model, _ in kept]
+    paths = [
+        Path((model.grammar if isinstance(model, Fit) else model).source) for _, model, _ in kept
+    ]
     numbers = [f"model {n}" for n in range(1, len(kept) + 1)]
     choices = [path.name for path in paths], list(map(str, paths)), numbers
     if isinstance(given, Mapping):

@@ -272,7 +272,10 @@ class Grammar(Displayable):
             )
 
     def with_values(
-        self, values: Mapping[str, float] | Sequence[float] | Floats, framework: str | None = None, open: Iterable[Iterable[float]] = (),
+        self,
+        values: Mapping[str, float] | Sequence[float] | Floats,
+        framework: str | None = None,
+        open: Iterable[Iterable[float]] = (),
     ) -> Self:
         """Return a copy with new values: by name, or all of them in the order of `names`.
 

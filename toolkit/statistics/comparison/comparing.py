@@ -14,6 +14,9 @@ from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import A_PRIORI_GAP
+from otk.prediction.chances import Chances, Exact
+from otk.prediction.inputs import HiddenInputs
+from otk.prediction.prediction import Prediction
 from otk.results import Progress
 from otk.statistics.comparison import folds
 from otk.statistics.comparison.models import Model, ModelComparison
@@ -21,15 +24,12 @@ from otk.statistics.comparison.nesting import Account, freedom_lost
 from otk.statistics.comparison.noisy import Noisy
 from otk.statistics.comparison.options import By, Comparing
 from otk.statistics.maxent import freedom
-from otk.prediction.chances import Chances, Exact
-from otk.prediction.inputs import HiddenInputs
-from otk.prediction.prediction import Prediction
-from otk.statistics.maxent.uncertainty import unpinned
 from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Objective
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import NEWTON_LIMIT, Peak
+from otk.statistics.maxent.uncertainty import unpinned
 
 FOLDS = 10  # if priors are compared, and no number is given
 MAX_FITS = 100_000
@@ -37,7 +37,7 @@ MAX_FITS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A model to fit: an analysis in some framework, perhaps without the constraint at `dropped`."""
+    """A model to fit: an account in some framework, perhaps without the constraint at `dropped`."""
 
     name: str
     whole: Account
@@ -54,15 +54,9 @@ class Entrant:
         whole = self.whole
         if self.dropped is None:
             return whole
-        if not whole.grammar.pruned:
-            return replace(whole, grammar=whole.grammar.keeping(self.kept))
-        if not whole.without:
-            raise OtkError(
-                "holds only the candidates that can win with all its constraints, so none can be "
-                "dropped; give the theory's .toml file instead.",
-                whole.grammar.source,
-            )
-        return whole.without(whole.grammar.names[self.dropped])
+        if whole.grammar.pruned and whole.without:
+            return whole.without(whole.grammar.names[self.dropped])
+        return replace(whole, grammar=whole.grammar.keeping(self.kept))
 
     @property
     def grammar(self) -> Grammar:
@@ -179,8 +173,11 @@ def _entries(sources: Sequence[Account], options: Comparing) -> Iterator[Entrant
     for whole in sources:
         count = len(whole.grammar.names)
         if options.drop_each and count < 2:
+            raise OtkError(f"{whole.name} has only one constraint, so none can be dropped.")
+        if options.drop_each and whole.grammar.pruned and not whole.without:
             raise OtkError(
-                f"{whole.name} has only one constraint, so none can be dropped."
+                f"{whole.name} holds only the candidates that can win with all its constraints, so "
+                "none can be dropped; give the theory's .toml file instead."
             )
         for framework in frameworks:
             for sigma in (framework == Framework.MAXENT and sigmas) or [whole.settings.sigma]:
@@ -195,7 +192,13 @@ def _entries(sources: Sequence[Account], options: Comparing) -> Iterator[Entrant
                 yield Entrant(name, source, framework, None, options.seed)
                 for k in range(count * options.drop_each):
                     name = ", ".join([*parts, f"without {whole.grammar.names[k]}"])
-                    yield Entrant(name, source, framework, k, options.seed)
+                    entry = Entrant(name, source, framework, k, options.seed)
+                    try:
+                        entry.own  # noqa: B018 - without Dep, say, insertion may never end
+                    except OtkError as error:
+                        logging.getLogger("otk").info(f'There is no model "{name}": {error}')
+                    else:
+                        yield entry
 
 
 def _prior(entry: Entrant) -> object:

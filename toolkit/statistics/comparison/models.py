@@ -208,7 +208,7 @@ class ModelComparison(Presentable):
         if self.priors_differ:
             yield "AIC and BIC take no account of a prior, so only held-out data can choose one."
         elif math.isnan(models[0].tokens):
-            yield f"The likelihood is highest for {self._best([-m.log_likelihood for m in models])}."
+            yield f"The likeliest is {self._best([-m.log_likelihood for m in models])}."
         elif len(models) > 1:
             aic, bic = (self._best([getattr(m, n) / 2 for m in models]) for n in ("aic", "bic"))
             yield (
@@ -233,7 +233,7 @@ class ModelComparison(Presentable):
                 "A regression, such as R's glm, has no such limit; for its figures, add --negative."
             )
         if not any(model.against for model in models) and len({m.source for m in models}) > 1:
-            yield "There is no likelihood-ratio test, which needs nested MaxEnt models, no prior, and counts."
+            yield "A likelihood-ratio test would need nested MaxEnt models, no prior, and counts."
         if any(model.dropped and not model.framework.is_maxent for model in models):
             yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
         maxent = [model for model in models if model.framework.is_maxent]
@@ -241,7 +241,7 @@ class ModelComparison(Presentable):
             yield "These figures are for the fits with their prior. Tests need fits without one."
         untested = [m for m in maxent if m.dropped and not (m.against or m.has_prior)]
         if loose := [model for model in untested if model.converged and model.tokens > 0]:
-            yield f"There is no test for {names(loose)}: a fixed ranking keeps it from being nested."
+            yield f"There is no test for {names(loose)}: with its fixed ranking it is not nested."
         if simulated := [model for model in models if model.simulated]:
             error = max(model.simulation_error or 0 for model in simulated)
             yield (

@@ -11,10 +11,10 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
-from otk.statistics.maxent.region import Region
 from otk.model.letters import composed, unbracketed
 from otk.statistics.maxent.freedom import rank
 from otk.statistics.maxent.options import Fitting
+from otk.statistics.maxent.region import Region
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,13 +18,13 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri, softmax
 
 from otk.errors import OtkError
+from otk.model.framework import Framework
+from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
 from otk.prediction.chances import UNSEEN, Chances, can_win, contenders
 from otk.prediction.inputs import HiddenInputs
-from otk.statistics.maxent import freedom
-from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar, Ints
 from otk.statistics.comparison.noise import NOISE, ranked_pairs, weighted_pairs, winners
+from otk.statistics.maxent import freedom
 from otk.statistics.maxent.observations import Observations, Stretches
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import Peak, least, one_thread
@@ -239,7 +239,9 @@ class Integrated(Chances):
     def candidates(self) -> Floats:
         grammar = self.grammar
         forms = enumerate(grammar.candidates)
-        every = Language(tuple(Word(None, f, 1, (c,), (grammar.tableau_of(c),)) for c, f in forms), ())
+        every = Language(
+            tuple(Word(None, f, 1, (c,), (grammar.tableau_of(c),)) for c, f in forms), ()
+        )
         model = replace(self.model, language=every, seen=Observations.of(grammar, every))
         return np.asarray(model.chances(grammar.rankings).mean(axis=0)[model.seen.places])
 

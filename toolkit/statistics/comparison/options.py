@@ -7,10 +7,10 @@ from typing import Any
 
 from otk.choices import Choice
 from otk.errors import OtkError
-from otk.statistics.maxent.options import FitOptions
 from otk.model.framework import Framework
 from otk.model.settings import FRAMEWORK, SEED
 from otk.options import SWITCH, Kind, Options, choice, option, whole
+from otk.statistics.maxent.options import FitOptions
 
 MODELS, FOLDS = "Models", "Cross-validation"  # headings in the command's help
 

@@ -29,7 +29,7 @@ def rank(rows: Floats) -> int:
 
 
 def anywhere(seen: Observations) -> Floats:
-    """Return small values with no coincidence among them: a rank there is the rank nearly anywhere."""
+    """Return values with no coincidence among them: a rank there is the rank nearly anywhere."""
     values = np.zeros(len(seen.spans))
     values[seen.felt] = np.random.default_rng(0).uniform(0, 1, len(seen.felt))
     return values

@@ -83,7 +83,9 @@ class Observations:
         row_of = rows.tolist()
         kinds: dict[tuple[int, tuple[int, ...]], int] = {}
         places = [
-            kinds.setdefault((len(w.tableaux), tuple(sorted(row_of[p] for p in w.parses))), len(kinds))
+            kinds.setdefault(
+                (len(w.tableaux), tuple(sorted(row_of[p] for p in w.parses))), len(kinds)
+            )
             for w in language.words
         ]
         return cls(
