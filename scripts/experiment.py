@@ -9,7 +9,7 @@ import typer
 
 import otk
 from otk.errors import OtkError
-from otk.experiments.design import PANEL, Measuring, as_list
+from otk.experiments.design import Recording, as_list
 from otk.experiments.running import Computing
 from otk.learning.settings import Settings
 from otk.results import Part, Presentable, counted
@@ -62,15 +62,7 @@ def experiment(
     ranking: Annotated[
         list[str] | None, _repeated("--ranking", "RANKING", "Starting values, as in 'A >> B, C'.")
     ] = None,
-    test: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Words to test each grammar on, or a folder with a file for each language.",
-            rich_help_panel=PANEL,
-        ),
-    ] = None,
-    measuring: Annotated[dict[str, Any], Group(Measuring)],
+    measuring: Annotated[dict[str, Any], Group(Recording)],
     reading: ReadingOptions,
     output: Annotated[Path, *saves(OUTPUT_HELP)] = Path("runs.csv"),
     table: TableFile = None,
@@ -82,7 +74,7 @@ def experiment(
         raise OtkError("name either DATA, or --typology with its --limit.")
     texts = settings | ({"seed": seed} if seed else {})
     options = {name: _values(name, each) for name, each in texts.items()} | measuring | reading
-    options |= {"runs": runs, "test": test, "ranking": ranking or None}
+    options |= {"runs": runs, "ranking": ranking or None}
     whole = [grammar] if grammar.exists() else map(Path, str(grammar).split(","))
     grammars = [*whole, *(others or ())]
     languages = _typology(grammars[0], limit, reading) if typology else data or None

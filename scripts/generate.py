@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import typer
 
 import otk
+from otk.api.files import write_new
 from otk.learning.settings import Settings
 from otk.model.settings import seed_or_new
 from otk.results import counted
 from otk.scripts.arguments import GrammarFile, ReadingOptions
 from otk.scripts.console import progress, show
-from otk.scripts.examples import write_new
 from otk.scripts.signatures import Group
 
 

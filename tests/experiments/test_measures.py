@@ -11,6 +11,7 @@ import otk
 
 STORED = Path(__file__).parents[1] / "stored" / "version1"
 CODAS, LANGUAGES = STORED / "codas.csv", STORED / "languages"
+FAULTS = STORED.parents[1] / "faults"
 DELETING = LANGUAGES / "deleting.csv"
 QUICK = {"iterations": 1000, "runs": 2, "seed": 1}
 VALUES = ["value_NoCoda", "value_Max", "value_Dep"]
@@ -42,6 +43,30 @@ def test_accuracy_is_the_chance_under_the_learners_noise():
     assert rows.accuracy.mean() == pytest.approx(chance, abs=0.015)
     assert rows.test_accuracy.mean() == pytest.approx(1 - chance, abs=0.015)
     assert rows.success.all() and rows.data_to_criterion.isna().all()
+
+
+def test_the_report_calls_accuracy_on_test_words_accuracy(cli):
+    shown = cli("experiment", CODAS, DELETING, "--test", DELETING, "--iterations", 30).out
+    line = next(iter(otk.report("runs.csv").parts()))
+    mean = 100 * pandas.read_csv("runs.csv").test_accuracy.mean()
+    assert f"had an accuracy of {mean:.1f}% on the test words" in line and shown.startswith(line)
+
+
+def test_what_qualifies_a_verdict_is_in_its_row_and_the_report(cli):
+    credit = FAULTS / "credit.csv"
+    shown = cli("experiment", credit, "--update", "edcd,magri", "--iterations", 20_000).out
+    assert 'In 10 of the 10 runs of "edcd' in shown and "equal values" in shown
+    rows = otk.experiment(credit, update=["edcd", "magri"], iterations=20_000, runs=2)
+    assert rows.qualifications.tolist() == ["pooled", "pooled", "", ""]
+    assert [each.qualifications for each in otk.report(rows).learners] == [{"pooled": 2}, {}]
+
+
+def test_negative_weights_and_reversed_rankings_are_in_the_rows_too():
+    rewarded = otk.experiment(FAULTS / "negative-weight.csv", framework="hg", runs=2, seed=1)
+    close = otk.experiment(CODAS, DELETING, fixed="NoCoda >> Dep", gap=1, **QUICK)
+    assert {*rewarded.qualifications, *close.qualifications} == {"negative", "reversed"}
+    text = next(iter(otk.report(rewarded, close).parts()))
+    assert "negative weights" in text and "reverses fixed rankings" in text
 
 
 def test_measuring_changes_no_run():
@@ -106,7 +131,7 @@ def test_the_ceiling_and_variable_data(cli):
     assert (gla["ceiling"], gla["unsolvable"]) == (pytest.approx(200 / 3), ["impossible"])
     assert gla["overlap"] > 95 and random["overlap"] <= 75  # one winner covers 3 of 4 at best
     rows = pandas.read_csv("runs.csv").query("learner == 'gla'")
-    assert set(rows.plasticity) == {0.1, 1} and gla["languages"] == 4  # one learner all the same
+    assert set(rows.cooling) == {0, 0.5} and gla["languages"] == 4  # one learner all the same
 
 
 def test_a_default_beside_its_value_is_two_learners_if_the_data_vary():
@@ -212,6 +237,12 @@ def test_an_undecided_search_is_named_and_lowers_no_ceiling(monkeypatch):
     assert "not known whether" in str(list(report.overview())[-1])
 
 
+def test_learners_of_variable_data_are_ranked_by_overlap_alone():
+    rows = otk.experiment(CODAS, LANGUAGES / "varying.csv", learner=["gla", "random"], **QUICK)
+    answer = next(iter(otk.report(rows).parts()))
+    assert "of the variable data" in answer and "accuracy" not in answer
+
+
 def test_variable_languages_do_not_count_against_the_criterion():
     rows = otk.experiment(CODAS, [DELETING, LANGUAGES / "varying.csv"], **QUICK)
     (learner,) = otk.report(rows).learners
@@ -227,7 +258,7 @@ def test_a_report_says_what_else_differs_between_its_files(cli):
     alike, unlike = cli("report", "a.csv", "b.csv"), cli("report", "a.csv", "c.csv")
     assert "differ" not in alike.err and "different languages" not in alike.out
     assert "grammars" in unlike.err and "test words" in unlike.err
-    assert "different languages" in unlike.out
+    assert "different languages" in unlike.out and "the most" not in unlike.out
     assert "rule for success" in cli("report", "a.csv", STORED / "finished.csv").err
 
 

@@ -166,7 +166,7 @@ def test_the_record_says_which_version_made_which_rows(run, monkeypatch):
 
 def test_a_record_from_the_future_is_left_alone(run):
     path = run()
-    record.write(path, {"format": 3, "rows": 9})
+    record.write(path, {"format": 4, "rows": 9})
     with pytest.raises(otk.OtkError, match="newer otk"):
         run()
     assert otk.report(path).learners
@@ -184,7 +184,7 @@ def test_stops_if_the_file_is_edited_meanwhile(run, tmp_path):
 
 def test_record_has_versions_and_hashes(files, run):
     saved = json.loads(record.beside(run()).read_text())
-    assert (saved["format"], saved["versions"]["otk"]) == (2, otk.__version__)
+    assert (saved["format"], saved["versions"]["otk"]) == (3, otk.__version__)
     inputs = [files[0], *files[1].iterdir()]
     assert saved["sha256"] == {str(f): hashlib.sha256(f.read_bytes()).hexdigest() for f in inputs}
 

@@ -1,4 +1,4 @@
-"""What users stored with the first release opens whole."""
+"""What users stored with earlier releases opens whole."""
 
 import csv
 import json
@@ -17,7 +17,7 @@ UNFINISHED = (*BEGUN, "--framework", "ot,hg", "--initial", "100; Max=90", "--run
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "stored"))
+    monkeypatch.chdir(shutil.copytree(STORED.parent, tmp_path / "stored") / STORED.name)
 
 
 def rows_of(path):
@@ -34,8 +34,10 @@ def assert_holds(now, then):
         assert now == (pytest.approx(then, rel=1e-12) if isinstance(then, float) else then)
 
 
+@pytest.mark.parametrize("version", [".", "../version2"])
 @pytest.mark.parametrize("name", ["finished", "unfinished"])
-def test_the_report_gives_the_same_figures(cli, name):
+def test_the_report_gives_the_same_figures(cli, monkeypatch, version, name):
+    monkeypatch.chdir(version)
     now = cli("report", f"{name}.csv", "--json", "--plot", "a.svg", "--curves", "b.svg").json
     assert_holds(now, json.loads(Path(f"{name}.report.json").read_text()))
     assert now == otk.report(f"{name}.csv").to_dict()
@@ -62,7 +64,7 @@ def test_the_unfinished_experiment_carries_on_as_it_began(cli):
     assert {(row["plasticity"], row["stages"]) for row in after} == {("0.1", "1")}
     record = json.loads(Path("unfinished.csv.json").read_text())
     (maker,) = record["earlier"]
-    assert (record["format"], maker["format"], maker["rows"]) == (2, 1, [[1, 9]])
+    assert (record["format"], maker["format"], maker["rows"]) == (3, 1, [[1, 9]])
     # Seven rows are no measure of all the languages.
     assert {each["accuracy"] for each in otk.report("unfinished.csv").to_dict()["learners"]} == {
         None
@@ -89,6 +91,47 @@ def test_old_rows_lose_only_the_settings_that_their_learner_never_used(cli):
     assert [each.mean for each in otk.report("finished.csv").learners] == pytest.approx(
         [200 / 3] * 6
     )
+
+
+def assert_same_runs(now, then):
+    """Accuracies are sampled, and so is the moment at which they reach the criterion."""
+    assert len(now) == len(then)
+    for new, old in zip(now, then, strict=True):
+        for name, cell in old.items():
+            if cell and name in ("accuracy", "overlap"):
+                assert float(new[name]) == pytest.approx(float(cell), abs=0.04)
+            elif cell and name == "data_to_criterion":
+                assert float(new[name]) == pytest.approx(float(cell), rel=0.3)
+            else:
+                assert new[name] == cell, (old["row"], name)
+
+
+def test_an_experiment_of_the_second_release_ends_as_that_release_ended_it(cli, monkeypatch):
+    monkeypatch.chdir("../version2")
+    before = rows_of("unfinished.csv")[:9]
+    shown = cli(*BEGUN, "--framework", "ot,hg,maxent", "--runs", 2, "--output", "unfinished.csv")
+    assert "defaults of the release that began it" in shown.err and "mixed" not in shown.err
+    after = rows_of("unfinished.csv")
+    assert [{name: row[name] for name in before[0]} for row in after[:8]] == before[:8]
+    assert_same_runs(after, rows_of("unfinished.whole.csv"))
+    record = json.loads(Path("unfinished.csv.json").read_text())
+    assert (record["format"], record["began"], record["earlier"][0]["format"]) == (3, 2, 2)
+
+
+def test_an_experiment_of_the_second_release_repeats(monkeypatch):
+    monkeypatch.chdir("../version2")
+    lists = {"framework": ["ot", "hg"], "learner": ["gla", "restart"], "criterion": 0.9}
+    same = {"iterations": 2000, "runs": 2, "seed": 7, **lists}
+    whole, before = Path("finished.csv").read_bytes(), rows_of("finished.csv")
+    assert len(otk.experiment("codas.csv", "languages", output="finished.csv", **same)) == 32
+    assert Path("finished.csv").read_bytes() == whole
+    Path("finished.csv").write_bytes(whole.splitlines(keepends=True)[0])
+    otk.experiment("codas.csv", "languages", output="finished.csv", **same)
+    assert_same_runs(rows_of("finished.csv"), before)
+    # A new experiment has today's defaults, and the same seeds.
+    new = otk.experiment("codas.csv", "languages", **same)
+    assert new.seed.tolist() == [int(row["seed"]) for row in before]
+    assert set(new.initial[new.framework == "hg"]) == {10}
 
 
 def test_the_learned_grammar_and_the_tables_open():

@@ -83,6 +83,42 @@ def test_many_learners_are_compared_one_setting_at_a_time(rows):
     assert (len(report.comparisons()), len(report.comparisons(every=True))) == (4 + 2 * 6, 28)
 
 
+def answer(cli, tmp_path, **rates):
+    """Return the first line of a report on learners with these accuracies in their runs."""
+    rows = pandas.DataFrame(
+        {"language": "l", "parser": name, "run": run, "success": None, "accuracy": share}
+        for name, shares in rates.items()
+        for run, share in enumerate(shares, 1)
+    )
+    rows.to_csv(tmp_path / "r.csv")
+    line = next(iter(otk.report(rows).parts()))
+    assert cli("report", tmp_path / "r.csv").out.startswith(line)
+    return line
+
+
+def test_a_winner_is_named_only_beyond_chance(cli, tmp_path):
+    a, b, c = [0.935, 0.945, 0.955], [0.933, 0.943, 0.953], [0.5, 0.52, 0.54]
+    assert stats.ttest_ind(a, b).pvalue > 0.05 > stats.ttest_ind(b, c, equal_var=False).pvalue
+    assert answer(cli, tmp_path, a=a, b=b, c=c) == (
+        'The learners "a", "b" had a final accuracy of 94.3% to 94.5%; '
+        "these runs do not show which is best."
+    )
+    assert answer(cli, tmp_path, b=b, c=c).endswith("94.3%, which is the most.")
+    assert "the most" not in answer(cli, tmp_path, a=[1], c=[0])
+
+
+@pytest.mark.parametrize(("runs", "named"), [(3, False), (4, True)])
+def test_runs_that_never_vary_are_judged_as_by_fishers_test(cli, tmp_path, runs, named):
+    assert (stats.fisher_exact([[runs, 0], [0, runs]]).pvalue < 0.05) == named
+    assert ("the most" in answer(cli, tmp_path, a=[1] * runs, b=[0] * runs)) == named
+
+
+def test_frameworks_are_compared_although_each_brings_its_own_start(rows):
+    both = [rows.assign(initial=None), rows.assign(framework="hg", initial=10)]
+    report = otk.report(pandas.concat(each.assign(chews=n) for each in both for n in (1, 2)))
+    assert len(report.comparisons()) == 12  # the edges of a cube
+
+
 def test_a_pass_in_file_order_is_one_learner(rows):
     rows = rows.assign(order="file", iterations=rows.language.str[1:])
     assert [learner.label for learner in otk.report(rows).learners] == ["rip", "eip"]

@@ -12,7 +12,7 @@ from otk.api.learning import test_words
 from otk.api.loading import GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.experiments import record
-from otk.experiments.design import Design, Measuring, Target, as_list, grid
+from otk.experiments.design import SETTINGS, Design, Recording, Target, as_list, grid
 from otk.files import AnyPath
 from otk.learning.learners import default_for
 from otk.learning.settings import Settings
@@ -32,11 +32,9 @@ def design_of(
     output: AnyPath | None = None,
 ) -> Design:
     """Open and check all that `otk.experiment` is given. `learners` take the place of a grid."""
-    optional = Measuring.declared().keys() | Reading.declared().keys()
-    rest = {name: v for name, v in options.items() if v is not None or name not in optional}
-    runs, seed, test = (rest.pop(name, None) for name in ("runs", "seed", "test"))
-    reading, rest = Reading.split(rest)
-    measuring, rest = Measuring.split(rest)
+    given = {name: v for name, v in options.items() if v is not None}
+    reading, measuring = Reading.among(given), Recording.among(given)
+    rest = {name: v for name, v in options.items() if name in (*SETTINGS, "ranking")}
     with noting_once():
         grammars = _grammars(grammar, reading)
     first = next(iter(grammars.values()))
@@ -53,7 +51,7 @@ def design_of(
         raise OtkError("there are no languages; name at least one file or folder.")
     if len(sources) > 1000:
         logging.getLogger("otk").info(f"Checking {len(sources):,} languages before the first run.")
-    tests = _tests(test, sources)
+    tests = _tests(measuring.test, sources)
     lexical = all(each.algorithm.lexical for each in learners)
     targets = _targets(grammars, sources, tests, reading, lexical)
     reading.check_met()
@@ -61,6 +59,7 @@ def design_of(
         needs = next((target.grammar for target in targets if target.grammar.lexicon), first)
         learners = grid(lists | {"learner": default_for(needs)})
     files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
+    runs, seed, measuring = given.get("runs"), given.get("seed"), replace(measuring, test=None)
     return Design.checked(targets, learners, runs, seed, measuring, filter(None, files))
 
 
@@ -135,10 +134,12 @@ def _targets(
                     grammar, data = reading.join(opened, content)
                     language = match(grammar, data_for(grammar, data), lexical=lexical)
                     grammar = shared(replace(grammar, data=None))
-                    test = test_words(grammar, tests[name], reading) if tests else None
+                    if tests and (key := (grammar, id(tests[name]))) not in kept:
+                        kept[key] = test_words(grammar, tests[name], reading)
                 except OtkError as error:
                     cause = f"under the grammar {label}, {error.cause}" if label else error.cause
                     raise OtkError(cause, error.file or files[-1] or name, error.line) from None
+                test = kept[key] if tests else None
                 words, tokens = (tuple(map(shared, x)) for x in (language.words, language.tokens))
-                targets.append(Target(name, grammar, Language(words, tokens), shared(test), label))
+                targets.append(Target(name, grammar, Language(words, tokens), test, label))
     return targets

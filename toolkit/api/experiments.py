@@ -2,20 +2,22 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack
 
 import pandas
 
 from otk import distributions, grammars
 from otk.api.designs import Grammars, design_of
+from otk.api.keywords import keywords
 from otk.api.languages import Languages, noting_once
-from otk.api.loading import GrammarLike, load
+from otk.api.loading import GrammarLike, Reading, ReadingKeywords, Values
+from otk.api.values import Initial
 from otk.errors import OtkError
 from otk.experiments import rows
-from otk.experiments.design import Design
+from otk.experiments.design import Design, Recording
 from otk.experiments.papers import Study, study_named
 from otk.experiments.replication import Replication, read_successes
 from otk.experiments.report import Report, summarise
@@ -41,25 +43,70 @@ __all__ = [
 _CASES = {"Lang 55": distributions.lang55, "Lang 3": distributions.lang3}
 
 
+T = TypeVar("T")
+Several: TypeAlias = T | Iterable[T | None] | None
+
+
+class ComputingKeywords(TypedDict, total=False):
+    jobs: int | None
+    scheduler: str | None
+
+
+class ExperimentKeywords(ComputingKeywords, ReadingKeywords, total=False):
+    learner: "Several[str]"
+    framework: "Several[str]"
+    parser: "Several[Any]"
+    update: "Several[Any]"
+    plasticity: "Several[float]"
+    noise: "Several[float]"
+    initial: "Several[Initial]"
+    ranking: "Several[str]"
+    iterations: "Several[int]"
+    order: "Several[str]"
+    stages: "Several[int]"
+    decrement: "Several[float]"
+    cooling: "Several[float]"
+    plasticity_noise: "Several[float]"
+    chews: "Several[int]"
+    leak: "Several[float]"
+    fixed_rankings: "Several[bool]"
+    gap: "Several[float]"
+    samples: "Several[int]"
+    bias: "Several[float]"
+    phonotactic: "Several[int]"
+    test_every: "Several[int]"
+    rate: "Several[float]"
+    sigma: "Several[float]"
+    mu: "Several[float]"
+    negative: "Several[bool]"
+    starts: "Several[int]"
+    test: Languages
+    hold_out: float | None
+    criterion: float | None
+    history: int | None
+    by_word: bool
+
+
+@keywords(Settings, Values, Recording, Computing, Reading)
 def experiment(
     grammar: Grammars,
     languages: Languages = None,
     *,
+    runs: int | None = None,
+    seed: Several[int] = None,
     output: AnyPath | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ExperimentKeywords],
 ) -> pandas.DataFrame:
     """Learn every language with every combination of the settings, and return a row for each run.
 
     `languages` are files, folders, `Data` or data frames, a dict of these by name, or a
-    `Typology`. `grammar` may be a list or a dict too. The `options` are those of `otk experiment`:
-    each setting of `otk.learn`, as one value or a list; `runs` and `seed`; `test`, `hold_out`,
-    `criterion`, `history` and `by_word`; `jobs` or `scheduler`; and those for reading. With
-    `output`, rows are also saved there as they finish, and the same call carries on after an
-    interruption. The frame's `attrs["seed"]` repeats the experiment.
+    `Typology`. `grammar` may be a list or a dict too. Each setting of the learner is one value or
+    a list. With `output`, rows are also saved there as they finish, and the same call carries on
+    after an interruption. The frame's `attrs["seed"]` repeats the experiment.
     """
-    computing, options = Computing.split(options)
-    design = design_of(grammar, languages, options, output=output)
+    computing = Computing.among(options)
+    design = design_of(grammar, languages, {**options, "runs": runs, "seed": seed}, output=output)
     with _conducted(design, output, computing, progress) as (design, path):
         found = rows.frame(path)
     found.attrs["seed"] = list(design.seeds) if len(design.seeds) > 1 else design.seeds[0]
@@ -78,6 +125,7 @@ def report(*runs: AnyPath | pandas.DataFrame, hardest: int = 10, all_pairs: bool
     return Report(summarise(runs), listed, every)
 
 
+@keywords(Computing)
 def replicate(
     paper: str,
     languages: Languages = None,
@@ -88,16 +136,16 @@ def replicate(
     seed: int | None = None,
     output: AnyPath | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ComputingKeywords],
 ) -> Replication:
     """Rerun the design of "jarosz-2013", "jarosz-2015" or "jou-2023" beside its figures.
 
     Without the paper's `languages`, random ones stand in. `runs` and `iterations` change the size
     of the design. `successes` is a file of Jou's counts for each language, to correlate with ours.
-    The `options` are `jobs` and `scheduler`, and `output` is as for `experiment`.
+    `output` is as for `experiment`.
     """
     paper, study = study_named(paper)
-    computing, generated = Computing.of(options), languages is None
+    computing, generated = Computing(**options), languages is None
     if successes and (generated or not study.cases):
         raise OtkError("--successes goes with jou-2023 and her --languages.")
     check_outputs([output], successes)
@@ -126,6 +174,7 @@ def replicate(
         return Replication(paper, study, design, report(path), saved, generated, cases, theirs)
 
 
+@keywords(Reading)
 def generate(
     grammar: GrammarLike,
     count: int = 10,
@@ -134,15 +183,13 @@ def generate(
     full: bool = False,
     seed: int | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ReadingKeywords],
 ) -> dict[str, Data]:
     """Return `count` different languages by name, each the winners of a random grammar.
 
-    They are overt forms, or the `full` candidates. The `options` are those for reading.
+    They are overt forms, or the `full` candidates.
     """
-    if options.keys() & {"initial", "ranking"}:
-        raise OtkError("generate draws the values at random; to hold a ranking, use fixed.")
-    loaded, _ = load(grammar, **options)
+    loaded, _ = Reading.among(options).load(grammar)
     return distributions.generate(
         loaded, count, framework=framework, full=full, seed=seed, progress=progress
     )

@@ -10,32 +10,30 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from otk.errors import OtkError
+from otk.experiments import earlier
 from otk.experiments.seeds import digest, first_seed, signature
-from otk.learning.curves import SHARE, Test, held_out
+from otk.learning.measuring import PANEL, Measures, Test, held_out
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 from otk.model.settings import SEEDS
-from otk.options import SWITCH, Options, number, option, whole
+from otk.options import SWITCH, number, option, whole
 
 MAX_LEARNERS = 10_000
 MAX_RUNS = 10_000_000
 SETTINGS = tuple(name for name in Settings.declared() if name != "seed")
-PANEL = "Measuring"
+_MEASURES = Measures.declared()
 
 
 @dataclass(frozen=True)
-class Measuring(Options):
+class Recording(Measures):
     """What to measure of each run. None of it changes a run, but for the words held out."""
 
-    hold_out: float | None = option(
-        None, "In each run, test on this share of the inputs and learn from the rest.", SHARE, PANEL
+    test: Any = _MEASURES["test"].field(
+        help="Words to test each grammar on, or a folder with a file for each language."
     )
-    criterion: float = option(
-        0.9,
-        "Count the data needed to reach and keep this accuracy; 0 for none.",
-        number(0, 1),
-        PANEL,
+    criterion: float = _MEASURES["criterion"].field(
+        default=0.9, help=f"{_MEASURES['criterion'].help} 0 for none.", kind=number(0, 1)
     )
     history: int | None = option(
         None, "Record each run's accuracy at this many moments.", whole(2, 1000), PANEL
@@ -46,7 +44,6 @@ class Measuring(Options):
 def grid(values: Mapping[str, Any]) -> list[Settings]:
     """Return every combination of the settings, each of which is one value or a list."""
     lists = {name: as_list(name, value) for name, value in values.items()}
-    Settings.of({name: None for name in lists if name not in SETTINGS})  # refuses them
     if math.prod(map(len, lists.values())) > MAX_LEARNERS:
         raise OtkError(f"the settings have more than the limit of {MAX_LEARNERS:,} combinations.")
     names = [name for name in SETTINGS if name in lists]
@@ -95,16 +92,19 @@ class Trial(NamedTuple):
 class Design:
     """The trials of an experiment, numbered from 0: by target, then learner, then run.
 
-    `learners` are as they were given, and `settings[target][learner]` are resolved. One of `seeds`
-    is the experiment's seed, from which each run's own is derived; several are the runs' own;
-    none means that one is yet to be chosen. `sources` are the files that were read.
+    `learners` are the distinct ones among those `asked` for, and `settings[target][learner]` are
+    resolved, by the defaults of the format in which the experiment `began`. One of `seeds` is the
+    experiment's seed, from which each run's own is derived; several are the runs' own; none means
+    that one is yet to be chosen. `sources` are the files that were read.
     """
 
     targets: tuple[Target, ...]
     runs: int
     seeds: tuple[int, ...]
-    measuring: Measuring
+    measuring: Recording
     sources: tuple[str, ...]
+    asked: tuple[Settings, ...]
+    began: int = earlier.FORMAT
     learners: tuple[Settings, ...] = ()
     settings: tuple[tuple[Settings, ...], ...] = field(default=(), repr=False)
 
@@ -115,7 +115,7 @@ class Design:
         learners: Sequence[Settings],
         runs: int | None = None,
         seed: int | Iterable[int] | None = None,
-        measuring: Measuring = Measuring(),
+        measuring: Recording = Recording(),
         sources: Iterable[str] = (),
     ) -> Self:
         """Resolve every learner for every language, so that no run can be refused later."""
@@ -125,8 +125,6 @@ class Design:
         if measuring.by_word and not measuring.history:
             measuring = replace(measuring, history=20)
         for target in targets if measuring.hold_out else ():
-            if target.test:
-                raise OtkError("--test and --hold-out both name the test words; give only one.")
             try:
                 held_out(target.grammar, target.language, measuring.hold_out or 0, 0)
             except OtkError as error:
@@ -136,27 +134,25 @@ class Design:
             tuple(targets), runs, seeds, measuring, tuple(sources), tuple(learners)
         ).resolved()
 
-    def resolved(self, **defaults: Any) -> Self:
-        """Fill in the learners' settings. `defaults` take the place of today's."""
-        learners = [
-            replace(each, seed=0, **{k: v for k, v in defaults.items() if vars(each)[k] is None})
-            for each in self.learners
-        ]
+    def resolved(self, began: int = earlier.FORMAT) -> Self:
+        """Fill in the learners' settings."""
+        learners = [replace(each, seed=0) for each in self.asked]
         kept: dict[Settings, Settings] = {}  # thousands of languages share a few settings
         table: list[list[Settings]] = []
         for target in self.targets:
+            inputs = target.grammar, target.language
             try:
-                row = [learner.resolved(target.grammar, target.language) for learner in learners]
+                row = [earlier.resolved(each, *inputs, began) for each in learners]
             except OtkError as error:  # if an earlier target passed, this one is to blame
                 place = f"{target.grammar_name} {target.name}".strip() if table else None
                 raise OtkError(error.cause, error.file or place, error.line) from None
             table.append([kept.setdefault(each, each) for each in row])
         # A learner may repeat another, as when a list names both a default and its value.
         distinct: dict[tuple[Settings, ...], Settings] = {}
-        for learner, column in zip(self.learners, zip(*table, strict=True), strict=True):
+        for learner, column in zip(self.asked, zip(*table, strict=True), strict=True):
             distinct.setdefault(column, learner)
         settings = tuple(zip(*distinct, strict=True))
-        return replace(self, learners=tuple(distinct.values()), settings=settings)
+        return replace(self, began=began, learners=tuple(distinct.values()), settings=settings)
 
     def __len__(self) -> int:
         return len(self.targets) * len(self.learners) * self.runs
@@ -203,7 +199,7 @@ class Design:
             for target in self.targets
         }
         tests = [(digests[id(each.grammar)], _language_digest(each.language)) for each in tested]
-        usual = vars(Measuring())
+        usual = vars(Recording())
         identity = {
             "grammar": digest(used) if len(set(used)) > 1 else used[0],
             "languages": languages,

@@ -15,8 +15,8 @@ from otk.experiments import record as records
 from otk.experiments.design import SETTINGS
 from otk.experiments.rows import CellReader, Rows, read_columns
 from otk.learning.learners import LEARNERS
-from otk.learning.learners.shared import Shared
 from otk.learning.settings import Settings
+from otk.learning.shared import Shared
 
 COUNTS = ("errors", "changes", "first_correct", "last_error")
 SHARES = ("accuracy", "test_accuracy", "overlap")

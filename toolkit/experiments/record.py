@@ -15,18 +15,14 @@ from typing import Any
 
 from otk.errors import OtkError
 from otk.experiments.design import Design
+from otk.experiments.earlier import FORMAT
 from otk.experiments.seeds import FIRST
 from otk.files import AnyPath, replacing
 from otk.version import VERSION
 
-FORMAT = 2
 _MAKER = ("format", "versions", "python", "platform")
 _OUTCOMES = "success errors changes first_correct last_error words_wrong wrong_words"
 FIRST_COLUMNS = ("row", "language", *FIRST, "run", "seed", *_OUTCOMES.split())
-
-# The defaults that have changed since each format. An experiment carries on under those that it
-# began with, so that no learner is one thing in some rows and another in the rest.
-DEFAULTS = {1: {"plasticity": 0.1, "stages": 1, "starts": 1}}
 
 Record = dict[str, Any]
 
@@ -124,13 +120,14 @@ def differences(first: Record, second: Record) -> list[str]:
     def tested(design: dict[str, Any]) -> object:
         return design.get("tests"), design.get("measures", {}).get("hold_out")
 
-    pooled = {record["began"] == 1 for record in (first, second)}
+    older, newer = sorted(record["began"] for record in (first, second))
     unlike = {
         "grammars": a.get("grammar") != b.get("grammar"),
         "languages' words": clash("languages"),
         "functions' source": clash("functions"),
         "test words": tested(a) != tested(b),
-        "rule for success (otk 0.1 let tied constraints pool)": len(pooled) > 1,
+        "rule for success (otk 0.1 let tied constraints pool)": older == 1 < newer,
+        "criterion (otk 0.2 weighed words by frequency)": older <= 2 < newer,
     }
     return [name for name, differs in unlike.items() if differs]
 
@@ -145,4 +142,9 @@ def mixture(record: Record) -> str | None:
         note += (
             " The first release measured no accuracy, and let tied constraints pool for success."
         )
+    if any(maker["format"] == 2 for maker in record["earlier"]):
+        note += " Version 0.2 did not record what qualifies a verdict."
+        if record["design"].get("measures", {}).get("hold_out"):
+            note += " It held out single tableaux, so if an input has several, the test figures"
+            note += " are mixed; run the experiment again under a new name."
     return note

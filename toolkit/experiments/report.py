@@ -22,7 +22,7 @@ TITLES = {
 }
 _QUALIFIED = {
     "pooled": "success rests on adding up the marks of constraints with equal values",
-    "negative": "negative weights reward violations",
+    "negative": "success rests on negative weights, which are rewards",
     "reversed": "noise reverses fixed rankings some of the time",
 }
 
@@ -123,6 +123,10 @@ class Report(Presentable):
     def __repr__(self) -> str:
         return f"<Report: {counted(len(self.learners), 'learner')}>"
 
+    @property
+    def _comparable(self) -> bool:
+        return len({frozenset(each.by_language.index) for each in self.learners}) == 1
+
     def _answer(self) -> str:
         varied = any(each.unscored for each in self.learners)
         claims = {
@@ -131,8 +135,10 @@ class Report(Presentable):
             "test_accuracy": "had an accuracy of {} on the test words",
             "accuracy": "had a final accuracy of {}",
         }
+        if not self.scored and any("overlap" in each.measures for each in self.learners):
+            del claims["accuracy"]  # which is highest for a learner that ignores the variation
         lines = [
-            _lead(rates, claim)
+            _lead(rates, claim, self._comparable)
             for name, claim in claims.items()
             if (rates := {e.label: e.measures[name] for e in self.learners if name in e.measures})
         ]
@@ -149,7 +155,7 @@ class Report(Presentable):
 
     def _remarks(self) -> Iterator[str]:
         """Yield what a reader must know before comparing the rows of the main table."""
-        if len({frozenset(each.by_language.index) for each in self.learners}) > 1:
+        if not self._comparable:
             yield "The learners had different languages, which may be why their figures differ."
         for where, names in self._unsolvable().items():
             yield f"No grammar generates {_some(names)} in {where}."
@@ -258,10 +264,10 @@ def filled(
     return Table(name, title, kept, [[row.get(column) for column in kept] for row in rows], detail)
 
 
-def _lead(rates: dict[str, Rates], claim: str) -> str:
+def _lead(rates: dict[str, Rates], claim: str, comparable: bool) -> str:
     """Name the best learner, or all those that chance alone may have put behind it."""
     top = max(rates.values(), key=lambda each: each.mean or 0)
-    best = {label: each.mean or 0 for label, each in rates.items() if not top.exceeds(each)}
+    best = {name: e.mean or 0 for name, e in rates.items() if not (comparable and top.exceeds(e))}
     figures = list(dict.fromkeys(f"{extreme(best.values()):.1f}%" for extreme in (min, max)))
     claim, names = claim.format(" to ".join(figures)), listed(f'"{label}"' for label in best)
     if len(best) == 1:

@@ -70,8 +70,7 @@ class Store:
 
     def _resume(self, record: records.Record) -> None:
         asked, then = self.design, record["design"]
-        defaults = records.DEFAULTS.get(record["began"], {})
-        design = asked.resolved(**defaults) if defaults else asked
+        design = asked if record["began"] == asked.began else asked.resolved(record["began"])
         self.design = design = replace(design, seeds=design.seeds or tuple(then["seed"][:1]))
         now = design.identity()
         if other := [key for key in now | then if now.get(key) != then.get(key)]:
@@ -96,11 +95,9 @@ class Store:
             for number, cells in self._rows():
                 self.offsets[number] = file.tell()
                 file.write(rows.joined(cells))
-        if design.settings != asked.settings:
-            logging.getLogger("otk").info(
-                f"{self.path} carries on under the defaults that it began with: "
-                f"{', '.join(f'{name} {value}' for name, value in defaults.items())}."
-            )
+        if design.began != asked.began:
+            note = f"{self.path} carries on under the defaults of the release that began it."
+            logging.getLogger("otk").info(note)
 
     def _in_order(self) -> bool:
         return all(a < b for a, b in pairwise(self.offsets))

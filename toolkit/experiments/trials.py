@@ -1,25 +1,23 @@
 """Making an experiment's runs, and measuring each."""
 
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 from otk.errors import OtkError
-from otk.experiments import rows
+from otk.experiments import earlier, rows
 from otk.experiments.design import Design, Trial
-from otk.learning.curves import DRAWS, held_out
-from otk.learning.learners import run
+from otk.learning.measuring import Measuring, held_out
 from otk.learning.result import Result
+from otk.learning.running import run
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
 from otk.results import Progress
 
 SECONDS_TO_DECIDE = 2.0  # whether any grammar generates a language
-TRIALS = 1000  # of each word, where frequencies are to be matched
 
 Finished = list[tuple[int, bytes]]  # each trial's number and its row
 Verdicts = dict[object, bool | None]  # of solvability, which is slower to tell than a short run
@@ -59,30 +57,29 @@ def _outcome(
     grammar, language, test = trial.target.grammar, trial.target.language, trial.target.test
     if measuring.hold_out:
         language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
-    varies = trial.target.language.varies  # even if the variation happens to be held out
     criterion = (trial.settings.algorithm.gradual and measuring.criterion) or None
-    result = run(
-        grammar,
-        language,
-        replace(trial.settings, seed=trial.seed),
+    asking = Measuring(
         history=measuring.history or 0,
-        progress=progress,
         test=test,
         criterion=criterion,
-        draws=max(DRAWS, TRIALS * len(language.words) * varies),
+        by_token=design.began <= 2,
         decide=partial(_solvable, design, trial.place),
     )
+    settings = replace(trial.settings, seed=trial.seed)
+    start = earlier.start(grammar, settings, design.began)
+    result = run(start, language, settings, asking, progress)
     outcome = {
         **result.statistics,
         "accuracy": result.accuracy,
         "test_accuracy": result.test_accuracy,
         "criterion": criterion,
+        "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,
         "history": _history(result, measuring.by_word),
         **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
     }
-    if varies:  # no word is then right or wrong
-        return outcome | {"overlap": _overlap(result)}
+    if trial.target.language.varies:  # even if the variation happens to be held out
+        return outcome | {"overlap": result.prediction.overlap}
     wrong = [word.output for word in result.wrong_words]
     asked = trial.place, trial.settings, measuring.hold_out and trial.seed
     if wrong and asked not in verdicts:
@@ -93,16 +90,6 @@ def _outcome(
         "wrong_words": "; ".join(wrong),
         "solvable": not wrong or verdicts[asked],
     }
-
-
-def _overlap(result: Result) -> float:
-    """Return the share of the data that the grammar's own frequencies account for."""
-    words, totals = result.language.words, defaultdict[object, float](float)
-    for word in words:
-        totals[word.source] += word.weight
-    pairs = zip(words, result.word_accuracies.tolist(), strict=True)
-    matched = sum(min(word.weight, chance * totals[word.source]) for word, chance in pairs)
-    return float(matched / sum(totals.values()))
 
 
 def _solvable(
