@@ -2,6 +2,7 @@
 
 import csv
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,8 +11,8 @@ from scipy.stats import norm
 import otk
 from otk.formats.render import plots
 from otk.formats.render.plots.learning import error_rates
-from otk.learning import curves
-from otk.learning.learners import run
+from otk.learning.measuring import Measuring, data_to_criterion, held_out
+from otk.learning.running import run
 from otk.model.language import match
 
 # Each input has a contest of its own between two constraints.
@@ -20,6 +21,16 @@ GRAMMAR = otk.Grammar(
     ["=A", "ə,", "C", "D"], [otk.Tableau("x", "ab", MARKS[:2]), otk.Tableau("y", "cd", MARKS[2:])]
 )
 DATA = otk.Data([("x", "a", 3), ("y", "c", 1)])
+
+
+CRITERION = Measuring(criterion=0.9)
+
+
+def needed_by(data, errors, measure):
+    """Apply the criterion to a run on one word, whose accuracy at given moments is `measure`d."""
+    final = SimpleNamespace(words=1.0, tokens=np.ones(1), along=measure, mean=lambda p, _: p)
+    past = otk.History((), data, errors, np.arange(len(data)), prediction=final)
+    return data_to_criterion(past, CRITERION, steady=True)
 
 
 def exact(values):
@@ -43,9 +54,9 @@ def test_the_data_to_criterion_are_those_of_the_exact_curve():
     language, ratios = match(GRAMMAR, DATA), []
     for seed in range(20):
         settings = otk.Settings(iterations=3000, plasticity=0.02, seed=seed)
-        history = run(GRAMMAR, language, settings, history=500).history
-        needed = history.data[np.argmax(exact(history.values) @ [0.75, 0.25] >= 0.9)]
-        ratios.append(run(GRAMMAR, language, settings, criterion=0.9).data_to_criterion / needed)
+        history = run(GRAMMAR, language, settings, Measuring(history=500)).history
+        needed = history.data[np.argmax(exact(history.values) @ [0.5, 0.5] >= 0.9)]
+        ratios.append(run(GRAMMAR, language, settings, CRITERION).data_to_criterion / needed)
     assert np.median(ratios) == pytest.approx(1, abs=0.06)
     assert min(ratios) > 0.75 and max(ratios) < 1.3
 
@@ -58,7 +69,7 @@ def test_the_criterion_must_be_kept(curve, needed):
     def measure(places, draws):
         return np.array(curve)[places]
 
-    found = curves.data_to_criterion(np.arange(5) * 10, None, 1.0, measure, 0.9, 2000)
+    found = needed_by(np.arange(5) * 10, None, measure)
     assert found in (needed, needed + (needed > 0))  # it is rounded up
 
 
@@ -70,7 +81,7 @@ def test_the_learners_own_errors_spare_the_moments_that_are_far_from_the_criteri
         return np.full(len(places), 0.85)
 
     data, errors = np.arange(7) * 150, np.cumsum([0, 90, 80, 60, 0, 0, 0])
-    found = curves.data_to_criterion(data, errors, 1.0, measure, 0.9, 2000)
+    found = needed_by(data, errors, measure)
     assert asked == {3} and found == pytest.approx(500, abs=1)
 
 
@@ -100,7 +111,7 @@ def test_an_inputs_variants_are_held_out_together():
     language = match(GRAMMAR, otk.Data(["a", "c", "b", "d", "a"]))
     tests = set()
     for seed in range(20):
-        train, test = curves.held_out(GRAMMAR, language, 0.5, seed)
+        train, test = held_out(GRAMMAR, language, 0.5, seed)
         heard = [
             "".join(part.words[w].output for w, _ in part.tokens) for part in (train, test.language)
         ]
@@ -108,7 +119,7 @@ def test_an_inputs_variants_are_held_out_together():
         tests.add(heard[1])
     assert len(tests) == 2
     with pytest.raises(otk.OtkError, match="only one input"):
-        curves.held_out(GRAMMAR, match(GRAMMAR, otk.Data(["a", "b"])), 0.5, 1)
+        held_out(GRAMMAR, match(GRAMMAR, otk.Data(["a", "b"])), 0.5, 1)
 
 
 def test_a_saved_history_keeps_every_digit_and_names_stay_text(result, tmp_path):

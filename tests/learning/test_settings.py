@@ -19,6 +19,10 @@ def resolved(**options):
     return otk.Settings(**options).resolved(GRAMMAR, match(GRAMMAR, otk.Data([("in", "a", 1.5)])))
 
 
+def start(**options):
+    return otk.Settings(**options).own(GRAMMAR, match(GRAMMAR, otk.Data(["a"]))).values
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -62,7 +66,7 @@ def test_maxent_has_no_noise_unless_asked():
     ],
 )
 def test_initial_values_by_name_and_pattern(initial, values):
-    assert resolved(initial=initial).initial_values(GRAMMAR) == values
+    assert start(initial=initial) == values
 
 
 def test_numpy_numbers_are_numbers():
@@ -72,9 +76,7 @@ def test_numpy_numbers_are_numbers():
 
 
 def test_random_starting_values_follow_the_seed():
-    one, again, other = (
-        resolved(initial="0..50; Max-V=70", seed=seed).initial_values(GRAMMAR) for seed in (1, 1, 2)
-    )
+    one, again, other = (start(initial="0..50; Max-V=70", seed=seed) for seed in (1, 1, 2))
     assert one == again != other
     assert len(set(one)) == 4 and max(one[:3]) < 50 and one[3] == 70
 
@@ -105,12 +107,12 @@ def test_a_setting_that_does_nothing_is_never_passed_over(caplog):
 def test_the_plasticity_falls_only_for_variable_data_and_only_unless_it_is_given():
     def schedule(rows, grammar=GRAMMAR, **options):
         settings = otk.Settings(**options).resolved(grammar, match(grammar, otk.Data(rows)))
-        return settings.plasticity, settings.stages
+        return settings.plasticity, settings.cooling
 
-    assert schedule(["a"]) == (0.1, 1)
-    assert schedule(["a", "b"]) == (1, 4)
-    assert schedule(["a", "b"], plasticity=0.5) == (0.5, 1)
-    assert schedule(["a", "b"], stages=1) == (0.1, 1)
+    assert schedule(["a"]) == (0.1, 0)
+    assert schedule(["a", "b"]) == (0.1, 0.5)
+    assert schedule(["a", "b"], plasticity=0.5) == (0.5, 0)
+    assert schedule(["a", "b"], stages=1) == (0.1, 0)
     copies = otk.Grammar("AB", [otk.Tableau(name, "ab", np.eye(2)) for name in ("x", "y")])
-    assert schedule([("x", "a"), ("y", "b")], copies) == (1, 4)
-    assert schedule([("x", "a"), ("y", "a")], copies) == (0.1, 1)
+    assert schedule([("x", "a"), ("y", "b")], copies) == (0.1, 0.5)
+    assert schedule([("x", "a"), ("y", "a")], copies) == (0.1, 0)

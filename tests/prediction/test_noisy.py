@@ -9,7 +9,10 @@ from random_grammars import first_forms, own_forms, random_grammar, shared_forms
 from significance import same_frequencies
 
 import otk
-from otk.learning import simulation
+from otk.prediction.inputs import HiddenInputs
+from otk.prediction.noisy import Noisy
+
+PARSED = HiddenInputs.PARSED
 from otk.model.language import match
 
 
@@ -37,7 +40,7 @@ def test_without_noise_the_chances_are_exact(framework, hidden):
         )
 
     expected = [[chance(parses, values) for _, parses in twin.data] for values in states.tolist()]
-    found = simulation.chances(grammar, match(grammar, data), states, 0, 100, 1)
+    found = Noisy(grammar, 0, 1).along(states, match(grammar, data), PARSED, 100)
     assert found == pytest.approx(np.array(expected))
 
 
@@ -46,7 +49,7 @@ def test_with_noise_they_are_as_in_the_plain_loop(framework):
     grammar = random_grammar(7, framework, tableaux=6, constraints=6, candidates=20, spread=6)
     data, trials = own_forms(grammar), 100_000
     states = np.array([grammar.rankings + 3, grammar.rankings])
-    found = simulation.chances(grammar, match(grammar, data), states, 2, trials, 1)[1]
+    found = Noisy(grammar, 2, 1).along(states, match(grammar, data), PARSED, trials)[1]
     for row, chance in zip(data.rows, found, strict=True):
         run = start(grammar, otk.Data([row]), shortcuts=False, plasticity=1e-12, parser="rip")
         run.advance(trials)
@@ -60,6 +63,7 @@ def test_snapshots_are_the_values_at_which_a_run_would_have_stopped():
     watched = start(grammar, first_forms(grammar), chews=2, moments=moments)
     stopped = start(grammar, first_forms(grammar), chews=2)
     watched.advance(2000)
-    for moment, values, errors in zip(moments, watched.snapshots, watched.errors_at, strict=True):
+    past = watched.history()
+    for moment, values, errors in zip(moments, past.values, past.errors, strict=True):
         stopped.advance(moment)
         assert (stopped.values.tolist(), stopped.errors) == (values.tolist(), errors)
