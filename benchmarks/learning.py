@@ -17,6 +17,7 @@ import typer
 
 import otk
 from otk.learning.updates import Update
+from otk.model.language import match
 from otk.model.optima import probabilities, winners
 
 MILLION = 1_000_000
@@ -65,6 +66,17 @@ def own_language(grammar, seed):
     target = grammar.with_values(np.random.default_rng(seed).permutation(len(grammar.names)))
     forms = [form for tableau in grammar.tableaux for form in tableau.overt_forms]
     return otk.Data((t.input, forms[winners(target, i)[0]]) for i, t in enumerate(grammar.tableaux))
+
+
+def with_slips(grammar, data, share=0.01):
+    """Spread a `share` of each word's data over all the other overt forms of its input."""
+    rows = []
+    for word in match(grammar, data).words:
+        tableau = grammar.tableaux[word.tableaux[0]]
+        slips = sorted(set(tableau.overt_forms) - {word.output})
+        rows.append((tableau.input, word.output, word.weight * (1 - share)))
+        rows += [(tableau.input, slip, word.weight * share / len(slips)) for slip in slips]
+    return otk.Data(rows)
 
 
 def random_grammar(constraints, tableaux, candidates, density):
@@ -144,6 +156,28 @@ def frameworks(folder: Languages = None, every: int = 1, only: list[str] | None 
         row(f"`{framework}`", theirs, rip, theirs / rip, default, theirs / default)
 
 
+@app.command()
+def noisy(folder: Languages = None, every: int = 31, runs: int = 10):
+    """Runs of 10,000 data through `otk.experiment`, clean and with 1% of slips, against Praat."""
+    grammar, clean = otk.grammars.metrical(), metrical_languages(folder)[every // 2 :: every]
+    slipping = [with_slips(grammar, data) for data in clean]
+    header("Framework", "Clean, ms per run", "With slips", "Praat's RIP, with slips", "Ratio")
+    for framework in "ot", "hg":
+        options, times = {"framework": framework, "initial": 10, "plasticity": 0.1}, []
+        job = partial(otk.experiment, grammar, iterations=10_000, jobs=1, seed=1, **options)
+        job(slipping[:1], runs=1)  # load the compiled loop
+        for languages in clean, slipping:
+            seconds = timeit.timeit(partial(job, languages, runs=runs), number=1)
+            times.append(seconds / len(languages) / runs * 1e3)
+        theirs = praats(grammar, slipping, 10_000, **options) * 10_000 / 1e6
+        row(f"`{framework}`", *(f"{ms:.1f}" for ms in times), theirs, theirs / times[1])
+    header("A million data with slips", "otk, ns per datum", "Praat's RIP", "Ratio")
+    for framework in "ot", "hg":
+        options = {"framework": framework, "initial": 10, "plasticity": 0.1}
+        own, theirs = ours(grammar, slipping, **options), praats(grammar, slipping, 4000, **options)
+        row(f"`{framework}`", own, theirs, theirs / own)
+
+
 @otk.parser
 def my_rip(parses, loser, values, noisy):
     order, best = np.argsort(-noisy), 0
@@ -217,6 +251,28 @@ def rules(folder: Languages = None, every: int = 31, parser: str = "rip"):
     for update in Update.built_in:
         options = {"update": update, "parser": parser, "initial": 10}
         row(update, *(theirs[f] / ours(grammar, languages, framework=f, **options) for f in theirs))
+
+
+@app.command()
+def sections(
+    grammar: Path,
+    folder: Path,
+    names: Annotated[list[str] | None, typer.Argument(help="By default, all of them.")] = None,
+    quick: Annotated[bool, typer.Option(help="Fewer languages, except in `papers`.")] = False,
+):
+    """Several of the tables in turn: papers, noisy, frameworks, shapes and own."""
+    jobs = {
+        "papers": partial(papers, grammar, folder),
+        "noisy": partial(noisy, folder, 31 if quick else 8),
+        "frameworks": partial(frameworks, folder, 16 if quick else 1),
+        "shapes": shapes,
+        "own": partial(own, folder, 16 if quick else 2),
+    }
+    if unknown := set(names or ()) - set(jobs):
+        raise typer.BadParameter(f"choose among {', '.join(jobs)}, not {', '.join(unknown)}")
+    for name in names or jobs:
+        print(f"\n{name}\n")
+        jobs[name]()
 
 
 if __name__ == "__main__":
