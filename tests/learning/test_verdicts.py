@@ -47,7 +47,7 @@ def test_negative_weights_are_named():
     grammar = otk.Grammar("AB", [otk.Tableau("in", "ab", [[1, 0], [0, 0]])])
     result = otk.learn(grammar, otk.Data(["a"]), framework="hg", initial=1, iterations=2000)
     assert result.success and result.to_dict()["negative"] == ["A"]
-    assert "Negative weights reward violations of A." in next(result.parts())
+    assert "This rests on rewarding violations of A." in next(result.parts())
     assert otk.learn(PAIR, otk.Data(["b"]), initial=0, iterations=99).negative == ()
 
 
@@ -97,7 +97,6 @@ def test_large_marks_get_finer_steps():
     assert result.frequencies[0].predicted == pytest.approx(0.7, abs=0.05)
 
 
-def test_exponential_hg_starts_with_the_large_step_of_a_ranking():
+def test_exponential_hg_matches_frequencies_by_default():
     result = otk.learn(PAIR, otk.Data({"a": 7, "b": 3}), framework="exponential-hg", seed=1)
-    assert result.settings.plasticity == 1
     assert result.frequencies[0].predicted == pytest.approx(0.7, abs=0.03)

@@ -9,11 +9,11 @@ from random_grammars import first_forms, own_forms, random_grammar, shared_forms
 from significance import same_frequencies
 
 import otk
+from otk.model.language import match
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.noisy import Noisy
 
 PARSED = HiddenInputs.PARSED
-from otk.model.language import match
 
 
 @pytest.mark.parametrize("hidden", [False, True])

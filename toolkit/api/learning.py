@@ -152,7 +152,7 @@ def evaluate(
 ) -> Evaluation:
     """Work out how often a grammar says what, and compare that with the data, if there are any.
 
-    If `data` has tableaux of its own, as a wug test does, the grammar's values are applied to those.
+    If `data` has tableaux of its own, as a wug test does, the grammar's values apply to those.
     """
     given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
     if attested is None or not any(datum.weight for datum in attested):

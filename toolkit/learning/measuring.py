@@ -123,7 +123,7 @@ def data_to_criterion(past: History, measuring: Measuring, steady: bool) -> int 
         rates = 1 - np.diff(errors) / lengths
         before[1:], after[:-1], heard[1:-1] = rates, rates, np.minimum(lengths[:-1], lengths[1:])
     low, high = np.minimum(before, after)[:-1], np.maximum(before, after)[:-1]
-    for size in (draws // 12, draws // 3):
+    for size in (draws // 12, draws // 3, draws)[: 2 + (evenly and not telling)]:
         spread = criterion * (1 - criterion) / heard[:-1]
         margin = _SURE * np.sqrt(spread) + 1 / heard[:-1]
         doubtful = (low < criterion + margin) & (heard[:-1] < size * heft)

@@ -290,9 +290,10 @@ class Result(Presentable):
             yield "; ".join(facts) + "."
         if self.measuring.criterion and self.checkpoints:
             goal, needed = f"{100 * self.measuring.criterion:g}%", self.data_to_criterion
+            unit = self.checkpoints.unit
             subject = f"With all {'test ' * bool(self.test)}words counted alike, its accuracy"
             yield (
                 f"{subject} ended below {goal}."
                 if needed is None
-                else f"{subject} stayed at {goal} or more after about {needed:,} {self.checkpoints.unit}."
+                else f"{subject} stayed at {goal} or more after about {needed:,} {unit}."
             )

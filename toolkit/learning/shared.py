@@ -65,7 +65,7 @@ class Shared(Options):
     gap: float | None = GAP.field()
     cooling: float | None = option(
         None,
-        "The share of the run, at its end, in which the step falls to a thousandth. By default "
+        "The share of the run, at its end, in which the step falls away. By default "
         "0; but 0.5 if the data vary and you choose no plasticity or stages.",
         number(0, 1),
         FINER,

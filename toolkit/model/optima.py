@@ -1,6 +1,7 @@
 """What a grammar makes of its candidates without noise. Plain numpy, so nothing is compiled."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -117,9 +118,14 @@ def wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[in
     constraints with equal values, unless their marks are `pooled`. In MaxEnt they stand for the
     forms that are at least as likely as the word. A hidden input is that of the best parse.
     """
-    if grammar.framework.is_maxent:
-        return _likelier_forms(grammar, word)
     values, parses = grammar.rankings, np.array(word.parses)
+    if grammar.framework.is_maxent:
+        inputs: Sequence[int] = word.tableaux
+        if len(inputs) > 1:
+            odds = probabilities(grammar.marks[parses], values, grammar.framework)
+            totals = np.bincount(grammar.starts.searchsorted(parses, "right") - 1, odds)
+            inputs = np.flatnonzero(totals >= totals.max() * (1 - 1e-9)).tolist()
+        return [c for t in inputs for c in _likelier_forms(grammar, word, t)]
 
     def best(marks: Floats) -> Ints:
         if grammar.framework == Framework.OT and not pooled:
@@ -135,12 +141,9 @@ def wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[in
     return [c for rows in outputs for c in rows.tolist() if c not in word.parses]
 
 
-def _likelier_forms(grammar: Grammar, word: Word) -> list[int]:
+def _likelier_forms(grammar: Grammar, word: Word, t: int) -> list[int]:
     """Compare overt forms, summed over their parses; or candidates, if the word is a full one."""
-    values, own, t = grammar.rankings, set(word.parses), word.tableaux[0]
-    if word.tableaux[1:]:
-        odds = probabilities(grammar.marks[list(word.parses)], values, grammar.framework)
-        t = int(np.bincount(list(map(grammar.tableau_of, word.parses)), odds).argmax())
+    values, own = grammar.rankings, set(word.parses)
     tableau, start = grammar.tableaux[t], int(grammar.starts[t])
     chances = probabilities(tableau.marks, values, grammar.framework)
     mine = np.array([start + row in own for row in range(len(chances))])

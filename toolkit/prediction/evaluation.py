@@ -198,13 +198,12 @@ class Evaluation(Presentable):
     def parts(self) -> Iterator[Part]:
         prediction, language = self.prediction, self.language
         heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)
-        lines = [
-            f"The probabilities in {self.grammar.framework}{heat} are {prediction.chances.method()}."
-        ]
+        method = prediction.chances.method()
+        lines = [f"The probabilities in {self.grammar.framework}{heat} are {method}."]
         if prediction.open_inputs:
             lines = [
                 f"The predictions for {listed(prediction.open_inputs)} are open, and so is any "
-                "figure that rests on them: other weights fitted equally well, and predict otherwise."
+                "figure that rests on them: equally good fits predict otherwise."
             ]
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."

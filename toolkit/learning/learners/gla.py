@@ -5,6 +5,7 @@ The parser and the update rule are settings, so this is also EDCD and the HG-GLA
 
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import fmean
 from typing import TYPE_CHECKING, ClassVar
 
 from otk.errors import OtkError
@@ -21,7 +22,7 @@ if TYPE_CHECKING:  # it loads numba
 
 ITERATIONS = 1_000_000
 COOLING = 0.5
-_COOLER = 8  # steps by which the plasticity falls at the end, to a thousandth in all
+_COOLER = 12  # steps by which the plasticity falls at the end
 
 
 class Gla(Learner[Stepping]):
@@ -70,8 +71,11 @@ class Gla(Learner[Stepping]):
         for stage in range(own.stages):
             run.rules["plasticity"] = own.plasticity * own.decrement**stage
             run.advance(start + (cool - start) * (stage + 1) // own.stages)
-        for step in range(1, _COOLER * bool(own.cooling) + 1):
-            run.rules["plasticity"] *= 1000 ** (-1 / _COOLER)
+        if not own.cooling:
+            return
+        fall = _fall(run.grammar, own.framework) ** (1 / _COOLER)
+        for step in range(1, _COOLER + 1):
+            run.rules["plasticity"] /= fall
             run.advance(cool + (own.iterations - cool) * step // _COOLER)
 
 
@@ -119,6 +123,14 @@ def stepping(
         fixed=fixed_gaps(grammar, asked.fixed_rankings, asked.gap, A_PRIORI_GAP),
         seed=seed,
     )
+
+
+def _fall(grammar: Grammar, framework: Framework) -> float:
+    """A step moves a harmony by the squared difference in marks, so large ones need finer steps."""
+    if framework == Framework.OT or framework.is_exponential:
+        return 100.0
+    squared = 2 * fmean(tableau.marks.var(axis=0).sum() for tableau in grammar.tableaux)
+    return 100 * max(squared / 5, 1)
 
 
 def _is_parsed(grammar: Grammar, word: Word) -> bool:
