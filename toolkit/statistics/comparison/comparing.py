@@ -13,6 +13,7 @@ from scipy.special import chdtrc
 from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
+from otk.model.language import types
 from otk.model.values import A_PRIORI_GAP
 from otk.prediction.chances import Chances, Exact
 from otk.prediction.inputs import HiddenInputs
@@ -217,7 +218,7 @@ def _folds(sources: Sequence[Account], options: Comparing, needed: bool) -> Floa
     if options.by == By.TOKEN:
         return folds.by_token(counts, options.folds or FOLDS, options.seed)
     inputs = zip(*(source.inputs() for source in sources), strict=True)
-    kinds = folds.types([set().union(*each) for each in inputs])
+    kinds = np.array(types(set().union(*each) for each in inputs))
     number = options.folds or max(min(FOLDS, kinds.max() + 1), 2)
     if number > kinds.max() + 1 and not (options.folds or options.by):
         logging.getLogger("otk").info("With one input, cross-validation needs --by token.")

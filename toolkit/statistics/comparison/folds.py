@@ -1,28 +1,11 @@
 """Dividing the data for cross-validation."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from otk.errors import OtkError
 from otk.model.grammar import Floats, Ints
 
 MAX_TOKENS = 10**9 - 1
-
-
-def types(inputs: Sequence[set[str]]) -> Ints:
-    """Number the words' types, given their possible inputs. Words that share one are a type."""
-    numbers: dict[str, int] = {}
-    links = [
-        (word, len(inputs) + numbers.setdefault(input, len(numbers)))
-        for word, own in enumerate(inputs)
-        for input in sorted(own)
-    ]
-    size = len(inputs) + len(numbers)
-    graph = sparse.coo_array((np.ones(len(links)), tuple(np.array(links).T)), (size, size))
-    return np.asarray(connected_components(graph, directed=False)[1][: len(inputs)])
 
 
 def by_type(counts: Floats, kinds: Ints, folds: int, seed: int) -> Floats:

@@ -119,7 +119,9 @@ class Noisy:
         found = self._sample(np.full(len(self.seen.spans), NOISE), 1024, 0)[0].any(axis=1)
         grammar = self.grammar.with_values(self.grammar.rankings, self.framework)
         words = dict(zip(self.seen.places.tolist(), self.language.words, strict=True))
-        return np.array([sure or can_win(grammar, words[w]) for w, sure in enumerate(found)])
+        return np.array(
+            [sure or can_win(grammar, words[w]) for w, sure in enumerate(np.ravel(found))]
+        )
 
     @property
     def _linear(self) -> Any:

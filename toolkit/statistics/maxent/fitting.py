@@ -18,7 +18,7 @@ from otk.model.values import assigned
 from otk.statistics.maxent.freedom import left_open
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.observations import Observations
-from otk.statistics.maxent.options import STARTS, Fitting
+from otk.statistics.maxent.options import STARTS, STARTS_IF_CERTAIN, Fitting
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import Peak, best_peak
 
@@ -61,7 +61,9 @@ class MaxEnt:
 
     def tries(self, seen: Observations) -> int:
         """Return the number of starts. Without hidden structure there is only one peak."""
-        return (self.settings.starts or STARTS) if seen.hidden else 1
+        varies = np.bincount(seen.parse_tableaux[seen.words.starts]).max() > 1
+        usual = STARTS if varies else STARTS_IF_CERTAIN
+        return (self.settings.starts or usual) if seen.hidden else 1
 
     def fit(self, seen: Observations) -> Peak:
         """Maximise the log-likelihood of the data, less Σ (w − mu)² / 2 sigma²."""

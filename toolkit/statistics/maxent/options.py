@@ -7,6 +7,7 @@ from otk.options import SWITCH, Options, number, option, whole
 
 PANEL = "Fitting"
 STARTS = 10
+STARTS_IF_CERTAIN = 50  # the search then ends at a perfect fit, which few starts may lead to
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class FitOptions(Options):
     negative: bool = option(False, "Allow fitted weights below 0.", SWITCH, PANEL)
     starts: int | None = option(
         None,
-        f"With hidden structure, keep the best of this many searches. By default {STARTS}; "
-        "1 is the published method.",
+        f"With hidden structure, keep the best of this many searches. By default {STARTS}, or "
+        f"{STARTS_IF_CERTAIN} without variation; 1 is the published method.",
         whole(1, 10_000),
         PANEL,
     )

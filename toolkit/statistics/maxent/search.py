@@ -48,7 +48,7 @@ def best_peak(objective: Objective, region: Region, first: Floats, starts: int) 
         for _ in range(starts - 1):
             if best.converged and best.value < 100 * _NEGLIGIBLE:  # the data are certain
                 break
-            start[seen.felt] = rng.uniform(0, 10, len(seen.felt))
+            start[seen.felt] = rng.exponential(5, len(seen.felt))  # both small and large
             peak = climb(objective, region, start / _units(objective))
             if peak.value < best.value - _NEGLIGIBLE * (1 if best.converged else -1):
                 best = peak
