@@ -22,7 +22,7 @@ from otk.results import Progress
 from otk.statistics.comparison import folds
 from otk.statistics.comparison.models import Model, ModelComparison
 from otk.statistics.comparison.nesting import Account, freedom_lost
-from otk.statistics.comparison.noisy import Noisy
+from otk.statistics.comparison.noisy import NoisyModel
 from otk.statistics.comparison.options import By, Comparing
 from otk.statistics.maxent import freedom
 from otk.statistics.maxent.fitting import MaxEnt
@@ -68,7 +68,7 @@ class Entrant:
         return Observations.of(self.grammar, self.own.language)
 
     @cached_property
-    def model(self) -> MaxEnt | Noisy:
+    def model(self) -> MaxEnt | NoisyModel:
         settings = self.whole.settings
         if self.framework == Framework.MAXENT:
             whole = MaxEnt.of(self.whole.grammar, settings, self.whole.priors)
@@ -79,7 +79,9 @@ class Entrant:
             self.grammar.require_every_candidate("a weight that may be 0 or less")
         if self.framework != Framework.HG:
             region = replace(region, floor=-math.inf)
-        return Noisy(self.framework, region, self.grammar, self.own.language, self.seen, self.seed)
+        return NoisyModel(
+            self.framework, region, self.grammar, self.own.language, self.seen, self.seed
+        )
 
     @property
     def testable(self) -> bool:
@@ -105,7 +107,7 @@ class Entrant:
         rest = self.seen.counts - test
         training = replace(self.seen, counts=np.where(rest > 1e-8 * test, rest, 0))
         model, (weights, _, converged) = self.model, self.model.fit(training)
-        if isinstance(model, Noisy):
+        if isinstance(model, NoisyModel):
             logs = model.logs(model.chances(weights).mean(axis=0))
         else:
             logs = _limits(Objective(training, model.priors), model.region, weights, test > 0)

@@ -38,7 +38,7 @@ Cost = Callable[[Floats], tuple[float, Floats]]  # minus the log-likelihood, and
 
 
 @dataclass(frozen=True, eq=False)
-class Noisy:
+class NoisyModel:
     """A framework with evaluation noise, for a `language` whose tableaux and words are `seen`."""
 
     framework: Framework
@@ -231,7 +231,7 @@ class Noisy:
 class Integrated(Chances):
     """The chances under noise by which a `model` was fitted: in closed form, or quasi-random."""
 
-    model: Noisy
+    model: NoisyModel
 
     @cached_property
     def batches(self) -> Floats:
