@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import otk
-from otk.api.files import write_new as write_new
 from otk.results import ALL
 from otk.scripts.console import note, show
 from otk.scripts.presenting import present

@@ -82,12 +82,6 @@ class Options:
         """Take these options from keyword arguments, and pass over the others."""
         return cls(**{name: value for name, value in given.items() if name in cls.declared()})
 
-    @classmethod
-    def split(cls, given: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
-        """Take these options out of keyword arguments, and return the others too."""
-        own = {name: value for name, value in given.items() if name in cls.declared()}
-        return cls(**own), {name: value for name, value in given.items() if name not in own}
-
 
 def number(low: float, high: float) -> Kind:
     def check(name: str, value: Any) -> float:

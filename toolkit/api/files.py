@@ -12,7 +12,7 @@ from otk.api.keywords import keywords
 from otk.api.loading import LoadingKeywords, Reading, Values, load
 from otk.errors import OtkError
 from otk.files import AnyPath, replacing
-from otk.formats import recognise, source, write
+from otk.formats import source, write
 from otk.formats.description import Info
 from otk.formats.hints import TITLES
 from otk.formats.losses import Part, parts_of
@@ -85,7 +85,7 @@ def gather(
     """Read a file with the options applied, and with the `data` of a second file, if any."""
     reading = Reading.among(options)
     if isinstance(given, str | PathLike) or hasattr(given, "itertuples"):
-        found = recognise(cast(Readable, given), reading)
+        found = reading.recognise(given)
     else:
         found = source.Contents("", reading.open(given))
     parts = [found.content, *([] if data is None else [reading.open(data)])]

@@ -1,7 +1,8 @@
 """Opening a grammar and joining it with data, under the options that all commands share."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from otk.choices import Choice
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.hints import PANEL, Hints
+from otk.formats.source import Contents
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
@@ -122,7 +124,7 @@ class Reading(Hints):
         if isinstance(source, Grammar | Data):
             return source
         if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
-            return formats.recognise(source, hints=self).content  # type: ignore[arg-type]
+            return self.recognise(source).content
         from otk.theory.theory import Theory  # late, as it is slow to import
 
         if isinstance(source, Theory):
@@ -131,6 +133,23 @@ class Reading(Hints):
             f"cannot use a {type(source).__name__} here; give a file's name, a data frame, "
             "an otk.Grammar or otk.Data."
         )
+
+    def recognise(self, source: Any) -> Contents:
+        """Read a file or a data frame. Only a theory can find the rivals that `without` frees."""
+        found = formats.recognise(source, self)
+        grammar = found.content
+        if isinstance(grammar, Grammar) and grammar.pruned and found.format != "theory":
+            for name in self.without:
+                held: Sequence[int] = ()
+                with suppress(OtkError):  # it may have been saved without this one
+                    held = values.named(grammar, name)
+                if held:
+                    raise OtkError(
+                        f'holds only the candidates that can win with "{name}", and others may '
+                        "win without it; give the theory that it was made from.",
+                        grammar.source,
+                    )
+        return found
 
     def reduced(self, *grammars: Grammar) -> list[Grammar]:
         """Leave out the constraints in `without`. A grammar saved without one may lack it."""
