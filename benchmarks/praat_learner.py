@@ -24,8 +24,8 @@ def load(content):
 def learn(grammar, data, **options):
     """Return Praat's seconds and its learned grammar. Overt forms go to its RIP, RRIP or EIP."""
     language = match(grammar, data)
-    settings = otk.Settings(**{"parser": "rip", **options}).resolved(grammar, language)
-    start = grammar.with_values(settings.initial_values(grammar), settings.framework)
+    settings = otk.Settings(**{"parser": "rip", **options}).own(grammar, language)
+    start = grammar.with_values(settings.values, settings.framework)
     theirs = load(replace(start, data=None))
     rule = settings.update.facts.praat
     arguments = [settings.noise, rule, settings.plasticity, settings.iterations, 1, 1, 0, True, 1]

@@ -270,16 +270,6 @@ def test_exponential_weights_err_as_often_as_in_the_plain_loop(marks, values):
     assert same_frequencies(*counts)
 
 
-@pytest.mark.parametrize(("values", "wrong"), [([0, 1, 5], True), ([1, 0, 5], False)])
-def test_maxent_judges_a_hidden_input_by_its_best_parses(values, wrong):
-    tableaux = [
-        otk.Tableau("rivalled", ["x", "y"], [[1, 0, 0], [-1, -1, 0]]),
-        otk.Tableau("unrivalled", ["x", "z"], [[0, 1, 0], [0, 1, 1]]),
-    ]
-    grammar = otk.Grammar("ABC", tableaux).with_values(values, "maxent")
-    assert bool(begin(grammar, otk.Data([otk.Datum(None, "x")])).wrong_words()) == wrong
-
-
 @pytest.mark.parametrize("offset", [0, -0.25], ids=["midway", "a sliver"])
 def test_eip_drops_a_parse_only_if_it_lies_midway_between_two_rivals(offset):
     marks = [[2, 0], [0, 2], [1, 1 + offset]]

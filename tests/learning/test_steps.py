@@ -8,10 +8,12 @@ import pytest
 from random_grammars import first_forms, own_forms, random_grammar, shared_forms, start
 
 import otk
-from otk.learning import simulation
 from otk.learning.updates import Update
 from otk.model.bounding import unbounded
+from otk.model.language import match
 from otk.model.optima import probabilities, wrong_outputs
+from otk.prediction.inputs import HiddenInputs
+from otk.prediction.noisy import Noisy
 
 SHAPES = {
     "small": {},
@@ -70,7 +72,7 @@ def test_bounded_candidates_keep_their_chances_under_exponential_weights(framewo
     for spread in [1, 5, 40] * 8:
         values = rng.normal(0, spread, 6)
         values -= max(values.max() - 4, 0)
-        found = simulation.outputs(grammar.with_values(values), 0, 1, 1)
+        found = Noisy(grammar.with_values(values), 0, 1).candidates
         for tableau, own in zip(grammar.tableaux, np.split(found, 3), strict=True):
             expected = probabilities(tableau.marks, values, grammar.framework)
             assert own == pytest.approx(expected, abs=1e-9)
@@ -142,6 +144,22 @@ def test_erc_takes_a_parse_at_the_least_lw_distance(parser, shape):
     assert errors >= 10
 
 
+def wrong_words(grammar, language, noise=0):
+    """The kernel's verdicts."""
+    return list(Noisy(grammar, noise, 1, quick=True).wrong(language, HiddenInputs.PARSED))
+
+
+@pytest.mark.parametrize(("values", "wrong"), [([0, 1, 5], 1), ([1, 0, 5], 0), ([1, 1, 5], 1)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_maxent_judges_a_hidden_input_by_its_best_parses(values, wrong, order):
+    tableaux = [
+        otk.Tableau("rivalled", ["x", "y"], [[1, 0, 0], [-1, -1, 0]]),
+        otk.Tableau("unrivalled", ["x", "z"], [[0, 1, 0], [0, 1, 1]]),
+    ]
+    grammar = otk.Grammar("ABC", tableaux[::order]).with_values(values, "maxent")
+    assert len(wrong_words(grammar, match(grammar, otk.Data([otk.Datum(None, "x")])))) == wrong
+
+
 @pytest.mark.parametrize("noise", [0, 2])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("framework", otk.Framework)
@@ -151,12 +169,11 @@ def test_the_words_reported_wrong_are_the_models(framework, shape, noise):
     data = (shared_forms if shape == "hidden inputs" else first_forms)(grammar)
     if noise and framework.is_maxent:  # full forms, which compete with other full forms
         data = otk.Data((t.input, t.candidates[0]) for t in grammar.tableaux)
-    run = start(grammar, data, noise=noise)
+    language = match(grammar, data)
     for trial in range(8):
         now = grammar.with_values(draw(rng, grammar, trial) / (10 if trial > 3 else 1))
-        run.reset(now.rankings)
-        expected = [word for word in run.language.words if wrong_outputs(now, word, not noise)]
-        assert list(run.wrong_words()) == expected
+        expected = [word for word in language.words if wrong_outputs(now, word, not noise)]
+        assert wrong_words(now, language, noise) == expected
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -181,6 +198,6 @@ def test_sums_that_are_equal_but_for_rounding_tie():
     tableau = otk.Tableau("in", "ab", [[1, 1, 0], [0, 0, 1]])
     grammar = otk.Grammar("ABC", [tableau]).with_values([0.1, 0.2, 0.3], "hg")
     run = start(grammar, otk.Data(["b"]), noise=0)
-    assert run.wrong_words()
+    assert wrong_words(grammar, run.language)
     run.advance(100)  # so it errs, and learns its way out
-    assert not run.wrong_words()
+    assert not wrong_words(grammar.with_values(run.values), run.language)

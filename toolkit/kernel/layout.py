@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -26,19 +25,6 @@ _TAIL = np.array(
     [math.inf]
     + [math.erfc(min(level, REMOTE) / STEPS / 2**0.5) / 2 for level in range(1, TOP_LEVEL + 1)]
 )
-
-
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """A key for a cache that goes by identity, since hashing a language takes longer than a run."""
-
-    thing: Any
-
-    def __hash__(self) -> int:
-        return id(self.thing)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.thing is self.thing
 
 
 class _Plan(NamedTuple):
@@ -68,7 +54,7 @@ def state(
     It is `screened` only where there are covers for this framework and noise.
     """
     ranked, width = framework == Framework.OT, len(grammar.constraints)
-    plan = _plan(_Same(grammar.tableaux), _Same(language), framework)
+    plan = _plan(grammar.tableaux, language, framework)
     tableaux, words = plan.tableaux, plan.words
     screened &= (framework == Framework.MAXENT) != bool(noise)
     additive = framework == Framework.EXPONENTIAL_HG and tableaux.marks.min() >= 0
@@ -149,9 +135,9 @@ def _samples(width: int) -> list[kernel.Sample]:
 
 
 @lru_cache(maxsize=16)  # a run and the surveys of its accuracy, on each of several threads
-def _plan(source: _Same, language: _Same, framework: Framework) -> _Plan:
-    tableaux, most_marks = _tableaux(source.thing, framework)
-    words = _words(language.thing, tableaux)
+def _plan(source: tuple[Tableau, ...], language: Language, framework: Framework) -> _Plan:
+    tableaux, most_marks = _tableaux(source, framework)
+    words = _words(language, tableaux)
     room = max(np.diff(tableaux.starts).max(), np.diff(words.parses.starts).max())
     return _Plan(tableaux, words, *_covers(tableaux, words, framework), most_marks, room)
 
