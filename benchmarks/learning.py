@@ -229,7 +229,7 @@ def shapes(table: Annotated[Path | None, typer.Argument(help="A further case.")]
         "4 constraints × 4 tableaux": (toy, [own_language(toy, s) for s in range(3)], MILLION),
         "80 constraints × 300 tableaux": (wide, [own_language(wide, s) for s in range(3)], 10**5),
         "free variation, 11 × 25": (varied, [varying_language(varied)], MILLION),
-        "10 × the metrical grammar": (large, [own_language(large, s) for s in range(2)], 10**4),
+        "10 × the metrical grammar": (large, [own_language(large, s) for s in range(2)], 1000),
     }
     if table:
         cases[table.name] = otk.read(table), [otk.read(table, otk.Data)], MILLION
