@@ -141,3 +141,14 @@ def test_the_learned_grammar_and_the_tables_open():
         assert (table.names, table.tableaux) == (learned.names, learned.tableaux)
         attested = [(datum.output, datum.weight) for datum in table.data if datum.weight]
         assert attested == [("pat", 3), ("pa", 1), ("patak", 3), ("pata", 1)]
+
+
+def test_a_report_says_what_the_second_release_measured_otherwise(cli):
+    options = {"iterations": 100, "runs": 2, "hold_out": 0.5, "output": "held.csv"}
+    otk.experiment("codas.csv", "languages/deleting.csv", **options)
+    assert "criterion" in cli("report", "held.csv", "../version2/finished.csv").err
+    record = json.loads(Path("held.csv.json").read_text()) | {"format": 2, "began": 2}
+    Path("held.csv.json").write_text(json.dumps(record))
+    Path("held.csv").write_bytes(Path("held.csv").read_bytes()[:-9])
+    otk.experiment("codas.csv", "languages/deleting.csv", **options)
+    assert "the test figures are mixed" in cli("report", "held.csv").err
