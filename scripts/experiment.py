@@ -73,8 +73,8 @@ def experiment(
     if (typology and data) or (limit is not None and not typology):
         raise OtkError("name either DATA, or --typology with its --limit.")
     texts = settings | ({"seed": seed} if seed else {})
-    options = {name: _values(name, each) for name, each in texts.items()} | measuring | reading
-    options |= {"runs": runs, "ranking": ranking or None}
+    options: dict[str, Any] = {name: _values(name, each) for name, each in texts.items()}
+    options |= measuring | reading | {"runs": runs, "ranking": ranking or None}
     whole = [grammar] if grammar.exists() else map(Path, str(grammar).split(","))
     grammars = [*whole, *(others or ())]
     languages = _typology(grammars[0], limit, reading) if typology else data or None
@@ -103,7 +103,7 @@ class _Finished(Presentable):
 
 
 def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "dict[str, otk.Data]":
-    found = otk.typology(grammar, **reading, **({} if limit is None else {"limit": limit}))
+    found = otk.typology(grammar, **(reading | ({} if limit is None else {"limit": limit})))
     languages = found.overt_languages
     note(f"The {found.framework} typology has {len(languages):,} languages that sound different.")
     return languages
