@@ -103,7 +103,7 @@ class _Finished(Presentable):
 
 
 def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "dict[str, otk.Data]":
-    found = otk.typology(grammar, **(reading | ({} if limit is None else {"limit": limit})))
+    found = otk.typology(grammar, **(reading if limit is None else {**reading, "limit": limit}))
     languages = found.overt_languages
     note(f"The {found.framework} typology has {len(languages):,} languages that sound different.")
     return languages
