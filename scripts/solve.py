@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.analysis.questions import Solving
+from otk.analysis.options import Solving
 from otk.api.analysis import is_several
 from otk.api.files import check_savable
 from otk.errors import OtkError

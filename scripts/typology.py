@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import otk
-from otk.analysis.questions import Listing, Question
+from otk.analysis.options import Listing, Question
 from otk.api.files import write_new
 from otk.errors import OtkError
 from otk.files import DIAGRAMS

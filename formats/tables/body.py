@@ -149,7 +149,9 @@ def _grammar(columns: Columns, body: tableaux.Body, runs: list[tableaux.InputRow
     names = header.names(columns.grid, kept)
     constraints = [Constraint(name, abbreviation=abbreviation) for name, abbreviation in names]
     framework = Framework.MAXENT if header.format == SOFTSTRESS else Framework.OT
-    attested = Data(data, source.name) if data else None
+    titled = (columns.titles[c] for c in columns.having(Numeric.FREQUENCY))
+    label = next((title for title in titled if re.search(r"(?i)%|percent|\bpct\b", title)), "")
+    attested = Data(data, source.name, label=label) if data else None
     return Grammar(constraints, built, framework, data=attested, source=source.name)
 
 

@@ -10,7 +10,7 @@ from parselmouth.praat import call
 
 import otk
 from otk.analysis.ercs import weights
-from otk.analysis.questions import Solving
+from otk.analysis.options import Solving
 from otk.analysis.search.deciding import exists
 from otk.analysis.solve import necessity
 from otk.model.language import match

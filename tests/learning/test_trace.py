@@ -11,9 +11,9 @@ GRAMMAR = Grammar("ABC", [Tableau("ta", FORMS, [[0, 0, 1], [1, 0, 0], [0, 1, 0]]
 
 
 def account(parse=2, after=(10, 9, 9), **settings):
-    word = match(GRAMMAR, Data(["tá"])).words[0]
+    (word,) = (language := match(GRAMMAR, Data(["tá"]))).words
     step = Step(7, word, np.array([9, 12.5, 8]), 0, parse, np.array([10, 10, 8]), np.array(after))
-    return str(Trace.of([step], GRAMMAR, Settings(noise=2, **settings)))
+    return str(Trace.of([step], GRAMMAR, Settings(noise=2, **settings).own(GRAMMAR, language)))
 
 
 def test_an_error_is_explained_from_datum_to_update():

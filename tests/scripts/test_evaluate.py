@@ -108,7 +108,7 @@ def test_a_rare_word_is_told_from_an_impossible_one():
     grammar = otk.Grammar("AB", [tableau]).with_values([2000, 1000])
     rare = otk.evaluate(grammar, otk.Data(["rare"]), trials=100, seed=1)
     assert rare.log_likelihood == pytest.approx(math.log(0.5 / 100))
-    assert rare.to_dict()["unseen"] == ["rare"] and "much lower" in rare.likelihood()
+    assert rare.to_dict()["unseen"] == ["rare"] and "much lower" in rare.prediction.likelihood()
     for word, noise in ("bounded", 2), ("rare", 0):
         never = otk.evaluate(grammar, otk.Data([word]), trials=100, noise=noise)
         assert never.log_likelihood == -math.inf

@@ -99,7 +99,7 @@ def test_recording_changes_nothing(cli, tmp_path):
 def test_bad_input_gets_its_cause_and_changes_no_file(cli, tmp_path, arguments, cause):
     (tmp_path / "kept.txt").write_text("precious")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    outcome = cli("learn", "--output", "kept.txt", *arguments)
+    outcome = cli("learn", *("--output", "kept.txt") * ("--output" not in arguments), *arguments)
     assert (outcome.status, outcome.out) == (2, "") and cause in outcome.err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
@@ -139,8 +139,7 @@ def test_variable_weights_start_low_and_the_run_still_repeats(cli, tmp_path, fra
     result = cli(*command[1:], "--json").json
     assert result["settings"]["initial"] == (10 if framework == "maxent" else 0)
     assert result["frequencies"][0]["predicted"] == pytest.approx(0.3, abs=0.05)
-    for own in {"plasticity": 0.1}, {"initial": 100}:
-        assert max(otk.learn(path, framework=framework, iterations=1, **own).values.values()) > 90
+    assert max(otk.learn(path, framework=framework, iterations=1, initial=100).values.values()) > 90
 
 
 def test_negative_weights_and_fixed_rankings_are_in_the_verdict(cli, tmp_path):

@@ -83,7 +83,6 @@ def test_a_held_out_word_that_unbounded_weights_rule_out_is_impossible():
     assert sorted(folds) == pytest.approx([-math.inf, 9 * math.log(0.9)], abs=1e-3)
 
 
-@pytest.mark.xfail(reason="the reader of tables does not keep the title of the frequencies")
 def test_a_column_of_percentages_holds_no_counts(both):
     assert both("fit", "percent.csv")["tokens"] is None
 

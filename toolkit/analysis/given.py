@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from otk.analysis.questions import Space
+from otk.analysis.options import Space
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Word

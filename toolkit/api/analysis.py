@@ -6,19 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, overload
 
-from otk.analysis.ercs.arguments import Argument
-from otk.analysis.ercs.comparisons import Comparison
-from otk.analysis.questions import Listing, Question, Solving
+from otk.analysis.options import Listing, Question, Solving
 from otk.analysis.solve import solution
-from otk.analysis.solve.analyses import Analysis, Parse
-from otk.analysis.solve.conflicts import Conflict
-from otk.analysis.solve.necessity import Sufficient
 from otk.analysis.solve.solution import Solution
-from otk.analysis.solve.solvability import Answer, Solvability, solve_each
-from otk.analysis.typology import contenders, listing
-from otk.analysis.typology.contenders import Bounded, Bounding
-from otk.analysis.typology.implications import Implication
-from otk.analysis.typology.languages import Member, Typology
+from otk.analysis.solve.solvability import Solvability, solve_each
+from otk.analysis.typology import bounded, listing
+from otk.analysis.typology.bounded import Bounding
+from otk.analysis.typology.languages import Typology
 from otk.api.keywords import keywords
 from otk.api.languages import Languages, gather
 from otk.api.loading import (
@@ -34,27 +28,6 @@ from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.results import Progress
-
-__all__ = [
-    "Analysis",
-    "Answer",
-    "Argument",
-    "Bounded",
-    "Bounding",
-    "Comparison",
-    "Conflict",
-    "Implication",
-    "Member",
-    "Parse",
-    "Solution",
-    "Solvability",
-    "Sufficient",
-    "Typology",
-    "bounded",
-    "solve",
-    "typology",
-    "without_bounded",
-]
 
 
 class BoundedKeywords(ReadingKeywords, total=False):
@@ -165,7 +138,7 @@ def typology(grammar: GrammarLike, **options: Unpack[TypologyKeywords]) -> Typol
 def bounded(grammar: GrammarLike, **options: Unpack[BoundedKeywords]) -> Bounding:
     """List the candidates that never win, whether one rival bounds them or several together."""
     loaded, data = Reading.among(options).load(grammar)
-    return contenders.bounded(replace(loaded, data=data), Question.among(options))
+    return bounded.bounded(replace(loaded, data=data), Question.among(options))
 
 
 @keywords(Question, Reading)

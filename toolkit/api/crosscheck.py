@@ -17,9 +17,6 @@ from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.results import Progress
 
-__all__ = ["Validation", "validate"]
-
-
 _UNCHECKED = Settings.declared().keys() - {*SETTINGS, *Checking.declared(), *Values.declared()}
 
 

@@ -22,23 +22,11 @@ from otk.experiments.papers import Study, study_named
 from otk.experiments.replication import Replication, read_successes
 from otk.experiments.report import Report, summarise
 from otk.experiments.running import Computing, carry_out
-from otk.experiments.summary import Contrast, Summary
 from otk.files import AnyPath, check_outputs
 from otk.learning.settings import Settings
 from otk.model.data import Data
 from otk.options import SWITCH, whole
 from otk.results import Progress
-
-__all__ = [
-    "Contrast",
-    "Replication",
-    "Report",
-    "Summary",
-    "experiment",
-    "generate",
-    "replicate",
-    "report",
-]
 
 _CASES = {"Lang 55": distributions.lang55, "Lang 3": distributions.lang3}
 

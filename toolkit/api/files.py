@@ -23,8 +23,6 @@ from otk.model.grammar import Grammar
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["Info", "check_savable", "gather", "info", "read", "write", "write_new"]
-
 Readable: TypeAlias = "AnyPath | pandas.DataFrame"
 Label: TypeAlias = str | int | None
 

@@ -17,19 +17,17 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
 from otk.results import Progress
-from otk.statistics.comparison.models import Model, ModelComparison
+from otk.statistics.comparison.models import ModelComparison
 from otk.statistics.comparison.nesting import Account
 from otk.statistics.comparison.options import Comparing
 from otk.statistics.maxent import criteria
 from otk.statistics.maxent.fit import Fit
-from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Prior
+from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.options import Fitting
 
 if TYPE_CHECKING:
     import pandas
-
-__all__ = ["Fit", "Model", "ModelComparison", "Prior", "compare", "fit", "read_priors"]
 
 PriorsLike: TypeAlias = "Mapping[str, tuple[float, float]] | AnyPath | pandas.DataFrame | None"
 

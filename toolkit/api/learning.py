@@ -17,38 +17,17 @@ from otk.api.loading import (
 )
 from otk.errors import OtkError
 from otk.files import AnyPath
-from otk.learning.history import History
 from otk.learning.learners import default_for
 from otk.learning.measuring import Measures, Measuring, Test, held_out
 from otk.learning.result import Result
 from otk.learning.running import run
 from otk.learning.settings import Settings
-from otk.learning.trace import Step, Trace
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match, varies_across_inputs
 from otk.model.settings import seed_or_new
-from otk.prediction.evaluation import Evaluation, Interpretation, Output, Unattested
-from otk.prediction.frequencies import Frequency
-from otk.prediction.prediction import Mistake, Prediction
+from otk.prediction.evaluation import Evaluation
 from otk.prediction.sources import TRIALS, Predicting
 from otk.results import Progress
-
-__all__ = [
-    "Evaluation",
-    "Frequency",
-    "History",
-    "Interpretation",
-    "Mistake",
-    "Output",
-    "Prediction",
-    "Result",
-    "Settings",
-    "Step",
-    "Trace",
-    "Unattested",
-    "evaluate",
-    "learn",
-]
 
 SECONDS_TO_DECIDE = 0.5
 

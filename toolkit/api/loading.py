@@ -48,8 +48,8 @@ def load_to_learn(
             _log.info(f"The framework is that of the saved values, {saved.framework}.")
         loaded = replace(loaded, framework=saved.framework)
         given = Values(initial=saved.values)  # so that the file is read only once
-        if saved.pairs is not None:  # which say more than values can
-            loaded = replace(loaded.with_values(saved.values), pairs=saved.pairs)
+        if saved.pairs is not None or saved.open:  # which say more than values can
+            loaded = replace(loaded.with_values(saved.values), pairs=saved.pairs, open=saved.open)
             lexical = saved.lexicon and reading.lexicon is None
             loaded, given = replace(loaded, lexicon=saved.lexicon) if lexical else loaded, Values()
     return loaded, attested, rest | {"initial": given.rules(loaded, reading)}

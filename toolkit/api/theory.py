@@ -19,11 +19,9 @@ from otk.theory.checking import MarkCheck, checked
 from otk.theory.extending import extended
 from otk.theory.inventory import inferred
 from otk.theory.marks import Marks
-from otk.theory.reader import bare
 from otk.theory.theory import Theory
+from otk.theory.transcriptions import bare
 from otk.theory.typed import Typed
-
-__all__ = ["MarkCheck", "Marks", "Theory", "add_constraints", "marks", "read_theory"]
 
 _TEXTS = texts("")
 

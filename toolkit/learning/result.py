@@ -13,16 +13,16 @@ from otk.learning.settings import Settings
 from otk.learning.trace import Trace
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
-from otk.model.language import Language, Word
+from otk.model.language import Word
 from otk.prediction.evaluation import Evaluation, oftenest, reversals
 from otk.prediction.frequencies import Frequency
-from otk.prediction.prediction import Mistake, Prediction
+from otk.prediction.prediction import Mistake, Prediction, Predicts
 from otk.prediction.sources import chances_of
 from otk.results import Column, Part, Presentable, Table, counted, listed, percent
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Result(Presentable):
+class Result(Predicts, Presentable):
     """A learned grammar, how well it does, and the settings that repeat the run.
 
     `prediction` sets the grammar against the words that it heard, under the learner's own noise,
@@ -39,25 +39,6 @@ class Result(Presentable):
     checkpoints: History | None
     measuring: Measuring
     notes: Callable[[], Iterable[Part]]
-
-    @property
-    def grammar(self) -> Grammar:
-        """The learned grammar."""
-        return self.prediction.grammar
-
-    @property
-    def language(self) -> Language:
-        return self.prediction.language
-
-    @property
-    def values(self) -> dict[str, float]:
-        """Each constraint's learned value, from the highest down."""
-        return self.grammar.values
-
-    @property
-    def success(self) -> bool | None:
-        """Whether every word is right without noise; None if the data have free variation."""
-        return self.prediction.success
 
     @property
     def wrong_words(self) -> tuple[Word, ...]:
@@ -92,11 +73,6 @@ class Result(Presentable):
     def word_accuracies(self) -> Floats:
         """The chance of producing each of `language.words`."""
         return self.prediction.words
-
-    @property
-    def accuracy(self) -> float:
-        """The chance of producing a random datum correctly."""
-        return self.prediction.accuracy
 
     @property
     def test_accuracy(self) -> float | None:

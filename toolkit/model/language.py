@@ -10,8 +10,8 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model import underlying
 from otk.model.data import Data
-from otk.model.forms import Parse, blaming, index_of
 from otk.model.grammar import Floats, Grammar, Tableau
+from otk.model.lookup import Parse, blaming, index_of
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 
 from otk.errors import OtkError
 from otk.model.data import Data, Datum
-from otk.model.forms import blaming, index_of
 from otk.model.grammar import Grammar
 from otk.model.letters import BOUNDARY
 from otk.model.lexicon import NOTHING, Morpheme, segments
+from otk.model.lookup import blaming, index_of
 from otk.model.underlying import plain
 
 _Letters = tuple[str, ...]

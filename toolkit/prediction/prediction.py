@@ -231,3 +231,38 @@ class Prediction:
     def _unseen(self) -> list[int]:
         never = np.flatnonzero(self.words == 0).tolist() if self.chances.trials else []
         return [w for w in never if can_win(self.grammar, self.language.words[w])]
+
+
+class Predicts:
+    """A result that holds a `prediction`, and so has its grammar and its figures."""
+
+    prediction: Prediction
+
+    @property
+    def grammar(self) -> Grammar:
+        """The grammar, with the values that were found."""
+        return self.prediction.grammar
+
+    @property
+    def language(self) -> Language:
+        return self.prediction.language
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Each constraint's value, from the highest down."""
+        return self.grammar.values
+
+    @property
+    def accuracy(self) -> float:
+        """The chance of producing a random datum correctly."""
+        return self.prediction.accuracy
+
+    @property
+    def log_likelihood(self) -> float:
+        """The natural logarithm of the data's probability, leaving out any prior."""
+        return self.prediction.log_likelihood
+
+    @property
+    def success(self) -> bool | None:
+        """Whether no word is wrong without noise; None if the data have free variation."""
+        return self.prediction.success

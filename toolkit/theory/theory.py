@@ -22,8 +22,8 @@ from otk.theory.constraints import Definition, check_new, definitions
 from otk.theory.entries import KEYS, TheoryEntry
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
-from otk.theory.reader import bare, input_word
 from otk.theory.schema import gen_of, inventory_of, shapes_of, spelling_of
+from otk.theory.transcriptions import bare, input_word
 from otk.theory.typed import Pair, Typed
 from otk.theory.units import MOST_CANDIDATES, Word
 

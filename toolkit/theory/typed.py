@@ -18,8 +18,8 @@ from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
 from otk.theory.inventory import PROSODY, Inventory
 from otk.theory.lattice import Lattice
-from otk.theory.reader import Reader, bare, input_word
 from otk.theory.spelling import Spelling
+from otk.theory.transcriptions import Reader, bare, input_word
 from otk.theory.units import ROLES, Row, Rows
 
 Pair = tuple[str, str]  # an input and a candidate

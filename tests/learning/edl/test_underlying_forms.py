@@ -4,6 +4,7 @@ import paka
 import pytest
 
 import otk
+from otk.kernel.edl.engine import Beliefs
 from otk.model.lexicon import Morpheme, segments
 from otk.model.segmentation import cuts
 
@@ -75,7 +76,9 @@ def test_the_paka_languages_are_learned_online_and_from_hyphens_alone(grammar, l
 def test_the_lexicon_waits_for_the_phonotactic_stage(grammar, languages):
     options = {"lexicon": paka.LEXICON, "phonotactic": 5, "seed": 1}
     held, freed = (otk.learn(grammar, languages[9], iterations=n, **options) for n in (5, 6))
-    assert set(held.state[36:]) == {0.5} != set(freed.state[36:])
+    assert (
+        set(Beliefs.of(held.grammar).features) == {0.5} != set(Beliefs.of(freed.grammar).features)
+    )
     assert set(held.state[:36]) != {0.5}
     assert otk.learn(grammar, languages[9], lexicon=paka.LEXICON).settings.phonotactic == 50
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otk.analysis.limits import BCD_STEPS, LimitReached
-from otk.analysis.questions import Method
+from otk.analysis.options import Method
 from otk.errors import OtkError
 from otk.model.bits import Bools, bits, bitsets, flags, members, union
 from otk.model.ercs import Ercs

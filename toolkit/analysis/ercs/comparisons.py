@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from otk.analysis.questions import Space
+from otk.analysis.options import Space
 from otk.model.bits import members
 from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar, Ints

@@ -5,7 +5,7 @@ from math import inf
 from typing import Any
 
 from otk.analysis.limits import Clock, LimitReached
-from otk.analysis.questions import Question, Space
+from otk.analysis.options import Question, Space
 from otk.analysis.search.backtracking import Backtracking
 from otk.analysis.search.ot import RankingSearch
 from otk.analysis.search.problem import Problem

@@ -10,7 +10,7 @@ import numpy as np
 
 from otk.analysis.ercs.weights import SLACK, weigh
 from otk.analysis.limits import Clock
-from otk.analysis.questions import Space
+from otk.analysis.options import Space
 from otk.analysis.search.backtracking import Backtracking, Node
 from otk.analysis.search.problem import Problem
 from otk.model.bits import Bools, bits, flags, members

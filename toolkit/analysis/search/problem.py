@@ -8,7 +8,7 @@ import numpy as np
 
 from otk.analysis.ercs.comparisons import Comparisons
 from otk.analysis.limits import CELLS, LimitReached
-from otk.analysis.questions import Space
+from otk.analysis.options import Space
 from otk.model.bits import members, union
 from otk.model.ercs import Ercs, fixed_rows
 from otk.model.grammar import Floats, Grammar, Ints, Tableau

@@ -13,7 +13,7 @@ from otk.analysis.ercs.arguments import Argument, Entailments, worded
 from otk.analysis.ercs.biases import Bias, Hierarchy
 from otk.analysis.ercs.comparisons import Comparison, Comparisons, hierarchy
 from otk.analysis.limits import CONDITIONS
-from otk.analysis.questions import Solving, Space
+from otk.analysis.options import Solving, Space
 from otk.analysis.search.problem import Problem
 from otk.model.bits import members
 from otk.model.ercs import Ercs

@@ -10,7 +10,7 @@ from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
 from otk.analysis.given import Given
 from otk.analysis.limits import ANALYSES, Clock, LimitReached
-from otk.analysis.questions import Solving
+from otk.analysis.options import Solving
 from otk.analysis.search.deciding import searcher
 from otk.analysis.search.ot import RankingSearch
 from otk.analysis.search.problem import Problem

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from otk.analysis.limits import SETS_SHARE, SUFFICIENT_SETS, Clock, LimitReached
-from otk.analysis.questions import Space
+from otk.analysis.options import Space
 from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import Analysis

@@ -9,7 +9,7 @@ from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
 from otk.analysis.given import Given, outputs
 from otk.analysis.limits import ANALYSES, Clock, LimitReached
-from otk.analysis.questions import Method, Solving, Space
+from otk.analysis.options import Method, Solving, Space
 from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import Analysis, described

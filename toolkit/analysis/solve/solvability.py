@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from otk.analysis.limits import LimitReached
-from otk.analysis.questions import Solving, Space
+from otk.analysis.options import Solving, Space
 from otk.analysis.solve.analyses import described, stratified
 from otk.analysis.solve.solution import solve
 from otk.errors import OtkError

@@ -12,7 +12,7 @@ import numpy as np
 
 from otk.analysis.given import Given, outputs
 from otk.analysis.limits import LimitReached
-from otk.analysis.questions import Listing
+from otk.analysis.options import Listing
 from otk.analysis.solve.analyses import described, stratified
 from otk.analysis.typology import implications
 from otk.model.data import Data, Datum

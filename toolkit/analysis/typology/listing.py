@@ -10,7 +10,7 @@ import numpy as np
 
 from otk.analysis.given import Given, outputs
 from otk.analysis.limits import VOLUMES_SHARE, Clock
-from otk.analysis.questions import Listing, Solving, Space
+from otk.analysis.options import Listing, Solving, Space
 from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import TOP, Analysis

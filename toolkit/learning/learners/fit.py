@@ -14,7 +14,7 @@ from otk.model.settings import seed_or_new
 from otk.model.values import assigned
 from otk.prediction.inputs import HiddenInputs
 from otk.statistics.maxent.fit import Fit
-from otk.statistics.maxent.fitting import MaxEnt
+from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.options import FitOptions, Fitting
 
 

@@ -25,8 +25,8 @@ from otk.statistics.comparison.nesting import Account, freedom_lost
 from otk.statistics.comparison.noisy import NoisyModel
 from otk.statistics.comparison.options import By, Comparing
 from otk.statistics.maxent import freedom
-from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Objective
+from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import NEWTON_LIMIT, Peak

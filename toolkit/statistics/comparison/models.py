@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from otk.model.framework import Framework
-from otk.model.grammar import Grammar
-from otk.prediction.prediction import Prediction
+from otk.prediction.prediction import Prediction, Predicts
 from otk.results import Column, Part, Presentable, Table, listed
 from otk.statistics.maxent import criteria
 
@@ -24,7 +23,7 @@ _KEYS = (  # noqa: SIM905
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Predicts):
     """One model of a comparison, with its fitted `grammar` and what that predicts.
 
     `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
@@ -53,14 +52,6 @@ class Model:
     held_at_zero: tuple[str, ...] = ()
 
     @property
-    def grammar(self) -> Grammar:
-        return self.prediction.grammar
-
-    @property
-    def log_likelihood(self) -> float:
-        return self.prediction.log_likelihood
-
-    @property
     def impossible(self) -> tuple[str, ...]:
         return self.prediction.impossible
 
@@ -71,11 +62,6 @@ class Model:
     @property
     def framework(self) -> Framework:
         return self.grammar.framework
-
-    @property
-    def values(self) -> dict[str, float]:
-        """Each constraint's fitted value, from the highest down."""
-        return self.grammar.values
 
     @property
     def simulated(self) -> bool:

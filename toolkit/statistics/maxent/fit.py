@@ -16,11 +16,11 @@ from otk.model.language import Language, Word
 from otk.prediction.chances import Exact
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
-from otk.prediction.prediction import Prediction
+from otk.prediction.prediction import Prediction, Predicts
 from otk.results import Column, Part, Presentable, Table, counted, listed
 from otk.statistics.maxent import criteria, freedom
-from otk.statistics.maxent.fitting import MaxEnt
 from otk.statistics.maxent.likelihood import Objective, Prior
+from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.uncertainty import EXPLANATIONS, Looseness, Uncertainty, uncertainty
 
@@ -29,7 +29,7 @@ _MOST_STATED = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Presentable):
+class Fit(Predicts, Presentable):
     """The MaxEnt weights under which the data are likeliest.
 
     `grammar` has the fitted weights. `log_likelihood` is natural, and leaves out the `penalty` of
@@ -55,23 +55,6 @@ class Fit(Presentable):
         prediction = Prediction(chances, language, HiddenInputs.UNIFORM)
         tokens = criteria.tokens(language, data or grammar.data)
         return cls(prediction, objective.penalty(weights), converged, tokens, model, objective)
-
-    @property
-    def grammar(self) -> Grammar:
-        return self.prediction.grammar
-
-    @property
-    def language(self) -> Language:
-        return self.prediction.language
-
-    @property
-    def log_likelihood(self) -> float:
-        return self.prediction.log_likelihood
-
-    @property
-    def values(self) -> dict[str, float]:
-        """Each constraint's weight, from the highest down."""
-        return self.grammar.values
 
     @property
     def priors(self) -> tuple[Prior, ...]:
@@ -158,10 +141,6 @@ class Fit(Presentable):
     @property
     def wrong_words(self) -> tuple[Word, ...]:
         return self.prediction.wrong_words
-
-    @property
-    def success(self) -> bool | None:
-        return self.prediction.success
 
     def parts(self) -> Iterator[Part]:
         yield "\n".join([*self.summary(), *self.prediction.assumption()])

@@ -10,7 +10,7 @@ import numpy as np
 
 from otk.analysis.ercs.comparisons import least_contradiction
 from otk.analysis.limits import Clock
-from otk.analysis.questions import Question
+from otk.analysis.options import Question
 from otk.model.bounding import unbounded
 from otk.model.data import Data
 from otk.model.ercs import fixed_rows
