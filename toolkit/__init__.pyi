@@ -9,8 +9,8 @@ from .analysis.solve.necessity import Sufficient as Sufficient
 from .analysis.solve.solution import Solution as Solution
 from .analysis.solve.solvability import Answer as Answer
 from .analysis.solve.solvability import Solvability as Solvability
-from .analysis.typology.bounded import Bounded as Bounded
-from .analysis.typology.bounded import Bounding as Bounding
+from .analysis.typology.bounding import Bounded as Bounded
+from .analysis.typology.bounding import Bounding as Bounding
 from .analysis.typology.implications import Implication as Implication
 from .analysis.typology.languages import Member as Member
 from .analysis.typology.languages import Typology as Typology

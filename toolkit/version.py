@@ -1,3 +1,3 @@
 """The release, where every layer can read it."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

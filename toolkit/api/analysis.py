@@ -10,8 +10,8 @@ from otk.analysis.options import Listing, Question, Solving
 from otk.analysis.solve import solution
 from otk.analysis.solve.solution import Solution
 from otk.analysis.solve.solvability import Solvability, solve_each
-from otk.analysis.typology import bounded, listing
-from otk.analysis.typology.bounded import Bounding
+from otk.analysis.typology import bounding, listing
+from otk.analysis.typology.bounding import Bounding
 from otk.analysis.typology.languages import Typology
 from otk.api.keywords import keywords
 from otk.api.languages import Languages, gather
@@ -138,7 +138,7 @@ def typology(grammar: GrammarLike, **options: Unpack[TypologyKeywords]) -> Typol
 def bounded(grammar: GrammarLike, **options: Unpack[BoundedKeywords]) -> Bounding:
     """List the candidates that never win, whether one rival bounds them or several together."""
     loaded, data = Reading.among(options).load(grammar)
-    return bounded.bounded(replace(loaded, data=data), Question.among(options))
+    return bounding.bounded(replace(loaded, data=data), Question.among(options))
 
 
 @keywords(Question, Reading)

@@ -144,7 +144,7 @@ class ContenderSearch:
 def _is_bounded(marks: int, rivals: list[_Partial], guards: int) -> bool:
     """Subtract all counts at once. A count that is less than the rival's borrows its guard bit."""
     guarded = marks | guards
-    for rival in reversed(rivals):  # noqa: SIM110
+    for rival in reversed(rivals):  # noqa: SIM110 (this loop is most of the search's time)
         if (guarded - rival.marks) & guards == guards:
             return True
     return False
