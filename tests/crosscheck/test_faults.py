@@ -12,6 +12,7 @@ from otk.crosscheck.contents import check_reading
 from otk.crosscheck.runs import check_runs, least_p
 from otk.crosscheck.steps import check_steps
 from otk.crosscheck.winners import check_winners
+from otk.learning.parsers import Parser
 from otk.learning.run import Run
 from otk.learning.updates import Update
 
@@ -26,9 +27,9 @@ def plant(monkeypatch):
     def plant(fault=lambda run: None, **parsers):
         build = Run.__init__
 
-        def faulty(run, grammar, language, settings, **options):
-            parser = parsers.get(settings.parser, settings.parser)
-            build(run, grammar, language, replace(settings, parser=parser), **options)
+        def faulty(run, grammar, language, settings, *rest):
+            parser = Parser.named(parsers.get(settings.parser, settings.parser))
+            build(run, grammar, language, replace(settings, parser=parser), *rest)
             fault(run)
 
         monkeypatch.setattr(Run, "__init__", faulty)

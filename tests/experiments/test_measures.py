@@ -287,3 +287,14 @@ def test_languages_of_morphemes_get_a_learner_for_their_lexicons():
     assert (rows.value_Ident > rows["value_*D#"]).tolist() == [True, True, False, False]
     with pytest.raises(otk.OtkError, match="--learner edl"):
         otk.experiment(theory, languages, learner=["gla", "edl"])
+
+
+def test_a_report_ranks_by_neither_variable_test_words_accuracy_nor_unlike_rules(faults):
+    tested = {"test": otk.Data([("pat", "pat", 7), ("pat", "pa", 3)]), "iterations": 100, "jobs": 1}
+    rows = otk.experiment(faults / "coda.csv", faults / "coda-clean.csv", runs=2, **tested)
+    assert rows.test_overlap.between(0.69, 0.9).all()
+    assert "of the variable test words" in next(otk.report(rows).parts())
+    files = faults / "hidden-input.csv", faults / "hidden-input.data.csv"
+    rows = otk.experiment(*files, learner=["gla", "fit"], framework="maxent", iterations=9, jobs=1)
+    answer = next(otk.report(rows).parts())
+    assert "the most" not in answer and "best parse" in answer and "equally often" in answer

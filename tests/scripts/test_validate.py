@@ -38,8 +38,8 @@ def test_by_default_every_framework_and_rule_is_covered(cli, files):
 def test_a_fault_in_the_learner_gives_status_1(cli, files, monkeypatch):
     build = Run.__init__
 
-    def leaky(run, grammar, language, settings, **options):
-        build(run, grammar, language, replace(settings, leak=0.1), **options)
+    def leaky(run, grammar, language, settings, *rest):
+        build(run, grammar, language, replace(settings, leak=0.1), *rest)
 
     monkeypatch.setattr(Run, "__init__", leaky)
     result = cli("validate", *files, *QUICK, "--json")
@@ -67,7 +67,7 @@ def test_a_check_that_was_not_run_is_not_passed(cli, files, monkeypatch):
 
 def test_runs_that_all_differ_on_purpose_are_not_passed(cli, files):
     options = ("--update", "Weighted all up, highest down", "--initial", 1)
-    document = cli("validate", *files, *QUICK, *options, "--json").json
+    document = cli("validate", *files, *QUICK[:2], *QUICK[4:], *options, "--json").json
     assert (verdicts(document)["runs"], document["passed"]) == ("not compared", False)
     assert document["differences"]
 

@@ -131,3 +131,17 @@ def test_nothing_depends_on_order_start_or_an_idle_constraint(seed, forms, frame
     ).models
     assert two.values == pytest.approx(one.values | {"0": 0}, abs=1e-3)
     assert (two.aic, *two.folds) == pytest.approx((one.aic, *one.folds), abs=1e-2)
+
+
+def test_a_prediction_that_rests_on_an_unbounded_weight_is_open():
+    grammar = Grammar("A", [Tableau("a", "xy", [[0], [1]])])
+    fitted = otk.fit(grammar, Data({"x": 5})).grammar
+    assert otk.evaluate(fitted, Data({"x": 5})).prediction.open_inputs == ()
+    assert otk.evaluate(fitted, Data({"x": 5, "y": 1})).prediction.open_inputs == ("a",)
+
+
+def test_an_idle_constraint_does_not_hide_that_a_lead_is_slender():
+    grammar = Grammar(["A", "Idle"], [Tableau("a", "xy", [[0, 0], [1, 0]])])
+    assert "weak evidence" in next(
+        otk.compare(grammar, Data({"x": 14, "y": 6}), drop_each=True).parts()
+    )

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from typing import Any, Unpack
 
-from otk.api.files import check_savable, write
+from otk.api.files import check_savable
 from otk.api.keywords import keywords
 from otk.api.loading import (
     DataLike,
@@ -17,6 +17,7 @@ from otk.api.loading import (
 )
 from otk.errors import OtkError
 from otk.files import AnyPath
+from otk.formats import write
 from otk.learning.learners import default_for
 from otk.learning.measuring import Measures, Measuring, Test, held_out
 from otk.learning.result import Result

@@ -19,7 +19,7 @@ from otk.learning.settings import Settings
 from otk.learning.shared import Shared
 
 COUNTS = ("errors", "changes", "first_correct", "last_error")
-SHARES = ("accuracy", "test_accuracy", "overlap")
+SHARES = ("accuracy", "test_accuracy", "overlap", "test_overlap")
 
 _NAMED = ("grammar", "learner", "framework", "parser", "update", "order")  # need no "name="
 _COMMON = {*_NAMED, *Shared.declared()}

@@ -12,6 +12,7 @@ from otk.experiments.outcomes import SHARES, follows, labels, learners_in, note_
 from otk.experiments.rows import Rows
 from otk.experiments.summary import Contrast, Rates, Summary, Welch, compare, rates_of
 from otk.learning.learners.protocol import Learner
+from otk.prediction.inputs import HiddenInputs
 from otk.results import Column, Part, Presentable, Table, counted, listed
 
 TITLES = {
@@ -19,12 +20,13 @@ TITLES = {
     "accuracy": "Accuracy",
     "test_accuracy": "Test accuracy",
     "overlap": "Overlap",
+    "test_overlap": "Test overlap",
 }
-_QUALIFIED = {
+_QUALIFIED: dict[str, str] = {
     "pooled": "success rests on adding up the marks of constraints with equal values",
     "negative": "success rests on negative weights, which are rewards",
     "reversed": "noise reverses fixed rankings some of the time",
-}
+} | {rule: f"a word with a hidden input {rule.meaning}" for rule in HiddenInputs}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,13 +134,19 @@ class Report(Presentable):
         claims = {
             "success": "learned {} of the languages" + " without variation" * varied,
             "overlap": "matched {} of the variable data",
+            "test_overlap": "matched {} of the variable test words",
             "test_accuracy": "had an accuracy of {} on the test words",
             "accuracy": "had a final accuracy of {}",
         }
         if not self.scored and any("overlap" in each.measures for each in self.learners):
             del claims["accuracy"]  # which is highest for a learner that ignores the variation
+        if any("test_overlap" in each.measures for each in self.learners):
+            del claims["test_accuracy"]
+        rules = {
+            frozenset(each.qualifications.keys() & set(HiddenInputs)) for each in self.learners
+        }
         lines = [
-            _lead(rates, claim, self._comparable)
+            _lead(rates, claim, self._comparable and len(rules) == 1)
             for name, claim in claims.items()
             if (rates := {e.label: e.measures[name] for e in self.learners if name in e.measures})
         ]

@@ -36,6 +36,7 @@ OUTCOMES: dict[str, type] = {
     "accuracy": float,
     "test_accuracy": float,
     "overlap": float,
+    "test_overlap": float,
     "criterion": float,
     "data_to_criterion": int,
     "solvable": bool,

@@ -72,6 +72,9 @@ def _outcome(
         **result.statistics,
         "accuracy": result.accuracy,
         "test_accuracy": result.test_accuracy,
+        "test_overlap": result.test.overlap
+        if result.test and result.test.language.varies
+        else None,
         "criterion": criterion,
         "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,

@@ -138,7 +138,7 @@ class Result(Predicts, Presentable):
 
     @cached_property
     def qualifications(self) -> dict[str, str]:
-        """What a reader must know beside the verdict: "pooled", "negative" or "reversed"."""
+        """Sentences, under "pooled", "negative", "reversed" or the rule for hidden inputs."""
         found, grammar = {}, self.grammar
         if self.pooled:
             found["pooled"] = (
@@ -154,6 +154,10 @@ class Result(Predicts, Presentable):
                 f"Noise reverses fixed rankings some of the time: {reversed_}. "
                 "A larger --gap keeps them apart."
             )
+        for sentence in self.prediction.assumption() or (
+            self.test.assumption() if self.test else ()
+        ):
+            found[str(self.prediction.hidden_inputs)] = sentence
         return found
 
     def verdict(self) -> str:
@@ -243,7 +247,6 @@ class Result(Predicts, Presentable):
         yield from self.qualifications.values()
         if self.negative and "negative" not in self.qualifications:
             yield f"Negative weights reward violations of {listed(self.negative)}."
-        yield from self.prediction.assumption() or (self.test.assumption() if self.test else ())
         unheard = set(self.prediction.unheard)
         if self.test and self.test.grammar.tableaux == grammar.tableaux:
             unheard.intersection_update(self.test.unheard)

@@ -236,7 +236,7 @@ class Evaluation(Presentable):
 
     def to_dict(self) -> dict[str, Any]:
         fit = dict.fromkeys(("accuracy", "log_likelihood", "hidden_inputs"))
-        nothing = fit | {"impossible": [], "unseen": [], "frequencies": []}
+        nothing: dict[str, Any] = fit | {"impossible": [], "unseen": [], "frequencies": []}
         settings = "noise", "temperature", "trials", "seed"
         tables = "outputs", "interpretations", "unattested"
         return {
@@ -279,7 +279,7 @@ class Evaluation(Presentable):
     def _output_table(self, detail: bool) -> Table:
         best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"
         unsettled = self.prediction.open_inputs
-        columns = [
+        columns: list[Column | str] = [
             "Input",
             "Output",
             best,

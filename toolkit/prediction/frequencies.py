@@ -29,7 +29,7 @@ def frequencies(
     variants: dict[object, list[tuple[Word, float]]] = {}
     for word, group, chance in zip(words, groups, chances, strict=True):
         variants.setdefault(group, []).append((word, chance))
-    rows = []
+    rows: list[Frequency] = []
     for own in variants.values():
         input, total = input_of(grammar, own[0][0]), sum(word.weight for word, _ in own)
         rows += (Frequency(input, w.output, w.weight, w.weight / total, p) for w, p in own)
@@ -70,7 +70,7 @@ def table(
     name: str, title: str, rows: Iterable[Frequency], unsettled: Collection[str], detail: bool
 ) -> Table:
     """The predictions for the `unsettled` inputs are marked as open."""
-    columns = ["Input", "Output", *_NUMBERS, *["Note"] * bool(unsettled)]
+    columns: list[Column | str] = ["Input", "Output", *_NUMBERS, *["Note"] * bool(unsettled)]
 
     def cells(row: Frequency) -> tuple[object, ...]:
         return (*astuple(row), "open" * (row.input in unsettled))[: len(columns)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -56,9 +56,10 @@ class Noisy(Chances):
         if heard is language:
             return self._survey(heard, states, trials, rule)[0]
         sums, found = terms(self.grammar, language, rule), []
-        for row, state in enumerate(states):
-            own = replace(self, seed=(self.seed + row) % 2**64)
-            direct, others = own._survey(heard, state[None], trials, rule)
+        state = self._state(heard, len(states) * len(heard.words) * trials)
+        for values in states:
+            state.mistakes[:] = 0
+            direct, others = self._survey(heard, values[None], trials, rule, state)
             found.append(sums.summed(others))
             found[-1][places] = direct[0, : len(places)]
         return np.array(found)
@@ -84,14 +85,20 @@ class Noisy(Chances):
         )._replace(parts=assembly.addresses(grammar.framework))
 
     def _survey(
-        self, language: Language, states: Floats, trials: int, rule: HiddenInputs | None = None
+        self,
+        language: Language,
+        states: Floats,
+        trials: int,
+        rule: HiddenInputs | None = None,
+        state: State | None = None,
     ) -> tuple[Floats, Floats]:
         """Return the words' chances under each state, and the candidates' as errors under all."""
         states, trials = np.array(states, np.float64, order="C"), trials if self.noise else 1
         if states.shape[1:] != (len(self.grammar.constraints),):
             raise ValueError("each row needs one value for each constraint")
         wrong = np.zeros((len(states), len(language.words)))
-        state, any_input = self._state(language, wrong.size * trials), rule == HiddenInputs.ANY
+        state = state or self._state(language, wrong.size * trials)
+        any_input = rule == HiddenInputs.ANY
         batch = max(8 * EFFORT // state.tableaux.marks.size, 1)  # so that Python gets its turn
         rows = max(batch // trials, 1)
         for row in range(0, len(states), rows):

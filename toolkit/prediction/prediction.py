@@ -153,18 +153,25 @@ class Prediction:
     @cached_property
     def open_inputs(self) -> tuple[str, ...]:
         """The inputs for which other weights, that fitted just as well, predict otherwise."""
-        ways = np.array(self.grammar.open)
+        grammar, ways = self.grammar, np.array(self.grammar.open)
+        if not len(ways):
+            return ()
+        matter = self.chances.candidates > 1e-6  # the others hardly occur, unless they were heard
+        for w in np.flatnonzero(self.words <= 1e-6):
+            matter[list(self.language.words[w].parses)] = True
         return tuple(
             tableau.input
-            for tableau in (self.grammar.tableaux if len(ways) else ())
-            for margins in [tableau.marks - tableau.marks[0]]
+            for tableau, rows in zip(
+                grammar.tableaux, np.split(matter, grammar.starts[1:-1]), strict=True
+            )
+            for margins in [tableau.marks[rows] - tableau.marks[rows.argmax()]]
             if (abs(margins @ ways.T) > 1e-6 * (abs(margins) @ abs(ways.T)) + 1e-9).any()
         )
 
     def mean(self, chances: Floats, evenly: bool = False) -> Floats:
         """Average words' chances, in the last dimension: by frequency, or with all inputs alike."""
         counts = self.language.counts / self._totals if evenly else self.language.counts
-        return np.minimum((chances * counts).sum(axis=-1) / counts.sum(), 1.0)
+        return np.asarray(np.minimum((chances * counts).sum(axis=-1) / counts.sum(), 1.0))
 
     @property
     def tokens(self) -> Floats:
@@ -250,7 +257,7 @@ class Predicts:
     @property
     def values(self) -> dict[str, float]:
         """Each constraint's value, from the highest down."""
-        return self.grammar.values
+        return self.prediction.grammar.values
 
     @property
     def accuracy(self) -> float:

@@ -7,6 +7,7 @@ import pytest
 from random_grammars import own_forms, random_grammar
 
 import otk
+from otk.kernel.edl.engine import Beliefs
 
 LEARNERS = ["edl", "edl-online"]
 CODAS = otk.Grammar(
@@ -145,7 +146,10 @@ def test_saving_loses_nothing_or_says_what(cli, files, tmp_path):
     )
     assert "drawn by the pairwise probabilities" in cli("evaluate", saved, "--trials", 100).out
     assert "likeliest ranking" in cli("evaluate", saved, "--noise", 0).err
-    assert otk.learn(saved, VARYING, history=2).history.states[0].tolist() == result.state.tolist()
+    assert (
+        otk.learn(saved, VARYING, history=2).history.states[0].tolist()
+        == Beliefs.of(result.grammar).row.tolist()
+    )
 
     praat = cli("learn", *files, "--learner", "edl", "--output", tmp_path / "g.txt", "--json")
     assert "likeliest" in praat.err

@@ -79,7 +79,7 @@ def test_the_lexicon_waits_for_the_phonotactic_stage(grammar, languages):
     assert (
         set(Beliefs.of(held.grammar).features) == {0.5} != set(Beliefs.of(freed.grammar).features)
     )
-    assert set(held.state[:36]) != {0.5}
+    assert set(Beliefs.of(held.grammar).pairs.flat) != {0.5}
     assert otk.learn(grammar, languages[9], lexicon=paka.LEXICON).settings.phonotactic == 50
 
 

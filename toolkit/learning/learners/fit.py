@@ -49,7 +49,7 @@ class Fitter(Learner[FitSettings]):
     def learn(self, task: Task[FitSettings]) -> Learned:
         fit = Fit.of(task.settings.model, task.grammar, task.language)
         return Learned(
-            fit.grammar,
+            fit.prediction.grammar,
             {name: getattr(fit, name) for name in self.statistics},
             notes=partial(_notes, fit),
         )

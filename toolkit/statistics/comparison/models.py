@@ -189,6 +189,7 @@ class ModelComparison(Presentable):
             best = self._best([-sum(model.folds) for model in models])
             if len(models) > 1:
                 yield f"Cross-validation favours {best} ({design})."
+                yield from self._slender("held-out log-likelihood", [-sum(m.folds) for m in models])
             else:
                 yield f"The held-out log-likelihood is {sum(models[0].folds):z.3f} ({design})."
         if self.priors_differ:
@@ -200,10 +201,14 @@ class ModelComparison(Presentable):
             yield (
                 f"AIC and BIC favour {aic}." if aic == bic else f"AIC favours {aic}, and BIC {bic}."
             )
-            first, second = sorted(models, key=lambda model: model.aic)[:2]
-            if not aic.endswith("equally") and (lead := second.aic - first.aic) < _SLENDER:
-                margin = f'The lead in AIC over "{second.name}" is only {lead:.2f}'
-                yield f"{margin}, which is weak evidence."
+            yield from self._slender("AIC", [model.aic for model in models])
+
+    def _slender(self, measure: str, scores: Sequence[float]) -> Iterator[str]:
+        """Say so if the nearest model that does not tie with the best is hardly worse."""
+        leads = ((s - min(scores), m.name) for s, m in zip(scores, self.models, strict=True))
+        lead, name = min((each for each in leads if each[0] >= 0.005), default=(math.inf, ""))
+        if lead < _SLENDER:
+            yield f'The lead in {measure} over "{name}" is only {lead:.2f}, which is weak evidence.'
 
     def _cautions(self) -> Iterator[str]:
         models = self.models
@@ -234,8 +239,11 @@ class ModelComparison(Presentable):
                 f"The likelihood is simulated for {names(simulated)} (seed {self.seed}), "
                 f"with a standard error of {max(error, 0.01):.2f} at most."
             )
-        for model in (model for model in models if not model.dropped):
-            if model.impossible:
+        hopeless = {(m.source, m.framework) for m in models if m.impossible and not m.dropped}
+        for model in models:
+            if model.impossible and not (
+                model.dropped and (model.source, model.framework) in hopeless
+            ):
                 words = listed(list(model.impossible))
                 yield f'"{model.name}" cannot produce {words}, so its likelihood is 0.'
         if unsure := [model for model in models if model.unseen and not model.impossible]:

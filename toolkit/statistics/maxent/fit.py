@@ -56,6 +56,12 @@ class Fit(Predicts, Presentable):
         tokens = criteria.tokens(language, data or grammar.data)
         return cls(prediction, objective.penalty(weights), converged, tokens, model, objective)
 
+    @cached_property
+    def grammar(self) -> Grammar:
+        """The fitted grammar, in which unbounded weights are open too."""
+        fitted = self.prediction.grammar
+        return fitted.with_values(fitted.rankings, open=[*fitted.open, *self._uncertainty.endless])
+
     @property
     def priors(self) -> tuple[Prior, ...]:
         """Each constraint's prior, in the grammar's order."""
@@ -216,7 +222,7 @@ class Fit(Predicts, Presentable):
 
     @cached_property
     def _uncertainty(self) -> Uncertainty:
-        return uncertainty(self.objective, self.model.region, self.grammar.rankings)
+        return uncertainty(self.objective, self.model.region, self.prediction.grammar.rankings)
 
     def _priors(self) -> dict[str, Prior]:
         priors = zip(self.grammar.names, self.priors, strict=True)

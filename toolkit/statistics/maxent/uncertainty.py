@@ -46,12 +46,13 @@ class Uncertainty:
     """`errors` are meaningless for the weights that some of the `reasons` flag.
 
     `combinations` has the coefficients and the error of each sum of inseparable weights that the
-    data do determine.
+    data do determine. Along the `endless` directions, the weights stand where the search stopped.
     """
 
     errors: Floats
     reasons: dict[Looseness, Flags]
     combinations: tuple[tuple[Floats, float], ...] = ()
+    endless: tuple[Floats, ...] = ()
 
 
 def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncertainty:
@@ -89,7 +90,10 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
     sums = () if seen.hidden or not loose.any() else _combinations(pinned.T * seen.spans, loose)
     spreads = ((row, float(row @ covariance @ row)) for row in sums)
     combinations = tuple((row, spread**0.5) for row, spread in spreads if spread > 0)
-    return Uncertainty(np.sqrt(abs(variances)), reasons, combinations)
+    endless = (np.eye(count) - pinned @ pinned.T)[reasons[Looseness.UNBOUNDED]].round(
+        9
+    ) / seen.spans
+    return Uncertainty(np.sqrt(abs(variances)), reasons, combinations, tuple(endless))
 
 
 def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
