@@ -1,11 +1,14 @@
 """What a user can tell otk about how to read a file."""
 
 import codecs
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from otk.choices import Choice
 from otk.errors import OtkError
+from otk.model.titles import ROLES
 from otk.options import Kind, Options, choice, option, text, texts
 
 PANEL = "Reading files"
@@ -26,8 +29,32 @@ def _encoding(_: str, name: object) -> str:
     return codecs.lookup(str(name)).name
 
 
+def _columns(name: str, given: object) -> tuple[str, ...]:
+    """Keep a mapping, or text such as `input=item,output=response`, as `ROLE=TITLE` each."""
+    if isinstance(given, Mapping):
+        given = [f"{role}={title}" for role, title in given.items()]
+    parts = texts("").check(name, given)
+    pairs = [pair.strip() for part in parts for pair in re.split(r",(?=[\w -]+=)", part)]
+    found: dict[str, str] = {}
+    for role, _, title in (map(str.strip, pair.partition("=")) for pair in pairs):
+        if role not in ROLES or not title:
+            raise OtkError(
+                f'{name} cannot use "{role}"; write ROLE=TITLE, as in input=item,output=response. '
+                f"The roles are {', '.join(ROLES)}."
+            )
+        if found.setdefault(role, title) != title:
+            raise OtkError(f'{name} gives the role "{role}" to two columns; choose one.')
+    return tuple(map("=".join, found.items()))
+
+
 @dataclass(frozen=True)
 class Hints(Options):
+    columns: tuple[str, ...] = option(
+        (),
+        "The columns' roles, if their titles do not say, as in input=item,output=response.",
+        Kind(_columns, list[str], "ROLE=TITLE,..."),
+        PANEL,
+    )
     ignore: tuple[str, ...] = option(
         (), "Leave out the column or row with this title. May be repeated.", texts("TITLE"), PANEL
     )
@@ -41,6 +68,9 @@ class Hints(Options):
         None, "What the negative marks in a table stand for.", choice(Minus), PANEL
     )
     sheet: str | None = option(None, "The sheet of a workbook to read.", text("NAME"), PANEL)
+    object: str | None = option(
+        None, "The object of a Praat Collection to read.", text("NAME"), PANEL
+    )
     encoding: str | None = option(
         None,
         "The encoding of text that is not Unicode, such as mac-roman.",
@@ -51,6 +81,12 @@ class Hints(Options):
         (), "Leave out this constraint. May be repeated.", texts("NAME"), PANEL
     )
 
+    @property
+    def roles(self) -> dict[str, str]:
+        """The title of the column that was named for each role."""
+        pairs = [*self.columns, *([f"frequency={self.frequency}"] if self.frequency else [])]
+        return dict(pair.split("=", 1) for pair in _columns("columns", pairs))
+
     @cached_property
     def met(self) -> set[str]:
         """The titles given here that some file has turned out to have."""
@@ -58,8 +94,8 @@ class Hints(Options):
 
     def check_met(self) -> None:
         """Once all the files are read, refuse a title that none of them had."""
-        for name in TITLES:
-            given = getattr(self, name) or ()
+        named = {name: getattr(self, name) or () for name in TITLES}
+        for name, given in (named | {"columns": self.roles.values()}).items():
             for title in sorted(set([given] if isinstance(given, str) else given) - self.met):
                 raise OtkError(
                     f'--{name} names "{title}", but no table has that title; `otk info FILE` '

@@ -38,11 +38,13 @@ class Match(Choice):
 
 
 class HintKeywords(TypedDict, total=False):
+    columns: Texts | Mapping[str, str]
     ignore: Texts
     frequency: str | None
     keep: Texts
     minus: str | None
     sheet: str | None
+    object: str | None
     encoding: str | None
     without: Texts
 
