@@ -119,6 +119,21 @@ def test_frameworks_are_compared_although_each_brings_its_own_start(rows):
     assert len(report.comparisons()) == 12  # the edges of a cube
 
 
+@pytest.mark.parametrize(
+    ("starts", "labels"),
+    [
+        ([("ot", None), ("hg", 10), ("exponential-maxent", 0)], ["ot", "hg", "exponential-maxent"]),
+        ([("ot", None), ("hg", 0)], ["ot", "hg initial=0"]),
+        ([("ot", 100), ("hg", 10)], ["ot initial=100", "hg initial=10"]),
+        ([("ot", None), ("hg", None), ("hg", 10)], ["ot", "hg", "hg initial=10"]),
+    ],
+)
+def test_a_start_that_the_framework_brought_is_not_in_the_label(rows, starts, labels):
+    rows = rows[rows.parser == "rip"]
+    report = otk.report(pandas.concat(rows.assign(framework=f, initial=i) for f, i in starts))
+    assert [learner.label for learner in report.learners] == labels
+
+
 def test_a_pass_in_file_order_is_one_learner(rows):
     rows = rows.assign(order="file", iterations=rows.language.str[1:])
     assert [learner.label for learner in otk.report(rows).learners] == ["rip", "eip"]

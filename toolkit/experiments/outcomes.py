@@ -68,6 +68,8 @@ def labels(learners: list[dict[str, str]]) -> list[str]:
     shown = varying([{**each, "file": ""} for each in learners])
     # A learner's own options are left out if its name already tells their values apart.
     shown = [name for name in shown if name in _COMMON or not follows(learners, name, "learner")]
+    if "framework" in shown and all(map(_starts_as_usual, learners)):
+        shown = [n for n in shown if n != "initial" or not follows(learners, n, "framework")]
     shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
     if len({tuple(each[name] for name in shown) for each in learners}) < len(learners):
         shown.append("file")
@@ -76,6 +78,12 @@ def labels(learners: list[dict[str, str]]) -> list[str]:
         or "default"
         for each in learners
     ]
+
+
+def _starts_as_usual(learner: dict[str, str]) -> bool:
+    """Whether it starts from the grammar's own values, or from those that its framework brings."""
+    usual = {"ot": "", "exponential-hg": "", "exponential-maxent": "0"}
+    return learner["initial"] in ("", usual.get(learner["framework"], "10"))
 
 
 def follows(learners: list[dict[str, str]], name: str, kind: str) -> bool:
