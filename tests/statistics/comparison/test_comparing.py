@@ -35,7 +35,8 @@ def test_each_constraint_dropped():
         assert (model.log_likelihood, model.aic, model.bic) == pytest.approx(expected)
         assert model.aicc == pytest.approx(fit.aic + 12 / (160 - 3))
         assert (model.chi_squared, model.df) == (pytest.approx(ratio, abs=1e-5), 1)
-        assert model.p == pytest.approx(math.erfc(math.sqrt(max(ratio, 0) / 2)), abs=1e-5)
+        # Not from `ratio`: near 0, the root would magnify the difference between two searches.
+        assert model.p == pytest.approx(math.erfc(math.sqrt(model.chi_squared / 2)))
         for name in ("aic", "aicc", "bic"):
             odds = getattr(model, f"{name}_weight") / getattr(full, f"{name}_weight")
             assert odds == pytest.approx(math.exp((getattr(full, name) - getattr(model, name)) / 2))
