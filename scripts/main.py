@@ -5,7 +5,13 @@ import gc
 import importlib
 import io
 import logging
+import os
+import signal
+import socket
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -80,6 +86,29 @@ def build(only: str | None = None) -> typer.Typer:
     return app
 
 
+@contextmanager
+def _ended_by_second_ctrl_c() -> Iterator[None]:
+    """Python hears no Ctrl-C while a user's compiled function loops, but another thread can."""
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+
+    def listen() -> None:
+        presses = 0
+        with heard:
+            while signals := heard.recv(16):
+                presses += signals.count(signal.SIGINT)
+                if presses > 1:
+                    os._exit(130)
+
+    threading.Thread(target=listen, daemon=True).start()
+    with told:
+        usual = signal.set_wakeup_fd(told.fileno())
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(usual)
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in sys.stdout, sys.stderr:
@@ -95,7 +124,8 @@ def main(arguments: list[str] | None = None) -> None:
         for word in arguments:
             if word.startswith("--no-") and (opposite := f"--{word[5:]}") in arguments:
                 raise OtkError(f"{opposite} and {word} are both given; keep one.")
-        build(arguments[0] if arguments else None)(arguments, prog_name="otk")
+        with _ended_by_second_ctrl_c():
+            build(arguments[0] if arguments else None)(arguments, prog_name="otk")
     except OtkError as error:
         note(f"otk: {error}")
         sys.exit(2)
