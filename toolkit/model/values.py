@@ -73,7 +73,7 @@ def dominations(grammar: Grammar, ranking: str) -> list[tuple[int, int]]:
     """Return the (higher, lower) pairs that a ranking such as `A >> B, C` states."""
     tiers = strata(grammar, ranking)
     if len(tiers) < 2:
-        raise OtkError(f"the fixed ranking \"{ranking}\" ranks nothing; write it as 'A >> B'.")
+        raise OtkError(f'the fixed ranking "{ranking}" ranks nothing; write it as "A >> B".')
     return [pair for above, below in pairwise(tiers) for pair in product(above, below)]
 
 
