@@ -8,6 +8,7 @@ import typer
 
 from otk.api.loading import Reading, Values
 from otk.files import PICTURES, TABLES
+from otk.formats.render.axis import Axis
 from otk.scripts.signatures import Group, Writes
 
 OUTPUT = "Output"
@@ -32,6 +33,14 @@ ReadingOptions = Annotated[dict[str, Any], Group(Reading)]
 ValueOptions = Annotated[dict[str, Any], Group(Values)]
 
 PlotFile = Annotated[Path | None, *saves("Save a plot of the result", PICTURES)]
+DataAxis = Annotated[
+    Axis | None,
+    typer.Option(
+        metavar="NAME",
+        help="The scale of the data in learning curves: log or linear. By default log.",
+        rich_help_panel=OUTPUT,
+    ),
+]
 TableFile = Annotated[Path | None, *saves("Save the result's tables", TABLES)]
 Show = Annotated[
     list[str] | None,

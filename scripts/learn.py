@@ -6,15 +6,18 @@ from typing import Annotated, Any
 import typer
 
 import otk
+from otk.api.learning import unsaved
 from otk.errors import OtkError
 from otk.files import PICTURES, TABLES
 from otk.formats.render import plots
 from otk.learning.measuring import Measures
+from otk.learning.result import Result
 from otk.learning.settings import Settings
 from otk.scripts import console
 from otk.scripts.arguments import (
     OUTPUT,
     AsJson,
+    DataAxis,
     DataFile,
     GrammarFile,
     PlotFile,
@@ -24,7 +27,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, save
 from otk.scripts.signatures import Group, command_line
 
 MOMENTS = 400
@@ -46,6 +49,7 @@ def learn(
         Path | None, *saves("Save the values and accuracy over time", (*TABLES, *PICTURES))
     ] = None,
     plot: PlotFile = None,
+    axis: DataAxis = None,
     trace: Explained = 0,
     table: TableFile = None,
     show: Show = None,
@@ -55,28 +59,42 @@ def learn(
     learner = Settings.of(settings).algorithm
     if history and not learner.gradual:
         raise OtkError(f"the learner {learner.name} takes all the data at once, so has no history.")
+    pictured = history is not None and history.suffix.lower() in PICTURES
+    if axis and not (pictured or (plot and learner.plot == "history")):
+        raise OtkError("--axis is for learning curves; add --history FILE.png.")
+    scale: dict[str, Any] = {"axis": axis} if axis else {}
     shown = any(name in str(show) for name in ("history", "by-word"))
     options = settings | values | measures | reading
     with console.progress("Learning") as report:
         moments = MOMENTS if history or plot or shown else 0
-        result = otk.learn(
-            grammar, data, history=moments, trace=trace, output=output, progress=report, **options
-        )
+        result = unsaved(grammar, data, moments, trace, output, report, options)
+    present(result, as_json, table, show)
+    if not as_json:
+        _conclude(result, grammar, data, options, reading, bool(values))
     if output:
-        console.note(f"Saved the grammar in {output}.")
-    if history and history.suffix.lower() in PICTURES:
-        plots.history(result, history)
+        save(result.grammar, output)
+    if history and pictured:
+        plots.history(result, history, **scale)
     elif history and result.history:
         otk.write_table(result.history, history, "history")
     if history:
         console.note(f"Saved the history in {history}.")
     if plot:
-        getattr(plots, result.settings.algorithm.plot)(result, plot)
+        kind = result.settings.algorithm.plot
+        getattr(plots, kind)(result, plot, **(scale if kind == "history" else {}))
         console.note(f"Saved the plot in {plot}.")
-    present(result, as_json, table, show)
-    if as_json:
-        return
-    if trace:
+
+
+def _conclude(
+    result: Result,
+    grammar: Path,
+    data: Path | None,
+    options: dict[str, Any],
+    reading: dict[str, Any],
+    valued: bool,
+) -> None:
+    """Print the trace, and the commands that may come next."""
+    if result.measuring.trace:
         console.show(f"\n{result.trace}")
     console.show()
     if result.success is False and not (result.varies or result.grammar.lexicon):
@@ -84,7 +102,7 @@ def learn(
         options = {"framework": kind, "negative": bool(result.negative) or None}
         solve = command_line("solve", grammar, data, options=options | reading)
         console.show(f"To see what the data require: {solve}")
-    if not values and result.settings.initial is not None:
+    if not valued and result.settings.initial is not None:
         options["initial"] = result.settings.initial  # the learner chose it
     repeated = _spelled(result.settings) | options
     console.show(f"To repeat this run: {command_line('learn', grammar, data, options=repeated)}")

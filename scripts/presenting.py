@@ -19,16 +19,21 @@ MOST_COLUMNS = 12
 def present(
     result: Presentable, as_json: bool, table: Path | None, wanted: Sequence[str] | None
 ) -> None:
-    """Save the result's tables if asked, and print it. The `wanted` tables come in full."""
+    """Print the result, and then save its tables if asked. The `wanted` tables come in full."""
     names = [name.strip().lower() for text in wanted or () for name in text.split(",")]
-    if table:
-        otk.write_table(result, table, names)
-        note(f"Saved {table}.")
-    if as_json:
-        show_json(result.to_dict())
-        return
-    parts = list(result.parts())
-    if names and not table:
+    try:
+        if as_json:
+            show_json(result.to_dict())
+        else:
+            _screen(list(result.parts()), [] if table else names)
+    finally:  # a pipe that is closed early must not cost the file
+        if table:
+            otk.write_table(result, table, names)
+            note(f"Saved {table}.")
+
+
+def _screen(parts: list[Part], names: Sequence[str]) -> None:
+    if names:
         chosen = tables_in(parts, names)
         _print(parts if ALL in names else [*(p for p in parts[:1] if isinstance(p, str)), *chosen])
         return

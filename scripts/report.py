@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 import otk
+from otk.errors import OtkError
 from otk.files import PICTURES
 from otk.formats.render import plots
-from otk.scripts.arguments import AsJson, Show, TableFile, saves
+from otk.scripts.arguments import AsJson, DataAxis, Show, TableFile, saves
 from otk.scripts.presenting import present
 
 
@@ -32,16 +33,19 @@ def report(
     ] = None,
     curves: Annotated[Path | None, *saves("Draw the learning curves", PICTURES)] = None,
     word_curves: Annotated[Path | None, *saves("Draw the slowest words' curves", PICTURES)] = None,
+    axis: DataAxis = None,
     table: TableFile = None,
     show: Show = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare an experiment's learners by success, by accuracy and by the data that they need."""
+    if axis and not (curves or word_curves):
+        raise OtkError("--axis is for learning curves; add --curves FILE.")
     result = otk.report(*runs, hardest=hardest, all_pairs=all_pairs)
+    present(result, as_json, table, show)
     if word_curves:
-        plots.curves(result, word_curves, by_word=True)
+        plots.curves(result, word_curves, by_word=True, axis=axis or "log")
     if curves:
-        plots.curves(result, curves)
+        plots.curves(result, curves, axis=axis or "log")
     if plot:
         plots.success(result, plot)
-    present(result, as_json, table, show)

@@ -1,5 +1,6 @@
 """Writing files so that a failure or an interruption never leaves half of one."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Collection, Iterator, Sequence
@@ -25,6 +26,13 @@ def check_writable(path: AnyPath, *inputs: AnyPath | None) -> None:
         raise OtkError("its folder does not exist; create it first.", path)
     if target.exists() and any(p and Path(p).exists() and target.samefile(p) for p in inputs):
         raise OtkError("is an input of this command; choose another name for the output.", path)
+    if target.exists():
+        try:
+            target.open("r+b").close()  # Windows denies this while Word or Excel has the file
+        except PermissionError as error:
+            held = "is open in another program, such as Word or Excel; close it"
+            cause = held if os.access(target, os.W_OK) else "is read-only; allow writing to it"
+            raise OtkError(f"{cause}, or choose another name.", path) from error
 
 
 def check_outputs(outputs: Sequence[AnyPath | None], *inputs: AnyPath | None) -> None:
@@ -49,6 +57,7 @@ def replacing(path: AnyPath) -> Iterator[Path]:
     scratch = target.with_name(f".{secrets.token_hex(6)}{Path(path).suffix}")
     try:
         yield scratch
+        check_writable(path)  # it may have been opened meanwhile
         if target.exists():
             shutil.copymode(target, scratch)
         scratch.replace(target)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -36,6 +36,35 @@ class Column(NamedTuple):
         if isinstance(cell, bool):
             return "yes" if cell else "no"
         return format(cell, self.style if isinstance(cell, Real) else "")
+
+
+P_VALUE = Column("p", ".2g")
+
+
+class Advised(str):
+    """Text with advice on how to use otk. A paper has only its `finding`, which may be empty."""
+
+    __slots__ = ("finding",)
+    finding: str
+
+
+def advised(finding: str, advice: str) -> Advised:
+    """Join two clauses, as in "It fell short; try more --starts." The finding has its full stop."""
+    text = Advised(f"{finding.removesuffix('.')}; {advice}" if finding else advice)
+    text.finding = finding
+    return text
+
+
+def paragraph(lines: Iterable[str]) -> Advised:
+    """Put sentences on lines of their own, and remember which parts are advice."""
+    every = list(lines)
+    text = Advised("\n".join(every))
+    text.finding = "\n".join(filter(None, map(_finding, every)))
+    return text
+
+
+def _finding(text: str) -> str:
+    return text.finding if isinstance(text, Advised) else text
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -79,6 +108,22 @@ class Table:
             for row in rows
         ]
 
+    def for_paper(self) -> "Table":
+        """Return the table with its p values as journals print them."""
+
+        def rows() -> Iterator[list[object]]:
+            for row in self.rows:
+                cells = zip(self.columns, row, strict=True)
+                yield [_p_value(cell) if column == P_VALUE else cell for column, cell in cells]
+
+        return Table(self.name, _finding(self.title), self.columns, rows, self.detail)
+
+
+def _p_value(p: object) -> object:
+    if not isinstance(p, float) or math.isnan(p):
+        return p
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"{p:.3f}".removeprefix("0")
+
 
 Part = str | Table  # a paragraph, or a table
 
@@ -98,6 +143,11 @@ class Presentable(Displayable):
     def parts(self) -> Iterable[Part]:
         """Yield the answer in a sentence, and then the tables, with the main one first."""
         raise NotImplementedError
+
+    def for_paper(self) -> list[Part]:
+        """Return the parts as a document has them, without advice on how to use otk."""
+        parts = (_finding(p) if isinstance(p, str) else p.for_paper() for p in self.parts())
+        return [part for part in parts if part]
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--json` prints."""

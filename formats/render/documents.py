@@ -33,17 +33,19 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
     """Save a result's tables as `.csv`, `.xlsx`, `.tex`, `.docx` or `.html`.
 
     `show` names the tables to save, or is "all". By default they are those that the command
-    prints, in full; but a CSV file holds one table, by default the main one.
+    prints, in full; but a CSV file holds one table, by default the main one. Documents are for a
+    paper, so they leave out advice on options, and print a small p as "< .001".
     """
     check_suffix(path, TABLES)
     if not isinstance(result, Presentable):
         raise OtkError("only a result has tables; to save a grammar or data, use otk.write.")
-    parts, names = list(result.parts()), [show] if isinstance(show, str) else list(show)
+    suffix, names = Path(path).suffix.lower(), [show] if isinstance(show, str) else list(show)
+    parts = result.for_paper() if suffix in RENDERERS else list(result.parts())
     if not names:
         parts = [part for part in parts if not is_detail(part)]
     elif ALL not in names:
         parts = list(tables_in(parts, names))
-    tables, suffix = tables_in(parts, [ALL]), Path(path).suffix.lower()
+    tables = tables_in(parts, [ALL])
     if suffix in RENDERERS:
         save([part if isinstance(part, str) else block(part) for part in parts], path)
         return

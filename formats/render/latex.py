@@ -28,9 +28,18 @@ _PACKAGES = r"""\documentclass{article}
 
 % To use these tables in a paper, copy the rest of this preamble into its own.
 \usepackage{graphicx,pifont,xcolor,colortbl}
-\usepackage[safe,tone]{tipa}
 \usepackage{arydshln} % after every other package for tables
-\DeclareFontFamilySubstitution{T3}{lmr}{cmr}
+\makeatletter
+\newcommand\otkipa[2]{#2} % a letter in Unicode, and in tipa's commands
+\AddToHook{begindocument/before}{% the paper may load tipa itself, with any options
+  \@ifpackageloaded{tipa}{}{\usepackage[safe]{tipa}}
+  \@ifundefined{tone}{\usepackage{tone}}{}
+  \DeclareFontFamilySubstitution{T3}{lmr}{cmr}
+  \@ifpackageloaded{fontspec}{\let\otkipa\otk@ownfont}{}}
+\newcommand\otk@ownfont[2]{{\@tempswatrue % if the paper's font has every character
+  \@tfor\otk@c:=#1\do{\iffontchar\font\expandafter`\otk@c\else\@tempswafalse\fi}%
+  \if@tempswa#1\else#2\fi}}
+\makeatother
 """
 # pdflatex prints a code in place of a character that it lacks; the other engines try a font.
 _FALLBACK = r"""\usepackage{iftex}
@@ -132,7 +141,7 @@ def escaped(text: Sequence[Span]) -> str:
     unbroken = 0
     for span in text:
         latex = ""
-        for command in tipa.commands(span.text):
+        for command in tipa.commands(span.text, unicode=True):
             unbroken = 0 if command == " " else unbroken + 1
             latex += command + r"\allowbreak{}" * (unbroken >= 20 and unbroken % 5 == 0)
         latex = rf"\textsc{{{latex}}}" if span.capitals else latex

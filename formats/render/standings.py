@@ -86,15 +86,31 @@ class Standings:
         worse = self.pooled[row] != self.pooled[self.winners[0]]
         return int(worse.argmax()) if worse.any() else len(self.strata)
 
+    @cached_property
+    def witnesses(self) -> set[int]:
+        """The rivals that justify the ranking: the best one for each highest W and highest L.
+
+        In MaxEnt no rival is ruled out, so the likeliest matter most.
+        """
+        if self.grammar.framework.is_maxent:
+            return set()
+        excess = self.pooled - self.pooled[self.winners[0]]
+        ws, ls = excess > 0, excess < 0
+        rivals = {*np.flatnonzero(ws.any(axis=1) & ls.any(axis=1)).tolist()} - {*self.winners}
+        conflicts = list(zip(ws.argmax(axis=1).tolist(), ls.argmax(axis=1).tolist(), strict=True))
+        worst_first = sorted(rivals, key=self.places.__getitem__, reverse=True)
+        return set({conflicts[row]: row for row in worst_first}.values())
+
     def relevant(self, limit: int) -> list[int]:
-        """Return all rows in order or, if over `limit`, the winners, parses and best rivals."""
+        """Return all rows or, if over `limit`, the winners, parses, witnesses and best rivals."""
         rows = range(len(self.places))
         if len(rows) <= limit:
             return list(rows)
         winners = set(self.winners)
 
-        def standing(row: int) -> tuple[bool, bool, int]:
-            return row not in winners, row not in self.observed, self.places[row]
+        def standing(row: int) -> tuple[bool, bool, bool, int]:
+            idle = row not in self.witnesses and row not in self.observed
+            return row not in winners, row not in self.observed, idle, self.places[row]
 
         first = self.winners[0] if self.loser is None else self.loser
         needed = [first, *(parses[0] for parses in self.parses), *sorted(rows, key=standing)]

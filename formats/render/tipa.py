@@ -81,8 +81,12 @@ _TIES = {"\u0361": r"\texttoptiebar", "\u035c": r"\textbottomtiebar"}
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 
 
-def commands(text: str) -> list[str]:
-    """Return LaTeX for each letter of `text`, together with its diacritics."""
+def commands(text: str, unicode: bool = False) -> list[str]:
+    """Return LaTeX for each letter of `text`, together with its diacritics.
+
+    With `unicode`, what may need tipa's font is also given as it is, for a paper's own font.
+    """
+    write = _either if unicode else _cluster
     clusters: list[str] = []
     for character in text:
         if clusters and (combining(character) or clusters[-1][-1] in _TIES):
@@ -91,7 +95,7 @@ def commands(text: str) -> list[str]:
             clusters.append(character)
     # An empty group keeps TeX from joining -- into a dash, and the like.
     return [
-        _cluster(cluster) + "{}" * (cluster == following and cluster in "-, ")
+        write(cluster) + "{}" * (cluster == following and cluster in "-, ")
         for cluster, following in zip(clusters, [*clusters[1:], ""], strict=False)
     ]
 
@@ -99,6 +103,14 @@ def commands(text: str) -> list[str]:
 def unknown(latex: str) -> list[str]:
     """Return the characters for which `commands` had to fall back on a font."""
     return list(dict.fromkeys(re.findall(re.escape(FALLBACK) + r"\{\w+\}\{(.)\}", latex)))
+
+
+def _either(cluster: str) -> str:
+    latex = _cluster(cluster)
+    special = any(c.isascii() and not c.isalpha() for c in cluster)  # TeX may not read it as text
+    if special or FALLBACK in latex or not re.search(r"\\(text|tipa|tone)", latex):
+        return latex
+    return rf"\otkipa{{{cluster}}}{{{latex}}}"
 
 
 def _cluster(cluster: str) -> str:

@@ -16,7 +16,7 @@ from otk.api.loading import (
     load_to_learn,
 )
 from otk.errors import OtkError
-from otk.files import AnyPath
+from otk.files import AnyPath, check_outputs
 from otk.formats import write
 from otk.learning.learners import default_for
 from otk.learning.measuring import Measures, Measuring, Test, held_out
@@ -91,6 +91,23 @@ def learn(
     record in full, and `progress` is called now and then with the data done and their total. None
     of these three changes the result for a seed. The learned grammar is saved in `output`.
     """
+    result = unsaved(grammar, data, history, trace, output, progress, dict(options))
+    if output:
+        write(replace(result.grammar, data=None), output)
+    return result
+
+
+def unsaved(
+    grammar: GrammarLike,
+    data: DataLike,
+    history: int,
+    trace: int,
+    output: AnyPath | None,
+    progress: Progress | None,
+    options: dict[str, Any],
+) -> Result:
+    """As `learn`, but only check that `output` can be saved, so that a command can print first."""
+    check_outputs([output])
     measures = Measures.among(options)
     loaded, attested, rest = load_to_learn(grammar, data, **options)
     asked = {name: value for name, value in rest.items() if name in Settings.declared()}
@@ -116,10 +133,7 @@ def learn(
         draws=_draws(loaded, language),
         decide=_solvable,
     )
-    result = run(loaded, language, settings, measuring, progress)
-    if output:
-        write(replace(result.grammar, data=None), output)
-    return result
+    return run(loaded, language, settings, measuring, progress)
 
 
 @keywords(Predicting, Values, Reading)

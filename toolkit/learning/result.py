@@ -18,7 +18,17 @@ from otk.prediction.evaluation import Evaluation, oftenest, reversals
 from otk.prediction.frequencies import Frequency
 from otk.prediction.prediction import Mistake, Prediction, Predicts
 from otk.prediction.sources import chances_of
-from otk.results import Column, Part, Presentable, Table, counted, listed, percent
+from otk.results import (
+    Column,
+    Part,
+    Presentable,
+    Table,
+    advised,
+    counted,
+    listed,
+    paragraph,
+    percent,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -150,9 +160,9 @@ class Result(Predicts, Presentable):
         ):
             found["negative"] = f"This rests on rewarding violations of {listed(self.negative)}."
         if reversed_ := oftenest(self.reversals):
-            found["reversed"] = (
-                f"Noise reverses fixed rankings some of the time: {reversed_}. "
-                "A larger --gap keeps them apart."
+            found["reversed"] = advised(
+                f"Noise reverses fixed rankings some of the time: {reversed_}.",
+                "a larger --gap keeps them apart.",
             )
         for sentence in self.prediction.assumption() or (
             self.test.assumption() if self.test else ()
@@ -181,7 +191,7 @@ class Result(Predicts, Presentable):
         return f"Success{but}: the grammar {claim} ({count:,} of {count:,})."
 
     def parts(self) -> Iterator[Part]:
-        yield "\n".join([self.verdict(), *self._particulars()])
+        yield paragraph([self.verdict(), *self._particulars()])
         yield Table("values", "", ["Constraint", Column("Value", "z.3f")], self.values.items())
         yield from self.notes()
         if self.wrong_words:

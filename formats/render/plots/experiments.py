@@ -12,7 +12,7 @@ from otk.experiments.report import TITLES, Report
 from otk.experiments.summary import Rates
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Look, drawing
-from otk.formats.render.plots.lines import LABEL_INCHES, labelled_lines, log_data
+from otk.formats.render.plots.lines import LABEL_INCHES, data_axis, labelled_lines
 
 MOST_WORDS = 20
 _TEST = " (test)"
@@ -46,11 +46,17 @@ def success(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -
 
 
 def curves(
-    report: Report, path: AnyPath | None = None, *, by_word: bool = False, **look: Unpack[Look]
+    report: Report,
+    path: AnyPath | None = None,
+    *,
+    by_word: bool = False,
+    axis: str = "log",
+    **look: Unpack[Look],
 ) -> Figure:
     """Draw the learners' accuracy against the data seen, or `by_word` that of the slowest words.
 
-    Runs without a history are drawn by how many had reached the criterion.
+    Runs without a history are drawn by how many had reached the criterion. The `axis` of the data
+    is "log" or "linear".
     """
     measure, lines = ("Accuracy (%)", _words(report)) if by_word else _learners(report)
     with drawing(path, look, 7.5, max(4, LABEL_INCHES * len(lines) + 1)) as canvas:
@@ -59,7 +65,7 @@ def curves(
         axes.set(xlabel=f"Data seen{others}", ylabel=measure, ylim=(-1, 101))
         named = [(canvas.label(name) + more, x, y) for name, more, x, y in lines]
         labelled_lines(axes, named, _paired(lines))
-        log_data(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines))
+        data_axis(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines), axis)
     return canvas.figure
 
 

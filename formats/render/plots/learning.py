@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import Look, drawing
-from otk.formats.render.plots.lines import LABEL_INCHES, labelled_lines, log_data
+from otk.formats.render.plots.lines import LABEL_INCHES, data_axis, labelled_lines
 from otk.learning.history import History
 from otk.learning.result import Result
 from otk.model.grammar import Floats, Ints
@@ -19,9 +19,16 @@ _LEAST_DATA_FOR_A_RATE = 20
 
 
 def history(
-    run: Result | History | None, path: AnyPath | None = None, **look: Unpack[Look]
+    run: Result | History | None,
+    path: AnyPath | None = None,
+    *,
+    axis: str = "log",
+    **look: Unpack[Look],
 ) -> Figure:
-    """Draw each constraint's value, and below them accuracy and errors, against the data seen."""
+    """Draw each constraint's value, and below them accuracy and errors, against the data seen.
+
+    The `axis` of the data is "log" or "linear".
+    """
     past = run.history if isinstance(run, Result) else run
     if past is None:
         raise OtkError("this run recorded no history; ask for one with otk.learn(history=400).")
@@ -32,7 +39,7 @@ def history(
         labelled_lines(above, [(canvas.label(name), past.data, values) for name, values in lines])
         above.set_ylabel("Value")
         below.set(xlabel=past.unit.capitalize(), ylabel="Per 100 data")
-        log_data(below, 0, past.data[-1])
+        data_axis(below, 0, past.data[-1], axis)
         rates = list(_rates(past))
         below.set_ylim(-3, 103 * max(1, *(y.max() for *_, y in rates)))  # a chew can err too
         labelled_lines(below, [(canvas.label(name), x, 100 * y) for name, x, y in rates])

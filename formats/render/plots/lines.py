@@ -7,14 +7,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from otk.errors import OtkError
+from otk.formats.render.axis import Axis
 from otk.formats.render.plots.canvas import COLOURS
 from otk.formats.render.plots.layering import spread
 
 LABEL_INCHES = 0.16
 
 
-def log_data(axes: Axes, first: int, last: int) -> None:
-    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+def data_axis(axes: Axes, first: int, last: int, axis: str) -> None:
+    if axis == Axis.LOG:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    elif axis == Axis.LINEAR:
+        axes.locator_params("x", integer=True, nbins=6)
+    else:
+        raise OtkError(f'the axis is {" or ".join(Axis)}, not "{axis}".')
     axes.set_xlim(first, max(last, first + 1))
     axes.xaxis.set_major_formatter("{x:,.0f}")
 

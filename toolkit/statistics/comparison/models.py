@@ -1,19 +1,21 @@
 """A comparison of models, and what can be said of it."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from otk.model.framework import Framework
 from otk.prediction.prediction import Prediction, Predicts
-from otk.results import Column, Part, Presentable, Table, listed
+from otk.results import P_VALUE, Column, Part, Presentable, Table, advised, listed, paragraph
 from otk.statistics.maxent import criteria
 
 if TYPE_CHECKING:
     import pandas
 
 _CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
+_EXTENSION = re.compile(r"(?<=.)\.[A-Za-z]+$")
 _SLENDER = 1.995  # a difference in AIC that prints as less than 2
 _KEYS = (  # noqa: SIM905
     "name source framework sigma dropped parameters log_likelihood aic aicc bic aic_weight "
@@ -127,7 +129,7 @@ class ModelComparison(Presentable):
         test = {
             "chi_squared": Column("χ²", ".3f"),
             "df": Column("df", "d"),
-            "p": Column("p", ".2g"),
+            "p": P_VALUE,
         }
         if tested:
             columns |= {name: test[name] for name in ("chi_squared", "p")}
@@ -135,7 +137,7 @@ class ModelComparison(Presentable):
             columns["held_out_log_likelihood"] = Column("Held out", "z.3f")
         yield _table("models", "", self.models, columns)
         if cautions := list(self._cautions()):
-            yield "\n".join(cautions)
+            yield paragraph(cautions)
         if tested:
             title, columns = "Likelihood-ratio tests:", {"against": Column("Against"), **test}
             yield _table("tests", title, tested, columns, all(m.dropped for m in tested))
@@ -151,6 +153,22 @@ class ModelComparison(Presentable):
             scores = [(m.name, *pair) for m in self.models for pair in enumerate(m.folds, 1)]
             titles = [Column("Model"), Column("Fold", "d"), Column("Held out", "z.3f")]
             yield Table("folds", "", titles, scores, detail=True)
+
+    def for_paper(self) -> list[Part]:
+        """Name models without their files' extensions, unless only those tell them apart."""
+        names = {
+            m.name: _EXTENSION.sub("", m.source) + m.name.removeprefix(m.source)
+            if m.name == m.source or m.name.startswith(f"{m.source}, ")
+            else m.name
+            for m in self.models
+        }
+        if len({*names.values()}) < len(names):
+            return super().for_paper()
+        models = (
+            replace(m, name=names[m.name], against=m.against and names[m.against])
+            for m in self.models
+        )
+        return Presentable.for_paper(replace(self, models=tuple(models)))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -217,14 +235,20 @@ class ModelComparison(Presentable):
             return listed([f'"{model.name}"' for model in chosen])
 
         if any(model.against and model.dropped for model in models):
-            yield "A small p says that the fit is worse without the constraint than with it."
+            yield advised(
+                "", "A small p says that the fit is worse without the constraint than with it."
+            )
         if held := [model for model in models if model.held_at_zero]:
-            yield (
-                f"Weights stop at 0, which holds back {names(held)}.\n"
-                "A regression, such as R's glm, has no such limit; for its figures, add --negative."
+            yield f"Weights stop at 0, which holds back {names(held)}."
+            yield advised(
+                "",
+                "A regression, such as R's glm, has no such limit; "
+                "for its figures, add --negative.",
             )
         if not any(model.against for model in models) and len({m.source for m in models}) > 1:
-            yield "A likelihood-ratio test would need nested MaxEnt models, no prior, and counts."
+            yield advised(
+                "", "A likelihood-ratio test would need nested MaxEnt models, no prior, and counts."
+            )
         if any(model.dropped and not model.framework.is_maxent for model in models):
             yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
         maxent = [model for model in models if model.framework.is_maxent]
@@ -252,9 +276,13 @@ class ModelComparison(Presentable):
                 "and each counts as half an occurrence."
             )
         if failed := [model for model in models if not model.converged]:
-            yield f"A search fell short for {names(failed)}; try more --starts, or a prior."
+            yield advised(
+                f"A search fell short for {names(failed)}.", "try more --starts, or a prior."
+            )
         if lost := [m for m in models if -math.inf in m.folds and not m.impossible]:
-            yield f"Unbounded weights rule out a held-out word in {names(lost)}; add --sigma 10."
+            yield advised(
+                f"Unbounded weights rule out a held-out word in {names(lost)}.", "add --sigma 10."
+            )
         noisy = [m for m in models if m.folds and m not in maxent]
         if wild := [m for m in noisy if m.log_likelihood - sum(m.folds) > 10 + 2 * m.parameters]:
             yield f"The held-out figure for {names(wild)} may depend on where a search stopped."

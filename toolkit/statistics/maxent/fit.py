@@ -17,7 +17,7 @@ from otk.prediction.chances import Exact
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction, Predicts
-from otk.results import Column, Part, Presentable, Table, counted, listed
+from otk.results import Column, Part, Presentable, Table, advised, counted, listed, paragraph
 from otk.statistics.maxent import criteria, freedom
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.model import MaxEnt
@@ -149,7 +149,7 @@ class Fit(Predicts, Presentable):
         return self.prediction.wrong_words
 
     def parts(self) -> Iterator[Part]:
-        yield "\n".join([*self.summary(), *self.prediction.assumption()])
+        yield paragraph([*self.summary(), *self.prediction.assumption()])
         errors, intervals = self.standard_errors, self.intervals
         numbers = ["Value", "Standard error", "95% from", "95% to"]
         yield Table(
@@ -163,7 +163,7 @@ class Fit(Predicts, Presentable):
             ],
         )
         if cautions := list(self.cautions()):
-            yield "\n".join(cautions)
+            yield paragraph(cautions)
         yield from self.prediction.frequency_tables()
         if self.predictions:
             columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
@@ -231,9 +231,9 @@ class Fit(Predicts, Presentable):
     def summary(self, words: bool = True) -> Iterator[str]:
         """Yield the answer in sentences, with or without the number of `words` that are right."""
         if not self.converged:
-            yield (
-                "The search did not converge, so these are not the best weights; "
-                "try more --starts, other --initial weights, or --sigma."
+            yield advised(
+                "The search did not converge, so these are not the best weights.",
+                "try more --starts, other --initial weights, or --sigma.",
             )
         scores = (
             f", AIC {self.aic:.3f}, BIC {self.bic:.3f} ({counted(self.parameters, 'parameter')}, "
@@ -251,7 +251,9 @@ class Fit(Predicts, Presentable):
             mu, sigma = self.priors[0]
             yield f"The prior has mu {mu:g} and sigma {sigma:g}, and {cost}."
         else:
-            yield f"The prior differs by constraint (--show priors), and {cost}."
+            yield advised(
+                f"The prior differs by constraint, and {cost}.", "to see it, add --show priors."
+            )
         if self.objective.seen.hidden and self.log_likelihood < -1e-4 * self.objective.tokens:
             starts = counted(self.model.tries(self.objective.seen), "start")
             yield f"This is the best of {starts}. With hidden structure, more may do better."
