@@ -9,6 +9,7 @@ LANGUAGES = 100_000
 ANALYSES = 20
 CELLS = 2_000_000_000  # parses × rivals × constraints, at two bits each
 CONDITIONS = 200  # weighting conditions; nobody reads more
+RANKINGS = 10_000  # total rankings in a table
 SUFFICIENT_SETS = 10
 BCD_STEPS = 10_000_000  # in its search among sets of faithfulness constraints
 

@@ -16,6 +16,7 @@ from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, overt_form
 from otk.model.language import Language
 from otk.model.settings import seed_or_new
+from otk.prediction import standings
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction
@@ -132,6 +133,11 @@ class Evaluation(Presentable):
         return self.accuracy
 
     @property
+    def minimum_correct(self) -> float | None:
+        """The chance of producing the attested word that is least likely."""
+        return float(self.prediction.words.min()) if self.language else None
+
+    @property
     def log_likelihood(self) -> float | None:
         """The natural logarithm of the data's probability: -inf if some word is impossible."""
         return self.prediction.log_likelihood if self.language else None
@@ -211,6 +217,7 @@ class Evaluation(Presentable):
         yield "\n".join([*lines, *prediction.assumption(), *self._cautions()])
         if language is None:
             yield self._output_table(detail=False)
+            yield from self._standings()
             return
         # The two tables say the same, unless there is hidden structure or an input has no data.
         hidden = any(word.parses[1:] or word.morphemes for word in language.words)
@@ -233,6 +240,7 @@ class Evaluation(Presentable):
                 ["Form", "From", Column("Probability", ".3f")],
                 list(map(astuple, self.unattested)),
             )
+        yield from self._standings()
 
     def to_dict(self) -> dict[str, Any]:
         fit = dict.fromkeys(("accuracy", "log_likelihood", "hidden_inputs"))
@@ -242,6 +250,7 @@ class Evaluation(Presentable):
         return {
             **(self.prediction.to_dict() if self.language else nothing),
             "fraction_correct": self.accuracy,
+            "minimum_correct": self.minimum_correct,
             "simulated": self.simulated,
             "open": list(self.prediction.open_inputs),
             **{name: [dict(vars(row)) for row in getattr(self, name)] for name in tables},
@@ -275,6 +284,35 @@ class Evaluation(Presentable):
             yield "All the constraints have the same value; --initial or --ranking gives others."
         if reversed_ := oftenest(reversals(grammar, noise)):
             yield f"With these values, fixed rankings are reversed: {reversed_}."
+
+    def _standings(self) -> Iterator[Table]:
+        grammar, verdicts = self.grammar, ["Grammatical", "Singly grammatical"]
+        if language := self.language:
+            judged = zip(
+                standings.words(grammar, language.words), self.prediction.words, strict=True
+            )
+            yield Table(
+                "words",
+                "The verdicts are without noise. "
+                f"The lowest probability is {self.minimum_correct:.5f}.",
+                ["Input", "Word", *verdicts, Column("Probability", ".3f")],
+                lambda: ((*row, float(chance)) for row, chance in judged),
+                detail=True,
+            )
+        yield Table(
+            "candidates",
+            "Without noise, a candidate with a lower place is more harmonic, whatever its input:",
+            ["Input", "Candidate", Column("Place", "d"), *verdicts],
+            lambda: standings.candidates(grammar),
+            detail=True,
+        )
+        yield Table(
+            "equivalent",
+            "Sets of candidates that have the same input and the same marks, if there are any:",
+            [Column("Set", "d"), "Input", "Candidate"],
+            lambda: standings.equivalent(grammar),
+            detail=True,
+        )
 
     def _output_table(self, detail: bool) -> Table:
         best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"

@@ -1,5 +1,6 @@
 """What `solve` finds. Whatever goes beyond yes or no is worked out when first asked for."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,8 @@ from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import Analysis, Parse, stratified
 from otk.analysis.solve.conflicts import Conflict, conflict
 from otk.analysis.solve.necessity import Necessity, Sufficient
+from otk.analysis.solve.rankings import total_rankings
+from otk.errors import OtkError
 from otk.model.bits import members
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
@@ -133,6 +136,13 @@ class Findings:
         Every such plain ranking follows from these. With one analysis they are also sufficient.
         """
         return worded(self._required, self.names)
+
+    def rankings(self) -> Iterator[tuple[str, ...]]:
+        """Yield every total ranking that generates the data, with any parses, from the top down."""
+        if self.framework != Framework.OT:
+            raise OtkError('weights have no total rankings; solve with framework="ot".')
+        orders = total_rankings(self.problem, self.asked.seconds) if self.solvable else ()
+        return (tuple(self.names[c] for c in order) for order in orders)
 
     def extra(self, analysis: Analysis) -> tuple[Argument, ...]:
         """Return the rankings that an analysis needs beyond the required ones."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.ercs.comparisons import Comparison
 from otk.analysis.given import Given, outputs
-from otk.analysis.limits import ANALYSES, Clock, LimitReached
+from otk.analysis.limits import ANALYSES, RANKINGS, Clock, LimitReached
 from otk.analysis.options import Method, Solving, Space
 from otk.analysis.search.deciding import decide
 from otk.analysis.search.problem import Problem
@@ -69,6 +69,9 @@ class Solution(Findings, Presentable):
             rows = zip(self.without_winner, best, strict=True)
             title = "What this grammar does with the inputs that have no winner:"
             yield Table("predictions", title, ["Input", "Output"], rows, detail=True)
+        if self.framework == Framework.OT:
+            columns = [Column("Number", "d"), Column("Total ranking")]
+            yield Table("rankings", "", columns, _rankings(self), detail=True)
         if self.asked.analyses:
             yield from _analyses(self)
         elif self.problem.ambiguous and not self.bias:
@@ -214,6 +217,14 @@ def _arguments(analysis: Analysis) -> Iterator[tuple[str | None, str]]:
     for argument in analysis.arguments:
         for n, pair in enumerate(argument.evidence):
             yield None if n else str(argument), _printed(pair)
+
+
+def _rankings(solution: Solution) -> Iterator[tuple[int | None, str]]:
+    for number, names in enumerate(solution.rankings(), 1):
+        if number > RANKINGS:
+            yield None, f"More rankings work, but only the first {RANKINGS:,} are listed."
+            return
+        yield number, " >> ".join(names)
 
 
 def _printed(pair: Comparison) -> str:
