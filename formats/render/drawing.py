@@ -28,7 +28,7 @@ class Style(Options):
 
     input: tuple[str, ...] = option((), "Draw only this input. May be repeated.", texts("FORM"))
     constraints: tuple[str, ...] = option(
-        (), "Show these constraints, in this order, as in 'Onset,Max*'.", texts("NAMES")
+        (), 'Show these constraints, in this order, as in "Onset,Max*".', texts("NAMES")
     )
     candidates: int | str | Sequence[str] | None = option(
         None,
@@ -85,7 +85,7 @@ def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
     if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
         logging.getLogger("otk").info(
             "All constraints have the same value, so none outranks another. Give a ranking with "
-            "--ranking 'A >> B, C', or draw a grammar saved by otk learn or otk solve."
+            '--ranking "A >> B, C", or draw a grammar saved by otk learn or otk solve.'
         )
     names, heights = grammar.names, grammar.rankings
     if broken := [(a, b) for a, b in grammar.fixed_rankings if heights[a] <= heights[b]]:
