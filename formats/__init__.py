@@ -1,5 +1,6 @@
 """One `recognise` and one `write` for every format. A file is recognised by its content."""
 
+import logging
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -39,24 +40,29 @@ def write(
     to: str | None = None,
     *,
     data_path: AnyPath | None = None,
+    encoding: str | None = None,
 ) -> None:
     """Save a grammar or data in the format `to`, or else in the one that the suffix calls for.
 
     That is a table for .csv and .xlsx, otk's own format for .json, and otherwise Praat's text.
     A grammar's data go to `data_path` if that is given, and otherwise into the same file, which
-    for Praat is then a Collection. Nothing is written unless all of it can be.
+    for Praat is then a Collection. Nothing is written unless all of it can be. `encoding`
+    is for the formats whose programs do not expect UTF-8: otsoft and maxent-tool.
     """
     format = choose(path, to, content)
     with blaming(path):
         if data_path is None:
-            files = {path: encode(content, format.name)}
+            files = {path: encode(content, format.name, encoding)}
         elif Path(path).resolve() == Path(data_path).resolve():
             raise OtkError("is named for both the grammar and the data; give each its own file.")
         else:
             grammar, data = split(content, format.name)
             second = choose(data_path)
             second = format if second is DEFAULT and format.data_apart else second
-            files = {path: encode(grammar, format.name), data_path: encode(data, second.name)}
+            files = {
+                path: encode(grammar, format.name, encoding),
+                data_path: encode(data, second.name),
+            }
     with ExitStack() as stack:
         for target, encoded in files.items():
             stack.enter_context(replacing(target)).write_bytes(encoded)
@@ -70,7 +76,7 @@ def split(content: Grammar | Data, to: str) -> tuple[Grammar, Data]:
     return replace(content, data=None), suite.overt_data(content) if to == "suite" else content.data
 
 
-def encode(content: Grammar | Data, to: str = DEFAULT.name) -> bytes:
+def encode(content: Grammar | Data, to: str = DEFAULT.name, encoding: str | None = None) -> bytes:
     """Return the bytes of a file in the format `to`, and note what it leaves behind."""
     if not isinstance(content, Grammar | Data):
         raise OtkError("only a grammar or data can be saved; for a result, pass its .grammar.")
@@ -79,4 +85,21 @@ def encode(content: Grammar | Data, to: str = DEFAULT.name) -> bytes:
     with collector_paused():
         encoded = format.write(content)
     losses.note(content, format.keeps)
-    return encoded
+    return _recoded(encoded, format.encoding, encoding) if format.encoding else encoded
+
+
+def _recoded(encoded: bytes, usual: str, wanted: str | None) -> bytes:
+    """A writer uses the `usual` encoding if that has all the letters, and otherwise UTF-8."""
+    text = Source("", encoded, Hints(encoding=usual)).text.replace("\n", "\r\n")
+    if not wanted:
+        if not text.isascii() and encoded == text.encode(usual, "replace"):
+            logging.getLogger("otk").info(
+                f"The file is in {usual}, which the desktop program expects. For a program that "
+                "garbles its accents, such as OTSoft on the web, add --encoding utf-8."
+            )
+        return encoded
+    try:
+        return text.encode(Hints(encoding=wanted).encoding or wanted)
+    except UnicodeEncodeError as error:
+        cause = f'{wanted} has no "{text[error.start]}"; use --encoding utf-8.'
+        raise OtkError(cause) from None

@@ -7,6 +7,7 @@ from otk.formats.source import Source
 from otk.formats.tables.recognition import rows_of
 from otk.model.data import morphemes_in
 from otk.model.lexicon import NOTHING, Morpheme
+from otk.results import listed
 
 MAX_FEATURES = 16  # of one morpheme
 
@@ -14,6 +15,7 @@ _COUNT = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*([0-9]+)\s+morph")
 _HEAD = re.compile(r"morph\s+([0-9]+)")
 _FORM = re.compile(r"UR\s*\[\s*[0-9]+\s*\]\s*:\s*(\S+)((?:\s+[01])*)")
 _TITLES = re.compile(r"(?i)((possible|underlying) )*(forms?|urs?)( ?[0-9]+)?")
+_OF_DATA = ("input", "output")  # titles that make it a table of words
 
 
 def read(source: Source) -> tuple[Morpheme, ...] | None:
@@ -21,9 +23,22 @@ def read(source: Source) -> tuple[Morpheme, ...] | None:
     if count := _COUNT.match(source.raw):
         return _read_suite(source, int(count[1]))
     (_, titles), *rows = rows_of(source) or [(0, [""])]
-    if titles[0].lower() == "morpheme" and all(map(_TITLES.fullmatch, titles[1:])):
-        return _read_table(source, rows)
-    return None
+    names = [k for k, title in enumerate(titles) if title.lower() == "morpheme"]
+    forms = [k for k, title in enumerate(titles) if _TITLES.fullmatch(title)]
+    if len(names) != 1 or (len(titles) > 1 and not forms):
+        return None
+    if others := [t for k, t in enumerate(titles) if t and k not in names + forms]:
+        if any(title.lower() in _OF_DATA for title in others):
+            return None
+        source.note(f"a lexicon has no use for {listed(others, 20)}, which otk left out.")
+    table = []
+    for line, cells in rows:
+        cells += [""] * (len(titles) - len(cells))
+        beyond = cells[len(titles) :]  # more forms, if the last column has forms
+        if beyond and forms and forms[-1] != len(titles) - 1:
+            raise source.error("has a cell with no title; put all the forms under one.", line)
+        table.append((line, [*(cells[k] for k in names + forms), *beyond]))
+    return _read_table(source, table)
 
 
 def _read_table(source: Source, rows: list[tuple[int, list[str]]]) -> tuple[Morpheme, ...]:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from otk.errors import OtkError
-from otk.formats.source import Contents, Source
+from otk.formats.source import Contents, Source, as_name
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data, DataSets, Datum
 from otk.model.grammar import Constraint, Grammar, Tableau
@@ -19,19 +19,21 @@ _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeErro
 
 
 def read(source: Source) -> Contents | None:
-    if not re.match(r'\s*\{\s*"[^"\n]*"\s*:', source.text):
+    named = source.name.lower().endswith(".json") and source.text.lstrip()[:1] in ("{", "[")
+    if not named and not re.match(r'\s*\{\s*"[^"\n]*"\s*:', source.text):
         return None
     try:
         document = json.loads(source.text)
-        if document.get("format") != "otk":
+        if not isinstance(document, dict) or document.get("format") != "otk":
             raise OtkError("is JSON, but no grammar or data that otk saved; use --output for that.")
         if document["version"] != VERSION:
             raise OtkError(
                 f"has version {document['version']} of otk's format, and this otk reads version "
                 f"{VERSION}; upgrade otk."
             )
-        data = document["data"] and _data(document["data"], source)
-        content = _grammar(document["grammar"], data, source) if document["grammar"] else data
+        grammar, data = (_typed(document[key], dict, type(None)) for key in ("grammar", "data"))
+        data = None if data is None else _data(data, source)
+        content = data if grammar is None else _grammar(grammar, data, source)
         return Contents("otk's own format", _typed(content, Grammar, Data))
     except OtkError:
         raise
@@ -45,7 +47,7 @@ def read(source: Source) -> Contents | None:
 def _typed(value: Any, *kinds: type) -> Any:
     if not isinstance(value, kinds):
         raise TypeError(f"{json.dumps(value)[:40]} is out of place")
-    return value
+    return as_name(value) if isinstance(value, str) else value
 
 
 def _texts(values: Any) -> tuple[str, ...]:
@@ -69,7 +71,7 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
         Tableau(_typed(t["input"], str), _texts(t["candidates"]), t["marks"])
         for t in saved["tableaux"]
     ]
-    place = {constraint.name: k for k, constraint in enumerate(constraints)}
+    place = {c["name"]: k for k, c in enumerate(saved["constraints"])}
     return Grammar(
         constraints,
         tableaux,
@@ -92,8 +94,10 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
 
 def _data(saved: Any, source: Source) -> Data:
     if "parts" in saved:
-        return DataSets([_data(part, source) for part in saved["parts"]], saved["aligned"])
-    source.check_size(len(saved["rows"]))
+        return DataSets(
+            [_data(part, source) for part in saved["parts"]], _typed(saved["aligned"], bool)
+        )
+    source.check_size(len(_typed(saved["rows"], list)))
     rows = (
         Datum(
             _typed(input, str, type(None)),

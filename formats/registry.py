@@ -1,5 +1,6 @@
 """Every format that otk reads or writes. Reading, writing and help all draw on this one list."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ class Format:
     """`name` is what `--to` calls it, and `suffixes` choose it where `--to` is not given.
 
     It `keeps` these parts of a grammar besides the tableaux. With `data_apart`, a grammar's data
-    usually go in a second file.
+    usually go in a second file. An `encoding` is the one that its program expects, if not UTF-8.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Format:
     suffixes: tuple[str, ...] = ()
     keeps: tuple[Part, ...] = ()
     data_apart: bool = False
+    encoding: str | None = None
 
 
 _praat = partial(Format, keeps=PRAAT, data_apart=True)
@@ -47,9 +49,9 @@ FORMATS = (
     _table("xlsx", write=writing.xlsx, suffixes=(".xlsx",), keeps=(Part.MORPHEMES,)),
     _valued("csv-values", write=partial(writing.csv, values=True), suffixes=(".csv",)),
     _valued("xlsx-values", write=partial(writing.xlsx, values=True), suffixes=(".xlsx",)),
-    _table("otsoft", write=writing.otsoft),
+    _table("otsoft", write=writing.otsoft, encoding="Windows-1252"),
     _table("othelp", write=writing.othelp),
-    _table("maxent-tool", write=writing.maxent_tool),
+    _table("maxent-tool", write=writing.maxent_tool, encoding="Latin-1"),
     _table("spot", write=writing.spot),
     _table("hgr", write=writing.hgr),
     _table("prickett", write=writing.prickett),
@@ -61,20 +63,47 @@ READERS = tuple(dict.fromkeys(format.read for format in FORMATS if format.read))
 WRITABLE = {format.name: format for format in FORMATS if format.write}
 DEFAULT = WRITABLE["praat"]
 
+# Praat's files go by any name, so it is the extensions that promise something else that are listed.
+_FOREIGN = re.compile(
+    r"\.(docx?|rtf|od[tsp]|pages|numbers|pptx?|xls[mb]?|pdf|tex|html?|md|xml|ya?ml|png|jpe?g|gif"
+    r"|tiff?|svg|eps|dot|zip|gz|rds|rdata|py|toml)"
+)
+_TABBED = ("otsoft", "othelp", "maxent-tool", "spot", "hgr", "otsoft-apriori", "list")
+_RESERVED = {
+    ".json": ("otk",),
+    ".xlsx": ("xlsx", "xlsx-values"),
+    ".csv": ("csv", "csv-values", "prickett", "softstress", "list"),
+    ".tsv": _TABBED,
+}
+
+
+def check_name(path: AnyPath) -> None:
+    """Refuse an extension that no format of grammars or data lives up to."""
+    if _FOREIGN.fullmatch(suffix := Path(path).suffix.lower()):
+        raise OtkError(
+            f"otk cannot write a grammar or data as {suffix}; name a .json, .csv, .xlsx or .txt "
+            "file. For a paper, use --table or --plot.",
+            path,
+        )
+
 
 def choose(path: AnyPath, to: str | None = None, content: Grammar | Data | None = None) -> Format:
     """Return the format called `to`, or else the one that goes with the file's suffix.
 
     Where two share a suffix, the second is for a grammar that has values to keep and no data.
     """
-    if to:
-        if to.lower() not in WRITABLE:
-            raise OtkError(f'unknown format "{to}"; choose from {", ".join(WRITABLE)}.')
-        return WRITABLE[to.lower()]
+    check_name(path)
     suffix = Path(path).suffix.lower()
+    if to and to.lower() not in WRITABLE:
+        raise OtkError(f'unknown format "{to}"; choose from {", ".join(WRITABLE)}.')
     fitting = [format for format in FORMATS if suffix in format.suffixes] or [DEFAULT]
-    if not fitting[0].write:
-        raise OtkError(f"otk reads {suffix} files but cannot write one; try .json or .txt.", path)
     bare = isinstance(content, Grammar) and content.data is None
     valued = bare and {Part.VALUES, Part.FRAMEWORK} & set(parts_of(content))
-    return fitting[-1 if valued else 0]
+    format = WRITABLE[to.lower()] if to else fitting[-1 if valued else 0]
+    if format.name not in _RESERVED.get(suffix, WRITABLE):
+        raise OtkError(
+            f"the format {format.name} makes no {suffix} file; choose another extension, or "
+            f"convert with --to {_RESERVED[suffix][0]}.",
+            path,
+        )
+    return format

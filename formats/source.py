@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from otk.files import AnyPath
 from otk.formats.hints import Hints
 from otk.model.data import Data
 from otk.model.grammar import Grammar
+from otk.model.letters import composed
 
 if TYPE_CHECKING:
     import pandas
@@ -24,6 +26,7 @@ MAX_BYTES = 100_000_000
 MAX_ROWS = 2_000_000  # candidates, or rows of data
 MAX_MARKS = 30_000_000  # candidates times constraints
 NOT_TEXT = "is not a text file that otk knows; save it as UTF-8, or name its --encoding."
+_BREAK = re.compile(r"[\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """The content with no byte order mark, and every line end a line feed."""
+        """The content with composed letters, no byte order mark, and line feeds as line ends."""
         from charset_normalizer import from_bytes
 
         if not self.is_text:
@@ -81,7 +84,7 @@ class Source:
                 "is not Unicode, and was read as Windows-1252. If letters look wrong, name the "
                 "encoding, as in --encoding mac-roman."
             )
-        text = str(match)
+        text = composed(str(match))
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def note(self, text: str) -> None:
@@ -96,6 +99,11 @@ class Source:
             raise self.error(f"has more than the limit of {MAX_ROWS:,} rows.", line)
         if rows * constraints > MAX_MARKS:
             raise self.error(f"has more than the limit of {MAX_MARKS:,} violation counts.", line)
+
+
+def as_name(text: str) -> str:
+    """Return a name or form as otk keeps it: on one line, and with its letters composed."""
+    return composed(_BREAK.sub(" ", text) if "\n" in text or "\r" in text else text)
 
 
 @contextmanager

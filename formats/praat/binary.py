@@ -8,7 +8,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.formats.praat import objects
-from otk.formats.source import Contents, Source, Tally
+from otk.formats.source import Contents, Source, Tally, as_name
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Grammar, Tableau
@@ -23,7 +23,7 @@ def read(source: Source) -> Contents | None:
     stream = _Stream(source)
     name, version = stream.title()
     if name == "Collection":
-        content = objects.collection([_item(stream) for _ in stream.each("objects")])
+        content = objects.collection(source, [_item(stream) for _ in stream.each("objects")])
     else:
         content = _object(stream, name, version)
     if stream.position < len(source.raw):
@@ -69,13 +69,13 @@ class _Stream:
     def string(self) -> str:
         length = int.from_bytes(self.take(2))
         if length != _WIDE:
-            return self.take(length).decode("latin-1")
+            return as_name(self.take(length).decode("latin-1"))
         length = int.from_bytes(self.take(2))  # in code points, which take two bytes or four
         ahead = self.source.raw[self.position : self.position + 4 * length]
         text = ahead.decode("utf-16-be", "replace")[:length]
         if len(text) < length or self.take(len(wide := text.encode("utf-16-be"))) != wide:
             raise self.damaged("a name is cut short or is not text")
-        return text
+        return as_name(text)
 
 
 def _item(stream: _Stream) -> tuple[str, Grammar | Data]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otk.errors import OtkError
+from otk.formats import choosing
 from otk.formats.source import Source
 from otk.model.data import Data, DataSets, Datum
 from otk.model.grammar import Grammar, Tableau
@@ -58,15 +59,13 @@ def distributions(
     return columns[0] if len(columns) == 1 else DataSets(columns, aligned=True)
 
 
-def collection(items: Sequence[tuple[str, Grammar | Data]]) -> Grammar | Data:
+def collection(source: Source, items: Sequence[tuple[str, Grammar | Data]]) -> Grammar | Data:
     """Join a Collection's named objects: a grammar, its data, or both."""
     grammars = [replace(item, name=name) for name, item in items if isinstance(item, Grammar)]
     sets = [_named(item, name) for name, item in items if isinstance(item, Data)]
-    if len(grammars) > 1:
-        raise OtkError(f"holds {len(grammars)} grammars; in Praat, save the one you mean alone.")
     data = DataSets(sets, aligned=False) if len(sets) > 1 else next(iter(sets), None)
     if grammars:
-        return replace(grammars[0], data=data)
+        return replace(choosing.grammar(grammars, source.hints), data=data)
     if data is None:
         raise OtkError("is an empty Collection.")
     return data

@@ -10,7 +10,7 @@ import re
 from typing import Literal
 
 from otk.errors import OtkError
-from otk.formats.source import Source, Tally
+from otk.formats.source import Source, Tally, as_name
 
 Kind = Literal["string", "name", "number", "end"]
 
@@ -95,7 +95,7 @@ class Scanner:
                 'a quote inside it is written twice ("").'
             )
         self.seek(self.end)
-        return token[1:-1].replace('""', '"')
+        return as_name(token[1:-1].replace('""', '"'))
 
     def number(self, what: str) -> float:
         self.expect("number", what)

@@ -113,7 +113,7 @@ def _collection(scanner: Scanner) -> Grammar | Data:
         if kind == "Collection":
             raise scanner.error(objects.NESTED, line)
         items.append((scanner.string("the name of an object"), _BODIES[kind](scanner, False)))
-    return objects.collection(items)
+    return objects.collection(scanner.source, items)
 
 
 def _pairs(scanner: Scanner, last: bool) -> Data:

@@ -135,7 +135,7 @@ def test_a_negative_frequency_loads_but_is_not_learned_from(read):
 
 
 def test_one_of_several_columns_must_be_chosen(read):
-    with pytest.raises(otk.OtkError, match=r'2 \("adult"\).*--column'):
+    with pytest.raises(otk.OtkError, match=r'2 \("adult"\).*--(object|column)'):
         match(GRAMMAR, read(COLUMNS))
     for column in ("adult", 2, "2"):
         assert [row.weight for row in read(COLUMNS, column=column)] == [1, 7]

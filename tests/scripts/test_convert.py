@@ -57,7 +57,7 @@ def test_a_column_is_chosen(cli):
     Path("d").write_text('ooTextFile\n"Distributions" 2 "child" "adult" 1 "pa" 9 1')
     assert cli("convert", "d", "all").status == 0
     assert [column.label for column in otk.read("all").columns] == ["child", "adult"]
-    assert "--column" in cli("convert", "d", "d.csv").err
+    assert "child" in cli("convert", "d", "d.csv").err
     assert cli("convert", "d", "d.csv", "--column", "child").status == 0
     assert otk.read("d.csv") == otk.Data([otk.Datum(None, "pa", 9)])
 

@@ -61,7 +61,7 @@ def convert(
             with blaming(output):
                 content = replace(content, data=(apart := formats.split(content, format.name)[1]))
                 data_output = _beside(output, formats.encode(apart, format.name))
-    formats.write(content, output, to, data_path=data_output)
+    formats.write(content, output, to, data_path=data_output, encoding=options.get("encoding"))
     return [output, Path(data_output)] if data_output else [output]
 
 

@@ -50,9 +50,9 @@ def read(
     """Read a grammar or data from a file in any format, or from a data frame.
 
     A file with both gives a grammar whose `.data` are the data. `kind`, if given, is what the file
-    must hold. `column` picks, by label or by number from 1, one of several columns of a Praat
-    Distributions, or of several sets of data in a Collection. The `options` are those of every
-    function that reads, such as `ignore`, `frequency`, `encoding`, `apriori` and `initial`.
+    must hold. `object` picks among several grammars or sets of data in one file, and `column` among
+    sets of data alone, by label or by number from 1. The `options` are those of every function
+    that reads, such as `ignore`, `frequency`, `encoding`, `apriori` and `initial`.
     """
     content = gather(path, None, column, options).content
     if kind is Grammar:
@@ -96,7 +96,7 @@ def gather(
             raise OtkError(f"holds data, but --{name} needs a grammar.", parts[0].source)
         substring = reading.match == "substring" and len(parts[0].columns) == 1
         return replace(found, content=replace(parts[0], substring=True) if substring else parts[0])
-    rest = {name: value for name, value in options.items() if name not in TITLES}
+    rest = {name: value for name, value in options.items() if name not in (*TITLES, "object")}
     grammar, attested = load(cast(Grammar, parts[0]), *parts[1:], **rest)
     return replace(found, content=replace(grammar, data=attested))
 

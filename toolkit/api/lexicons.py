@@ -9,7 +9,7 @@ from typing import Any
 from otk.errors import OtkError
 from otk.formats import lexicon
 from otk.formats.hints import Hints
-from otk.formats.source import Source
+from otk.formats.source import Source, as_name
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.model.lexicon import Morpheme
@@ -23,10 +23,11 @@ def with_lexicon(
 ) -> Grammar:
     """Add forms that are `given` by morpheme, in a saved lexicon, or as words to find them from."""
     if isinstance(given, Mapping):
-        listed = {m: f.split() if isinstance(f, str) else f for m, f in given.items()}
-        return replace(
-            grammar, lexicon=tuple(map(Morpheme.among, map(str, listed), listed.values()))
-        )
+        listed = {
+            as_name(str(name)): list(map(as_name, f.split() if isinstance(f, str) else f))
+            for name, f in given.items()
+        }
+        return replace(grammar, lexicon=tuple(map(Morpheme.among, listed, listed.values())))
     is_file = isinstance(given, str | PathLike) or hasattr(given, "itertuples")
     if is_file and (morphemes := lexicon.read(Source.open(given, hints))):
         return replace(grammar, lexicon=morphemes)

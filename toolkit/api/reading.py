@@ -13,11 +13,13 @@ from otk.api.lexicons import with_inputs, with_lexicon
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.files import AnyPath
+from otk.formats import choosing
 from otk.formats.hints import PANEL, Hints
 from otk.formats.source import Contents
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
+from otk.model.letters import composed
 from otk.options import FILE, SWITCH, anything, choice, option, texts
 
 if TYPE_CHECKING:
@@ -81,6 +83,18 @@ class Reading(Hints):
         PANEL,
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.declared().keys() - {"lexicon"}:  # which may be a file's name
+            if type(given := getattr(self, name)) is str:
+                vars(self)[name] = composed(given)
+            elif isinstance(given, tuple):
+                vars(self)[name] = tuple(map(composed, given))
+
+    def check_met(self) -> None:
+        super().check_met()
+        choosing.check_met(self)
+
     def load(self, grammar: GrammarLike, data: DataLike = None) -> tuple[Grammar, Data | None]:
         """Return the grammar and the data that go with it: its own, if no others are given."""
         loaded = self.join(self.grammar(grammar), data)
@@ -124,7 +138,7 @@ class Reading(Hints):
     def open(self, source: object) -> Grammar | Data:
         """Return what a path or a data frame holds. An object stands for itself."""
         if isinstance(source, Grammar | Data):
-            return source
+            return choosing.with_data(source, self)
         if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
             return self.recognise(source).content
         from otk.theory.theory import Theory  # late, as it is slow to import
@@ -151,7 +165,7 @@ class Reading(Hints):
                         "win without it; give the theory that it was made from.",
                         grammar.source,
                     )
-        return found
+        return replace(found, content=choosing.with_data(found.content, self))
 
     def reduced(self, *grammars: Grammar) -> list[Grammar]:
         """Leave out the constraints in `without`. A grammar saved without one may lack it."""

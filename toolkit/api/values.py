@@ -12,6 +12,7 @@ from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.model import values
 from otk.model.grammar import Grammar
+from otk.model.letters import composed
 from otk.options import Options, anything, option, text
 
 Initial: TypeAlias = float | AnyPath | Mapping[str, Any] | Grammar | Sequence[str] | None
@@ -43,10 +44,10 @@ class Values(Options):
         if self.ranking is not None:
             if parts:
                 raise OtkError("a ranking and initial values both set the values; give only one.")
-            parts = [values.spelled(values.ranked(grammar, self.ranking))]
+            parts = [values.spelled(values.ranked(grammar, composed(self.ranking)))]
         if len(parts) > 1 and not any(isinstance(each, str) for each in given):
             raise OtkError("initial values go by name, as in {'Max': 10}, not in a list.")
-        return values.spelled("; ".join(map(str, parts))) if parts else None
+        return values.spelled(composed("; ".join(map(str, parts)))) if parts else None
 
     def saved(self, grammar: Grammar, reading: Reading) -> Grammar | None:
         """Return the saved grammar that gives the values, if nothing else does."""
@@ -73,7 +74,7 @@ def _saved(initial: Any, grammar: Grammar, reading: Reading) -> Grammar | None:
         initial = Path(initial) if len(initial) < 255 and Path(initial).is_file() else None
     if not isinstance(initial, Grammar | PathLike):
         return None
-    saved = Reading(encoding=reading.encoding).grammar(initial)
+    saved = Reading(encoding=reading.encoding, object=reading.object).grammar(initial)
     if len(saved.names) > len(grammar.names):  # which has already lost those in `without`
         (saved,) = reading.reduced(saved)
     check_constraints(grammar, saved, "set the values by name instead")
