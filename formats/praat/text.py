@@ -27,11 +27,11 @@ _HEADER = re.compile(
 )
 # Nearly all rows look like these, and are read whole. Any other is read token by token.
 _PLAIN_PAIR = re.compile(
-    r'"([^"]*+)"\s++(?:string2 = )?"([^"]*+)"\s++(?:weight = )?'
+    r'"([^"\n]*+)"\s++(?:string2 = )?"([^"\n]*+)"\s++(?:weight = )?'
     r"([0-9]{1,20}+(?:\.[0-9]*+)?)[ \t]*+(?=\n|\Z)"
 )
 _PLAIN_ROW = re.compile(
-    r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"]*+)"'
+    r'\s++(?:candidate\s++\[[0-9]++\]:\s++)?"([^"\n]*+)"'
     r"[ \t]++([-0-9][-0-9 \t]*+)(?:![^\n]*+)?(?=\n|\Z)"
 )
 

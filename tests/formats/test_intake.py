@@ -99,3 +99,8 @@ def test_encoding_for_otsoft(cli, tmp_path):
     usual = (tmp_path / "a.txt").read_bytes()
     assert b"\xe9" in usual
     assert (tmp_path / "b.txt").read_bytes() == usual.decode("cp1252").encode()
+
+
+def test_line_breaks_in_forms(tmp_path):
+    (tmp_path / "p").write_text('"ooTextFile"\n"PairDistribution"\n1\n"a\nb" "c\nd" 1\n')
+    assert [(row.input, row.output) for row in otk.read("p")] == [("a b", "c d")]

@@ -17,7 +17,7 @@ SAVE = {
     "praat-short": "Save as short text file",
     "praat-binary": "Save as binary file",
 }
-PIECES = [*'ab1 "!<>=[]:,\t\nʃŋé𝔽−“', " \\-> ", "\\s{", "input [1]:", "3 pairs", "t͡s"]
+PIECES = [*'ab1 "!<>=[]:,\tʃŋé𝔽−“', " \\-> ", "\\s{", "input [1]:", "3 pairs", "t͡s"]
 
 
 def name(rng):

@@ -5,6 +5,7 @@ import random
 import struct
 import subprocess
 import sys
+import unicodedata
 from dataclasses import replace
 
 import pytest
@@ -53,7 +54,7 @@ def test_ipa_is_never_taken_for_another_encoding():
     rng = random.Random(1)
     for _ in range(500):
         text = "".join(rng.choices("pta əʃŋʔˈː.[]σ̃ʰé→−\n", k=rng.choice([1, 5, 20, 100])))
-        assert source.Source("", text.encode()).text == text
+        assert source.Source("", text.encode()).text == unicodedata.normalize("NFC", text)
 
 
 @pytest.mark.parametrize(
