@@ -53,10 +53,10 @@ def evaluate(
         raise OtkError("--overt or --distributions says what to save; give one, with --output.")
     with progress("Evaluating") as report:
         result = otk.evaluate(grammar, data, progress=report, **settings, **values, **reading)
+    present(result, as_json, table, show)
     if plot:
         otk.plots.frequencies(result, plot)
         note(f"Saved the plot in {plot}.")
     if output:
         otk.write(result.overt_forms() if overt else result.distribution(not distributions), output)
         note(f"Saved the outputs in {output}.")
-    present(result, as_json, table, show)

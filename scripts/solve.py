@@ -62,9 +62,10 @@ def solve(
         raise OtkError("--output and --plot are for one language; name a single data file.")
     with progress("Solving") as report:
         result = otk.solve(grammar, given, progress=report, **asked, **reading, **values)
+    if plot and isinstance(result, otk.Solution) and result.framework != otk.Framework.OT:
+        raise OtkError("a Hasse diagram shows rankings, not weights; use --framework ot.")
+    present(result, as_json, table, show)
     if isinstance(result, otk.Solution):
-        if plot and result.framework != otk.Framework.OT:
-            raise OtkError("a Hasse diagram shows rankings, not weights; use --framework ot.")
         check_savable(result.problem.grammar, output)
         if plot and result.grammar:
             otk.plots.hasse(result, plot, disjunctions=not no_disjunctions)
@@ -73,4 +74,3 @@ def solve(
             save(result.grammar, output)
         if (output or plot) and not result.grammar:
             note("There is no grammar to save or draw.")
-    present(result, as_json, table, show)

@@ -69,14 +69,15 @@ def typology(
         raise OtkError("is a file; name a folder to write into.", write)
     if bounded:
         losers = otk.bounded(grammar, **asked, **reading)
+        present(losers, as_json, table, show)
         if output:
             otk.write(losers.removed(), output)
             note(f"Saved the grammar in {output}.")
-        present(losers, as_json, table, show)
         return
     if plot:
         asked["t_order"] = True
     found = otk.typology(grammar, **asked, **reading, **values)
+    present(found, as_json, table, [*(show or ()), *["winners"] * winners])
     if plot:
         otk.plots.t_order(found, plot)
         note(f"Saved the t-order in {plot}.")
@@ -84,4 +85,3 @@ def typology(
         data = {each.name: each.data for each in found.languages} if full else found.overt_languages
         write_new({f"{name}.txt": rows for name, rows in data.items()}, write)
         note(f"Saved {counted(len(data), 'language')} in {write}.")
-    present(found, as_json, table, [*(show or ()), *["winners"] * winners])

@@ -13,7 +13,7 @@ from otk.experiments.rows import Rows
 from otk.experiments.summary import Contrast, Rates, Summary, Welch, compare, rates_of
 from otk.learning.learners.protocol import Learner
 from otk.prediction.inputs import HiddenInputs
-from otk.results import Column, Part, Presentable, Table, counted, listed
+from otk.results import P_VALUE, Column, Part, Presentable, Table, counted, listed
 
 TITLES = {
     "success": "Learned",
@@ -326,5 +326,5 @@ def _test(pair: Contrast, test: Welch, measure: str | None = None) -> dict[Colum
         Column("Lead", "+z.2f"): test.difference,
         Column("t", "z.2f"): test.t,
         Column("df", ".1f"): test.df,
-        Column("p", ".2g"): test.p,
+        P_VALUE: test.p,
     }

@@ -12,7 +12,7 @@ from otk.model import underlying
 from otk.model.grammar import Floats
 from otk.model.lexicon import NOTHING, Morpheme
 from otk.prediction.pairwise import DRAWS, Pairwise
-from otk.results import Column, Part, Table, counted
+from otk.results import Column, Part, Table, advised, counted
 
 _NEGLIGIBLE = 0.02  # a change in a word's probability
 
@@ -81,11 +81,13 @@ class EdlResult(Result):
         if self.success:
             return f"Success after {self.learned_after:,} {unit} ({every}): no error in {test}."
         wrong = len(self.wrong_words)
-        return (
+        text = (
             f"Not learned in {self.settings.iterations:,} {unit} ({every}): success is no error in "
             f"{test}.\nThe likeliest ranking gets "
-            + (f"{wrong:,} of them wrong." if wrong else "them right, so more --iterations may do.")
         )
+        if wrong:
+            return f"{text}{wrong:,} of them wrong."
+        return advised(f"{text}them right.", "more --iterations may do.")
 
     def parts(self) -> Iterator[Part]:
         answer, *rest = super().parts()

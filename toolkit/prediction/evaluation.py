@@ -28,8 +28,10 @@ from otk.results import (
     Presentable,
     Progress,
     Table,
+    advised,
     counted,
     listed,
+    paragraph,
     percent,
 )
 
@@ -214,7 +216,7 @@ class Evaluation(Presentable):
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", prediction.likelihood()]
-        yield "\n".join([*lines, *prediction.assumption(), *self._cautions()])
+        yield paragraph([*lines, *prediction.assumption(), *self._cautions()])
         if language is None:
             yield self._output_table(detail=False)
             yield from self._standings()
@@ -281,7 +283,9 @@ class Evaluation(Presentable):
         if grammar.pairs is not None:  # the values are then only those of the likeliest ranking
             return
         if len(grammar.names) > 1 and len(set(grammar.rankings.tolist())) == 1:
-            yield "All the constraints have the same value; --initial or --ranking gives others."
+            yield advised(
+                "All the constraints have the same value.", "--initial or --ranking gives others."
+            )
         if reversed_ := oftenest(reversals(grammar, noise)):
             yield f"With these values, fixed rankings are reversed: {reversed_}."
 

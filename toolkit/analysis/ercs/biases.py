@@ -20,7 +20,7 @@ from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import named
 from otk.notation import symbols
-from otk.results import listed
+from otk.results import advised, listed
 
 _FAITHFUL_NAME = re.compile(r"(?i:ident|id\(|faith|max|dep|\*?map)|F:")
 # What else OTSoft takes for faithfulness, and words of its kind anywhere in a name.
@@ -69,12 +69,10 @@ class Bias:
         """Say which method is used, and what it takes for faithfulness."""
         names = ", ".join(self.grammar.names[c] for c in self.faithful)
         which = f"{names}. The rest are markedness" if names else "none, so there is no bias"
-        remedy = " To correct that, use --faithfulness." * ("guess" in self.source)
         method = "Biased" if self.method == Method.BCD else "Low Faithfulness"
-        return (
-            f"Ranked by {method} Constraint Demotion.\n"
-            f"Faithfulness, {self.source}: {which}.{remedy}"
-        )
+        text = f"Ranked by {method} Constraint Demotion.\nFaithfulness, {self.source}: {which}."
+        guessed = "guess" in self.source
+        return advised(text, "to correct that, use --faithfulness.") if guessed else text
 
     def hierarchy(self, rows: Floats, pairs: int) -> Hierarchy:
         """Rank for comparisons, of which the first are `pairs` and the rest fixed rankings."""

@@ -17,6 +17,7 @@ from otk.analysis.search.deciding import searcher
 from otk.analysis.search.problem import Problem
 from otk.model.bits import members, union
 from otk.model.language import Word
+from otk.results import advised
 
 _CASES = 50  # combinations of parses that are refuted one by one
 
@@ -33,8 +34,10 @@ _EXPLANATIONS = {
     Obstacle.IDENTICAL: "Another candidate has the same marks as this form, so at best they tie; "
     "add a constraint that tells them apart.",
     Obstacle.BOUNDED: "This form is harmonically bounded: some rival always beats it.",
-    Obstacle.VARIATION: "One input has several outputs, and a grammar without noise gives it one; "
-    "model the variation with otk learn or otk fit.",
+    Obstacle.VARIATION: advised(
+        "One input has several outputs, and a grammar without noise gives it one.",
+        "model the variation with otk learn or otk fit.",
+    ),
     Obstacle.FIXED: "The data contradict the fixed rankings.",
     Obstacle.CONTRADICTION: "These forms make contradictory demands.",
 }

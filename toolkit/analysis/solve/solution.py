@@ -20,7 +20,7 @@ from otk.model.framework import Framework
 from otk.model.grammar import ARROW, Grammar
 from otk.model.language import match
 from otk.notation import indexed
-from otk.results import Column, Part, Presentable, Table, counted, listed
+from otk.results import Column, Part, Presentable, Table, advised, counted, listed, paragraph
 
 if TYPE_CHECKING:
     import pandas
@@ -75,7 +75,7 @@ class Solution(Findings, Presentable):
         if self.asked.analyses:
             yield from _analyses(self)
         elif self.problem.ambiguous and not self.bias:
-            yield f"Other parses may work too; to find out, add --analyses {ANALYSES}."
+            yield advised("Other parses may work too.", f"to find out, add --analyses {ANALYSES}.")
 
     def to_dict(self) -> dict[str, Any]:
         """Return the answer and its explanation, and the other analyses if they were asked for."""
@@ -163,8 +163,8 @@ def _given(solution: Solution) -> Iterator[Part]:
 def _conflict(conflict: Conflict, space: Space) -> Iterator[Part]:
     rows = [(word.input, word.output) for word in conflict.words]
     yield Table("conflict", "", ["Input", "Output"], rows)
-    fewer = " Fewer of them may conflict too; raise --seconds to find out."
-    yield conflict.explanation + fewer * (not conflict.minimal)
+    fewer = advised("Fewer of them may conflict too.", "raise --seconds to find out.")
+    yield paragraph([conflict.explanation, *[fewer] * (not conflict.minimal)])
     if conflict.comparisons:
         yield _conditions(conflict.comparisons, space)
     if not conflict.complete:
@@ -190,10 +190,11 @@ def _grammar(solution: Solution) -> Iterator[Part]:
         lines.append(f"Stratum {number} was a tie: {sets} would free as much markedness.")
     if solution.problem.ambiguous and (len(solution.analyses) > 1 or not solution.complete):
         found = counted(len(solution.analyses), "analysis", "analyses")
-        rest = "" if solution.complete else " tried; for more, raise --analyses"
-        lines.append(f"These parses give the most restrictive ranking of the {found}{rest}.")
+        best = f"These parses give the most restrictive ranking of the {found}"
+        tried = advised(f"{best} tried.", "for more, raise --analyses.")
+        lines.append(f"{best}." if solution.complete else tried)
     if lines:
-        yield "\n".join(lines)
+        yield paragraph(lines)
 
 
 def _evidence(analysis: Analysis) -> Iterator[Part]:
@@ -202,7 +203,9 @@ def _evidence(analysis: Analysis) -> Iterator[Part]:
         yield Table("parses", "", ["Input", "Output", "Assumed parse"], rows)
     slow = analysis.problem.space == Space.RANKINGS and analysis.entailments.laborious
     if slow:
-        yield "The ranking arguments take a while to work out; to see them, add --show arguments."
+        yield advised(
+            "", "The ranking arguments take a while to work out; to see them, add --show arguments."
+        )
     if slow or analysis.arguments:
         yield Table("arguments", "", ["Ranking argument", _EVIDENCE], _arguments(analysis), slow)
     elif analysis.conditions:
@@ -236,10 +239,12 @@ def _printed(pair: Comparison) -> str:
 
 def _sufficient(solution: Solution) -> Iterator[Part]:
     if solution.problem.grammar.pruned:
-        yield "GEN is infinite; to learn whether a constraint is needed, use --without NAME."
+        yield advised(
+            "", "GEN is infinite; to learn whether a constraint is needed, use --without NAME."
+        )
         return
     if solution.sufficient is None:
-        yield "Which constraints are needed was not decided in time; raise --seconds."
+        yield advised("Which constraints are needed was not decided in time.", "raise --seconds.")
         return
     (first, *others), smallest, complete = solution.sufficient
     left = [name for name in solution.names if name not in first]
@@ -251,10 +256,14 @@ def _sufficient(solution: Solution) -> Iterator[Part]:
     lines = [f"{kind} of constraints{parses}: {', '.join(first)}."]
     lines.append(f"It does without {', '.join(left)}.")
     if not smallest:
-        lines.append("None of it can go, but another set may be smaller; raise --seconds to look.")
+        lines.append(
+            advised(
+                "None of it can go, but another set may be smaller.", "raise --seconds to look."
+            )
+        )
     elif not (others or complete):
-        lines.append("Other sets may suffice too; raise --seconds to look.")
-    yield "\n".join(lines)
+        lines.append(advised("Other sets may suffice too.", "raise --seconds to look."))
+    yield paragraph(lines)
     if others:
         title = f"Each of these suffices instead{'' if complete else ', and there may be more'}:"
         rows = [(len(names), ", ".join(names)) for names in others]
@@ -270,7 +279,7 @@ def _analyses(solution: Solution) -> Iterator[Part]:
     lines = [f"The parses above are one of {'' if solution.complete else 'at least '}{number}."]
     if solution.strata and not solution.required:
         lines.append(f"No ranking is {'' if solution.complete else 'known to be '}common to all.")
-    yield "\n".join(lines)
+    yield paragraph(lines)
     if solution.required:
         common = [[str(argument)] for argument in solution.required]
         yield Table("required", "", ["Required by all of them"], common)

@@ -19,7 +19,17 @@ from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints, overt_form
 from otk.notation import indexed
-from otk.results import Column, Part, Presentable, Table, counted, listed, tables_in
+from otk.results import (
+    Column,
+    Part,
+    Presentable,
+    Table,
+    advised,
+    counted,
+    listed,
+    paragraph,
+    tables_in,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -203,7 +213,7 @@ class Typology(Presentable):
         return dict(zip(names, rows, strict=True))
 
     def parts(self) -> Iterator[Part]:
-        yield "\n".join(_summary(self))
+        yield paragraph(_summary(self))
         if self.proposal and self.given:
             names, undecided = self.given["languages"], self.given["undecided"]
             named = "one of " * (len(names) > 1) + listed(names, 10) or "none of these languages"
@@ -307,7 +317,7 @@ def _summary(typology: Typology) -> Iterator[str]:
 
 def _shares(typology: Typology) -> str:
     if not typology.volumes:
-        return "Their rankings could not be counted in time; raise --seconds."
+        return advised("Their rankings could not be counted in time.", "raise --seconds.")
     allowed = " that obey the fixed ones" * bool(typology.grammar.fixed_rankings)
     rankings = f"{counted(sum(typology.volumes), 'total ranking')}{allowed}"
     if typology.framework == Framework.OT:

@@ -177,7 +177,8 @@ class Fit(Predicts, Presentable):
         """Yield what a reader must know before quoting the weights."""
         for reason, sentence in EXPLANATIONS.items():
             if names := [name for name, reasons in self.reasons.items() if reason in reasons]:
-                yield sentence.format(listed(names))
+                text, endless = sentence.format(listed(names)), reason == Looseness.UNBOUNDED
+                yield advised(text, "add a prior, such as --sigma 10.") if endless else text
             if reason == Looseness.INSEPARABLE:
                 for name, (value, error) in islice(self.combinations.items(), _MOST_STATED):
                     margin = f", with a standard error of {error:.3f}" if error else ""

@@ -36,7 +36,7 @@ EXPLANATIONS = {
     Looseness.FIXED_RANKING: "The weights of {} are as close as a fixed ranking allows.",
     Looseness.PRIOR: "Held only by the prior: the data set no limit to the weight of {}.",
     Looseness.UNBOUNDED: "Unbounded: the data set no limit to the weight of {}.\n"
-    "What is shown is where the search stopped; add a prior, such as --sigma 10.",
+    "What is shown is where the search stopped.",
     Looseness.TOO_MANY: f"Standard errors are computed for at most {NEWTON_LIMIT:,} constraints.",
 }
 
