@@ -20,6 +20,11 @@ class Minus(Choice):
     REWARDS = "rewards"
 
 
+class Decimal(Choice):
+    POINT = "point"
+    COMMA = "comma"
+
+
 def _encoding(_: str, name: object) -> str:
     try:
         "".encode(str(name))
@@ -67,6 +72,9 @@ class Hints(Options):
     minus: str | None = option(
         None, "What the negative marks in a table stand for.", choice(Minus), PANEL
     )
+    decimal: str | None = option(
+        None, "The sign before decimals, where 1.200 or 1,200 is unclear.", choice(Decimal), PANEL
+    )
     sheet: str | None = option(None, "The sheet of a workbook to read.", text("NAME"), PANEL)
     object: str | None = option(
         None, "The object of a Praat Collection to read.", text("NAME"), PANEL
@@ -81,7 +89,7 @@ class Hints(Options):
         (), "Leave out this constraint. May be repeated.", texts("NAME"), PANEL
     )
 
-    @property
+    @cached_property
     def roles(self) -> dict[str, str]:
         """The title of the column that was named for each role."""
         pairs = [*self.columns, *([f"frequency={self.frequency}"] if self.frequency else [])]

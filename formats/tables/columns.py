@@ -1,146 +1,149 @@
-"""The role of each column. Its title and its cells must agree, or else the user must choose."""
+"""The role of each column, which its title gives. What is doubtful is asked about."""
 
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from enum import StrEnum
 from itertools import chain, count
 
 import numpy as np
 
-from otk.errors import OtkError
 from otk.formats.source import Role
-from otk.formats.tables import computed, numbers, titles
+from otk.formats.tables import guard, numbers
+from otk.formats.tables.doubts import Doubts, quoted
 from otk.formats.tables.grid import Grid
-from otk.formats.tables.header import SOFTSTRESS, Header, name_in
-from otk.formats.tables.titles import FrequencyTitle
+from otk.formats.tables.header import FORMS, REWARDS, SOFTSTRESS, Header, name_in
 from otk.model.grammar import Floats, Ints
+from otk.model.titles import claim, is_literal, is_vague, role
 
+ASKED, CONSTRAINT, FREQUENCY, OF_TABLEAU = (
+    "as asked",
+    "constraint",
+    "frequency",
+    "tableau-frequency",
+)
 _UNDEFINED = re.compile(r"#[A-Z/0]+[!?]?|NA|NaN|nan|n/a|-?[Ii]nf|\0.*")
 _LIKE_MARKS = re.compile(r"(?i).?!?|yes|no|true|false|\W+")
-
-
-class Numeric(StrEnum):
-    """The roles of columns, other than those of forms and those that are left out."""
-
-    FREQUENCY = "frequency"
-    TABLEAU_FREQUENCY = "frequency of the tableau"
-    CONSTRAINT = "constraint"
 
 
 class Columns:
     """The columns of the candidates' `rows`, which are given their `roles` in two steps.
 
     First come the forms, the text and the frequencies, which show where the tableaux are. Then
-    `settle` can tell which of the other `numbers` are constraints.
+    `settle` can tell which of the other `numbers` are constraints. In those NaN is an empty cell.
     """
 
-    def __init__(self, grid: Grid, header: Header, rows: list[list[str]], lines: list[int]) -> None:
-        self.grid, self.header, self.rows, self.lines = grid, header, rows, lines
+    def __init__(
+        self, grid: Grid, header: Header, rows: list[list[str]], lines: list[int], doubts: Doubts
+    ) -> None:
+        self.grid, self.header, self.rows, self.lines, self.doubts = (
+            grid,
+            header,
+            rows,
+            lines,
+            doubts,
+        )
         self.titles = header.titles + [""] * (len(rows[0]) - len(header.titles))
-        self.names = {title for title in self.titles if not numbers.is_mark(title)}
+        self.roles = {c: kind for kind, c in header.forms.items()}
+        self.left_out = dict[int, str]()
+        hints = grid.source.hints
+        self.kept = {c for title in hints.keep for c in self.called(title)}
+        self.kept |= {c for c, t in enumerate(self.titles) if is_literal(t) or t.endswith(REWARDS)}
+        for kind, title in hints.roles.items():
+            if (found := self.called(title)) and kind not in FORMS:
+                if len(found) > 1 or found[0] in self.roles:
+                    raise grid.source.error(f'"{title}" is not the title of just one free column.')
+                self.roles[found[0]] = kind
+        for c in (c for title in hints.ignore for c in self.called(title)):
+            if self.roles.pop(c, "") in ("input", "output"):
+                raise grid.source.error(f'"{self.titles[c]}" holds the forms, and must stay.')
+            self.left_out[c] = ASKED
+        if header.format == SOFTSTRESS:
+            self.left_out |= {4: guard.HARMONY, 5: guard.RESULT}
         # Each distinct cell gets a code, so that a large table is gone through only once.
         self.code = defaultdict[str, int](count().__next__)
         codes = np.fromiter(map(self.code.__getitem__, chain.from_iterable(rows)), np.int32)
         self.codes, texts = codes.reshape(len(rows), -1).T.copy(), list(self.code)
-        self.roles = {column: kind for kind, column in header.forms.items()}
-        self.left_out: dict[int, str] = {}
-        hints = grid.source.hints
-        self.literal = {c for title in hints.keep for c in self.called(title)}
-        self.literal |= {c for c, title in enumerate(self.titles) if titles.is_literal(title)}
-        for column in (c for title in hints.ignore for c in self.called(title)):
-            if column in (header.forms["output"], header.forms.get("input")):
-                raise self.error(f'"{self.titles[column]}" holds the forms, and must stay.')
-            self.roles.pop(column, None)
-            self.left_out[column] = "as asked"
-        if header.format == SOFTSTRESS:
-            self.left_out |= {4: "a weighted sum of the marks", 5: "a predicted probability"}
         self.distinct = {
             c: {texts[n] for n in np.flatnonzero(np.bincount(self.codes[c])).tolist()}
-            for c in self._open()
+            for c in range(len(self.titles))
+            if self.roles.get(c) not in FORMS and c not in self.left_out
         }
         self.values = numbers.meanings(grid, set[str]().union(*self.distinct.values()))
-        self.frequency = self._asked_frequency()
-        for column in self._open():
-            if self._is_text(column):
-                self.left_out[column] = "text"
-        if self.frequency is None:
-            self.frequency = self._titled_frequency()
-        self.numbers = {c: self._numbers(c) for c in self._open() if self.titles[c]}
-        if self.frequency is None:
-            self.frequency = self._likely_frequency()
-        for column in self._open():
-            if column not in self.numbers:
-                self._untitled(column)
+        for c in self._open():
+            if c not in self.kept and (why := self._holds_no_marks(c)):
+                self.left_out[c] = why
+        if not self.having(FREQUENCY):
+            self._find_frequency()
+        for c in self._open():
+            if not self.titles[c]:
+                row = next(n for n, row in enumerate(rows) if row[c].strip() or n == len(rows) - 1)
+                comma = " (quote any cell that holds a comma)" * (grid.separator == ",")
+                cause = f'has no title, but holds "{rows[row][c].strip()[:60]}"{comma}'
+                self.doubt(c, cause, lines[row], keep=False)
+        read = [*self._open(), *self.having(OF_TABLEAU)]
+        self.numbers = {c: cells for c in read if (cells := self._numbers(c)) is not None}
 
     def called(self, title: str) -> list[int]:
-        """Return the columns that have this title, in any row of the header or in any case."""
-        rows = [self.titles, *self.header.rows]
-        for fold in str, str.casefold:
-            for row in rows:
-                if found := [c for c, t in enumerate(row) if t and fold(name_in(t)) == fold(title)]:
-                    self.grid.source.hints.met.add(title)
-                    return found
-        return []
-
-    def labels(self, role: str) -> list[str]:
-        """Return the cells of the column with this role, which are empty if there is none."""
-        column = next((c for c in self.roles if self.roles[c] == role), None)
-        return [""] * len(self.rows) if column is None else [r[column].strip() for r in self.rows]
+        if found := self.header.called(title, len(self.titles)):
+            self.grid.source.hints.met.add(title)
+        return found
 
     def having(self, role: str) -> list[int]:
         return sorted(c for c in self.roles if self.roles[c] == role)
 
-    def error(self, cause: str) -> OtkError:
-        return self.grid.source.error(cause, self.header.line)
+    def labels(self, role: str) -> list[str]:
+        """Return the cells of the column with this role, which are empty if there is none."""
+        found = self.having(role)
+        return [row[found[0]].strip() for row in self.rows] if found else [""] * len(self.rows)
 
-    def unclear(self, column: int, doubt: str) -> OtkError:
-        title = argument(name_in(self.titles[column]))
-        return self.error(
-            f'the column "{self.titles[column]}" {doubt}. Add --ignore {title} to leave it out, '
-            f"--frequency {title} if it holds the frequencies, or --keep {title} for a constraint."
+    def name(self, c: int) -> str:
+        """Return what an option calls a column."""
+        name = name_in(self.titles[c])
+        return quoted(name if self.header.called(name, 0) == [c] else "", f"column {c + 1}")
+
+    def doubt(self, c: int, cause: str, line: int = 0, keep: bool = True) -> None:
+        """Ask about a column, and go on without it."""
+        name, self.left_out[c] = self.name(c), "in doubt"
+        self.roles.pop(c, None)
+        others = (
+            f", --frequency {name} if it holds the frequencies, or --keep {name} for a constraint"
         )
+        if not keep:
+            others = "" if self.having(FREQUENCY) else others.partition(", or")[0]
+        what = f'the column "{self.titles[c]}"' if self.titles[c] else f"column {c + 1}"
+        cause = f"{what} {cause}. Add --ignore {name} to leave it out{others}."
+        self.doubts.add(line or self.header.line, cause)
 
     def _open(self) -> list[int]:
-        return [
-            c for c in range(len(self.titles)) if c not in self.roles and c not in self.left_out
-        ]
+        return [c for c in self.distinct if c not in self.roles and c not in self.left_out]
 
-    def _filled(self, column: int) -> set[str]:
-        return set(map(str.strip, self.distinct[column])) - {""}
+    def _filled(self, c: int) -> set[str]:
+        return set(map(str.strip, self.distinct[c])) - {""}
 
-    def _is_text(self, column: int) -> bool:
-        """A column with no number in it is text, unless it may be marks in an unknown notation."""
-        title, filled = self.titles[column], self._filled(column)
-        if not title or column in self.literal or titles.frequency(title) is not None:
-            return False
-        if titles.is_remark(title):
-            return not filled or not all(map(numbers.is_mark, filled))
-        if self._lists_constraints(column):
-            return True
-        marks = any(map(numbers.is_mark, filled)) or filled <= numbers.DASHES
-        if marks or numbers.marks_winners(filled):
-            return False
-        result = titles.is_harmony(title) or titles.is_result(title)
+    def _holds_no_marks(self, c: int) -> str:
+        """Say what a column is, if it is text or numbers the rows, as R and pandas do."""
+        title, filled = self.titles[c], self._filled(c)
+        kind, marks = guard.kind(title), [numbers.is_mark(cell) for cell in filled]
+        left = c < min(self.header.forms.values())
+        if role(title) == FREQUENCY or numbers.marks_winners(filled):
+            return ""
+        if kind in (guard.NUMBERING, guard.COVARIATE) or (left and not title):
+            cells = [self.values[row[c]] or 0 for row in self.rows if row[c].strip()]
+            steps = np.diff(cells)
+            counting = set(steps) <= {0, 1} and steps.sum() >= (1 if left else 4)
+            if counting or (left and not title and min(cells, default=1) == 0 and steps.all()):
+                return guard.NUMBERING
+        if not title:
+            empty = not filled and c != self._usual_place()
+            return guard.NUMBERING if empty or (left and not any(marks)) else ""
+        if kind == guard.REMARK:
+            return "" if filled and all(marks) else guard.REMARK
+        if len(filled) > 1 and not any(marks) and filled <= set(self.titles):
+            return guard.REMARK  # it lists the constraints
+        if any(marks) or filled <= numbers.DASHES:
+            return ""
         spoiled = any(map(_UNDEFINED.fullmatch, filled)) or all(map(_LIKE_MARKS.fullmatch, filled))
-        standard = titles.is_standard_constraint(title) and not titles.is_numbering(title)
-        return result or not (spoiled or standard)
-
-    def _lists_constraints(self, column: int) -> bool:
-        """Whether it names other columns, as beside a list of weights."""
-        filled = self._filled(column) if column in self.distinct else set()
-        return len(filled) > 1 and filled <= self.names
-
-    def _asked_frequency(self) -> int | None:
-        title = self.grid.source.hints.frequency
-        found = [c for c in self.called(title) if c in self._open()] if title else []
-        if title and len(found) != 1 and self.called(title):
-            raise self.error(f'"{title}" is not the title of just one column of numbers.')
-        return self._take(found[0], FrequencyTitle.COUNT) if found else None
-
-    def _take(self, column: int, kind: FrequencyTitle) -> int:
-        self.roles[column], self.observed = Numeric.FREQUENCY, kind <= FrequencyTitle.SHARE
-        return column
+        return guard.REMARK if kind or not (spoiled or guard.is_standard(title)) else ""
 
     def _usual_place(self) -> int | None:
         """Return where frequencies usually stand: right after the forms."""
@@ -149,146 +152,86 @@ class Columns:
         later = (c for c in self._open()[::step] if (c - forms["output"]) * step > 0)
         return next((c for c in later if c < len(self.header.titles)), None)
 
-    def _titled_frequency(self) -> int | None:
-        """Choose the column with the surest title. `settle` must then account for its rivals."""
-        place, top = self._usual_place(), self.header.rows[0]
-        worked = any(titles.is_harmony(title) for title in self.titles)
+    def _find_frequency(self) -> None:
+        """Take the column with the surest title. `settle` then asks about its rivals."""
+        place, top, free = self._usual_place(), self.header.rows[0], self._open()
+        worked = any(guard.kind(self.titles[c]) == guard.HARMONY for c in free)
         found = []
-        for c in (c for c in self._open() if c not in self.literal):
-            title, filled = self.titles[c], self._filled(c)
-            kind = titles.frequency(title)
+        for c in (c for c in free if c not in self.kept):
+            title, (kind, rank) = self.titles[c], claim(self.titles[c])
+            cells = {self.values[cell] or 0 for cell in self.distinct[c]}
             # OTSoft ignores what stands above its first three columns.
-            ignored = c == 2 and not top[c] and top[-1] and not titles.is_like_a_constraint(title)
-            if numbers.marks_winners(filled):
-                kind = FrequencyTitle.WINNER
-            elif c == place and kind is None and (not title or ignored):
-                kind = FrequencyTitle.COUNT
-            elif c != place and (
-                kind == FrequencyTitle.BARE or (kind == FrequencyTitle.CHANCE and worked)
-            ):
-                kind = None
-            if kind is not None and (c == place or not self.grid.exported):
-                fractional = any((self.values[cell] or 0) % 1 for cell in self.distinct[c])
-                found.append((not filled, kind, bool(title), fractional, c != place, c))
-        return self._take(min(found)[-1], min(found)[1]) if found else None
-
-    def _likely_frequency(self) -> int | None:
-        """Where no title is sure, take one that its cells bear out, and refuse likely ones."""
-        place, large = self._usual_place(), computed.large(self.numbers)
-        for c in (c for c in self.numbers if c not in self.literal):
-            title = self.titles[c]
-            bare = titles.frequency(title) == FrequencyTitle.BARE
-            hinted = bare or titles.mentions_frequency(title)
-            if titles.is_tableau_frequency(title) or titles.is_result(title):
+            otsoft = c == 2 and not top[c] and top[-1] and not guard.is_familiar(title)
+            if numbers.marks_winners(self._filled(c)) or (c == place and (otsoft or not title)):
+                rank = rank if kind == FREQUENCY else 3
+            elif kind != FREQUENCY or (c != place and worked and rank == 4):
                 continue
-            if (hinted or "count" in title.lower()) and (c in large or len(self.numbers) == 1):
-                del self.numbers[c]
-                return self._take(c, FrequencyTitle.COUNT)
-            strange = not (self.header.titled and titles.is_like_a_constraint(title))
-            if (
-                (c == place and (strange or hinted or c in large))
-                or (hinted and title[1:])
-                or title in "Nn"
-            ):
-                raise self.unclear(c, "could hold frequencies or violations")
-        return None
+            elif is_vague(title) and len(free) > 1 and "hidden" not in self.header.forms:
+                if c != place or cells <= {0, 1, 2, 3, 4}:
+                    continue
+            found.append((not self._filled(c), rank, any(n % 1 for n in cells), c != place, c))
+        if found:
+            self.roles[min(found)[-1]] = FREQUENCY
+        for c in (c for c in free if not found and c not in self.kept and self.titles[c]):
+            title = self.titles[c]
+            strange = not (self.header.titled and guard.is_familiar(title) or guard.kind(title))
+            if role(title) == FREQUENCY or (c == place and strange and not role(title)):
+                self.doubt(c, "could hold frequencies or violations")
 
-    def _untitled(self, column: int) -> None:
-        filled = [n for n, row in enumerate(self.rows) if row[column].strip()]
-        values = np.array([self.values[self.rows[n][column]] for n in filled], float)
-        distinct = len(set(values)) == len(self.lines) and self.frequency is not None
-        counting = set(np.diff(values)) <= {0, 1} and filled[:1] == [0] and values.max() > 0
-        labels = np.isnan(values).all() or distinct or counting
-        if filled and column < min(self.header.forms.values()) and labels:
-            self.left_out[column] = "row labels"  # as R and pandas write them
-        elif filled:
-            hint = ", and quote any cell that holds a comma" if self.grid.separator == "," else ""
-            raise self.grid.source.error(
-                f'"{self.rows[filled[0]][column].strip()[:60]}" stands in column {column + 1}, '
-                f"which has no title; name its constraint, or call the column Notes{hint}.",
-                self.lines[filled[0]],
-            )
-
-    def _numbers(self, column: int) -> Floats:
-        """Return a column's numbers, with NaN for an empty cell."""
-        title = self.titles[column]
-        values = {c: self.values[c] if c.strip() else np.nan for c in self.distinct[column]}
-        if len(title) > 1 and column not in self.literal and titles.is_result(title):
+    def _numbers(self, c: int) -> Floats | None:
+        title = self.titles[c]
+        values = {cell: self.values[cell] if cell.strip() else np.nan for cell in self.distinct[c]}
+        if title[1:] and c not in self.kept and guard.kind(title) == guard.RESULT:
             values |= {cell: np.nan for cell in values if _UNDEFINED.fullmatch(cell.strip())}
-        if titles.frequency(title) == FrequencyTitle.WINNER:
-            values |= numbers.winners(self.distinct[column])
-        remedy = f", or add --ignore {argument(name_in(title))}"
-        where = f'"{title}" (column {column + 1})'
-        return self._decoded(column, values, where, remedy)
-
-    def _decoded(
-        self, column: int, values: Mapping[str, float | None], where: str, remedy: str = ""
-    ) -> Floats:
-        if None in values.values():
-            cells = [row[column] for row in self.rows]
-            numbers.check(self.grid, cells, values, self.lines, where, remedy)
-        by_code = np.empty(len(self.code))
-        by_code[[self.code[cell] for cell in values]] = list(values.values())
-        return np.asarray(by_code[self.codes[column]])
+        if role(title) == FREQUENCY:
+            values |= numbers.winners(self.distinct[c])
+        return self._decoded(c, values)
 
     def frequencies(self) -> Floats:
-        if self.frequency is None:
-            return np.zeros(len(self.lines))
-        distinct = self.distinct[self.frequency]
-        values = {cell: None if "*" in cell else self.values[cell] for cell in distinct}
-        values |= numbers.winners(distinct)  # a star would mean ungrammatical, not 1
-        if self.grid.separator and not self.grid.exported:
-            values |= dict.fromkeys(numbers.maybe_thousands(distinct))
-        return self._decoded(self.frequency, values, "the frequencies")
+        for c in self.having(FREQUENCY):
+            distinct = self.distinct[c]
+            values = {cell: None if "*" in cell else self.values[cell] for cell in distinct}
+            values |= numbers.winners(distinct)  # a star would mean ungrammatical, not 1
+            values |= dict.fromkeys(numbers.maybe_thousands(self.grid, distinct))
+            if (cells := self._decoded(c, values)) is not None:
+                return cells
+        return np.zeros(len(self.lines))
 
-    def settle(
-        self, rows: list[int], starts: Ints, frequencies: Floats, weights: Mapping[int, float]
-    ) -> None:
+    def _decoded(self, c: int, values: Mapping[str, float | None]) -> Floats | None:
+        if None in values.values():
+            row = next(n for n, row in enumerate(self.rows) if values[row[c]] is None)
+            where = f'"{self.titles[c]}" (column {c + 1})'
+            where = "the frequencies" if self.roles.get(c) == FREQUENCY else where
+            cause = numbers.complaint(self.rows[row][c].strip(), where)
+            remedy = "" if "--decimal" in cause else f" Or add --ignore {self.name(c)}."
+            self.doubts.add(self.lines[row], f"{cause}.{remedy}")
+            self.left_out[c] = "in doubt"
+            return None
+        by_code = np.empty(len(self.code))
+        by_code[[self.code[cell] for cell in values]] = list(values.values())
+        return np.asarray(by_code[self.codes[c]])
+
+    def settle(self, rows: list[int], starts: Ints, counts: Floats, weighted: bool) -> None:
         """Give the remaining columns their roles, by these `rows` in the order of the tableaux."""
-        cells = {c: column[rows] for c, column in self.numbers.items()}
-        first = min(self.header.forms.values())
-        for c in [c for c in cells if c not in self.literal and not self.grid.exported]:
-            title = self.titles[c]
-            if (c < first or len(starts) > 1) and titles.is_numbering(title):
-                if _counts_up(self.numbers[c], 2 if c < first else 5):
-                    self.left_out[c] = "row labels"
-            elif titles.is_tableau_frequency(title) and frequencies.max() <= 1:
-                self.roles[c] = Numeric.TABLEAU_FREQUENCY
-        cells = {c: cells[c] for c in self._open() if c in cells}
-        weights = {c: weight for c, weight in weights.items() if c in cells}
-        names = dict(enumerate(self.titles))
-        sheet = computed.Sheet(cells, names, frequencies, starts, weights, self.literal)
-        verdicts = sheet.verdicts(self.frequency is None or self.observed)
-        if self.grid.exported and all(verdict.faint for verdict in verdicts.values()):
-            for c in verdicts:
-                remedy = f"if it is none, add --ignore {argument(names[c])}."
-                self.grid.source.note(f'"{names[c]}" is read as a constraint; {remedy}')
-            verdicts = {}
-        for c, verdict in sorted(verdicts.items()):
-            if not verdict.sure:
-                raise self.unclear(c, f"may be no constraint: it looks like {verdict.what}")
+        order = np.array(rows)
+        for c in (c for c in self._open() if c not in self.kept):
+            if role(self.titles[c]) == OF_TABLEAU and counts.max() <= 1:
+                self.roles[c] = OF_TABLEAU
+        cells = {c: np.nan_to_num(self.numbers[c][order], copy=False) for c in self._open()}
+        names = {c: self.titles[c] for c in cells if c not in self.kept}
+        for c, verdict in guard.judge(cells, names, counts, starts, weighted).items():
             self.left_out[c] = verdict.what
-        constraints = [c for c in cells if c not in self.left_out]
-        last = max(*self.header.forms.values(), self.frequency or 0)
-        for c in (c for c in constraints if c not in self.literal):
-            strange = cells[c].all() and not titles.is_like_a_constraint(names[c])
-            if strange and c < last < constraints[-1]:
-                raise self.unclear(c, "stands apart from the constraints")
-            if self.left_out.get(c - 1) == "text" and self._lists_constraints(c - 1):
-                raise self.unclear(c, "looks like a list of weights, which belong in a row")
-        self.roles |= dict.fromkeys(constraints, Numeric.CONSTRAINT)
+            if not verdict.sure:
+                self.doubt(c, f"may be no constraint: it looks like {verdict.what}")
+        last = max([*self.header.forms.values(), *self.having(FREQUENCY)])
+        for c in (free := self._open()):
+            apart = c in names and c < last < free[-1] and not guard.is_familiar(names[c])
+            if apart and not (self.numbers[c] == 0).any() and cells[c].max() > 1:
+                self.doubt(c, "stands apart from the constraints")
+        self.roles |= dict.fromkeys(self._open(), CONSTRAINT)
 
     def described(self) -> tuple[Role, ...]:
         roles = self.roles | {c: f"left out: {why}" for c, why in self.left_out.items()}
-        return tuple(Role(c + 1, name_in(self.titles[c]), str(roles[c])) for c in sorted(roles))
-
-
-def _counts_up(values: Floats, least: int) -> bool:
-    """Whether a column numbers the rows or the tableaux."""
-    steps = np.diff(values[~np.isnan(values)])
-    return bool((steps >= 0).all() and (steps > 0).sum() + 1 >= least)
-
-
-def argument(title: str) -> str:
-    """Quote a title as every shell accepts it."""
-    return title if re.fullmatch(r"\w[\w.-]*", title) else f'"{title}"'
+        roles |= dict.fromkeys(self.having(OF_TABLEAU), "frequency of the tableau")
+        shown = (c for c in sorted(roles) if self.titles[c] or c < len(self.header.titles))
+        return tuple(Role(c + 1, name_in(self.titles[c]), roles[c]) for c in shown)

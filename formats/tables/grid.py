@@ -28,7 +28,6 @@ class Grid:
     rows: list[list[str]]
     lines: list[int]
     separator: str | None  # None in a workbook
-    exported: bool = False  # it has every trait of a table that otk wrote
 
     @classmethod
     def of(

@@ -1,17 +1,22 @@
 """Finding a table's header, the columns of forms, and the names of the others."""
 
+import re
 from dataclasses import dataclass
 
-from otk.formats.tables import titles
+from otk.formats.tables import guard
 from otk.formats.tables.grid import Grid, unescape
 from otk.formats.tables.numbers import is_mark, is_number
+from otk.model.titles import claim, is_literal, role, words
 
 DEPTH = 50  # rows of titles and notes that may stand above a header
+FORMS = ("input", "output", "hidden", "morphemes")
+REWARDS = " (rewards)"  # after a constraint's name
 OTSOFT, SPOT, SOFTSTRESS = "OTSoft table", "table with one header row", "SoftStress table"
 NO_HEADER = (
     "this table has no header that otk knows. Above the columns write Input, Candidate, Frequency "
-    "and the constraints' names; for data alone, Input, Output, Frequency."
+    'and the constraints\' names, or name your own titles, as in --columns "input=item,output=form".'
 )
+_GROUP = re.compile(r"(markedness|faithfulness)( constraints?)?|constraints?")
 
 
 @dataclass(frozen=True)
@@ -32,122 +37,124 @@ class Header:
 
     @property
     def format(self) -> str:
-        words = list(map(titles.words, self.titles))
-        if words[:6] == ["input", "output", "hidden", "target p", "h", "p"]:
+        said = list(map(words, self.titles))
+        if said[:6] == ["input", "output", "hidden", "target p", "h", "p"]:
             return SOFTSTRESS
         if "hidden" in self.forms:
-            return "Prickett table" if words[self.forms["hidden"]] == "hr" else "HGR table"
-        if len(self.rows) > 1:
-            return OTSOFT
-        return "maxent.ot table" if any(words[:3]) else SPOT
+            return "Prickett table" if said[self.forms["hidden"]] == "hr" else "HGR table"
+        if "input" not in self.forms:
+            return "word list with marks"
+        return OTSOFT if len(self.rows) > 1 else "maxent.ot table" if any(said[:3]) else SPOT
 
     def names(self, grid: Grid, columns: list[int]) -> list[tuple[str, str]]:
         """Take names from the first row that has them all, and abbreviations from the next."""
-        rows, titled = self.rows, self.titled
-        if titled and all(titled[column] for column in columns):
-            above = rows.index(titled)
-            upper = [row for row in rows[:above] if not any(map(titles.is_grouping, row))]
-            rows = [row for row in upper if row[1] in ("", titled[1])] + rows[above:]
-        labels = [[row[column] for column in columns] for row in rows]
-        labels = [row for row in labels if any(row)]
-        complete = [row for row in labels if all(row)]
-        if not complete:
-            column = columns[labels[-1].index("")]
-            raise grid.source.error(
-                f"the constraint in column {column + 1} has no name.", self.line
-            )
-        names = next((row for row in complete if len(set(row)) == len(row)), complete[0])
-        below = labels[labels.index(names) + 1 :]
-        if len(below) > 1:
-            raise grid.source.error(
-                f"the header has {len(below) + 1} rows of names; keep only the constraints' names "
-                "and their abbreviations.",
-                self.line,
-            )
-        short = below[0] if below and len(set(below[0])) == len(names) else names
-        return list(zip(map(name_in, names), map(name_in, short), strict=True))
+        rows = [row for row in self.rows if not any(_GROUP.fullmatch(words(t)) for t in row)]
+        if self.titled:
+            rows = [row for row in rows if row[1] in ("", self.titled[1])]
+        labels = [
+            [name_in(row[c]) for c in columns] for row in rows if all(row[c] for c in columns)
+        ]
+        labels = [row for row in labels if len(set(row)) == len(row)]
+        names, *short = labels or [[name_in(self.titles[c]) for c in columns]]
+        if len(short) > 1:
+            cause = "the header has too many rows; keep the constraints' names and abbreviations."
+            raise grid.source.error(cause, self.line)
+        return list(zip(names, short[0] if short else names, strict=True))
+
+    def called(self, title: str, width: int) -> list[int]:
+        """Return the columns with this title, in any row or any case, or the one at this place."""
+        for fold in str, str.casefold:
+            for row in [self.titles, *self.rows, [f"column {c + 1}" for c in range(width)]]:
+                if found := [c for c, t in enumerate(row) if t and fold(name_in(t)) == fold(title)]:
+                    return found
+        return []
 
 
 def name_in(title: str) -> str:
-    return title[1:-1] if titles.is_literal(title) else unescape(title)
+    title = title.removesuffix(REWARDS)
+    return title[1:-1] if is_literal(title) else unescape(title)
 
 
 def find(grid: Grid) -> Header | None:
     """Find the header: by its titles in any order, or else by OTSoft's positions."""
-    first = range(len(grid.rows))[:DEPTH]
-    top = next((row for row in first if _starts(grid.cells(row))), None)
+    top = next((row for row in range(len(grid.rows))[:DEPTH] if _starts(grid, row)), None)
     if top is None:
         return None
     body = _end(grid, top)
     if body == len(grid.rows):
         raise grid.source.error("the table has a header but no rows below it.", grid.lines[-1])
-    numeric = [row for row in range(body) if _is_numeric(grid.cells(row))]
+    numeric = [row for row in range(body) if _is_numeric(grid, row, top)]
     if not set(range(top, body)) - set(numeric):
         numeric = []  # the constraints are called 1, 2, 3
     width = max(3, *(len(grid.cells(row)) for row in range(top, body)))
     rows = [grid.cells(row, width) for row in range(top, body) if row not in numeric]
-    titled = next((row for row in reversed(rows) if forms_in(row)), None)
+    titled = next((row for row in reversed(rows) if forms_in(grid, row)), None)
+    if titled:  # the UCLA Phonotactic Learner repeats its titles beside the constraints' tiers
+        titled = next(row for row in rows if row[:2] == titled[:2])
     fullest = sorted(rows, key=lambda row: (row is not titled, -sum(map(bool, row))))
     names = [next(filter(None, column), "") for column in zip(*fullest, strict=True)]
-    forms, line = forms_in(titled or []) or {"input": 0, "output": 1}, grid.lines[body - 1]
-    if forms.get("input") == 0 and titles.form(names[0]) == "output":
-        raise grid.source.error("the header has no column Input; add one at the left.", line)
-    if (hidden := forms.get("hidden")) not in (None, forms["output"] + 1):
-        cells = (grid.cells(row, width)[hidden] for row in range(body, len(grid.rows)))
-        if grid.cells(body, width)[forms["output"]] and all(is_mark(c or "0") for c in cells):
-            del forms["hidden"]  # it is a constraint called Hidden or HR
-    if (gloss := forms.get("morphemes")) and titles.is_remark(names[gloss]):
-        cells = (grid.cells(row, width)[gloss] for row in range(body, len(grid.rows)))
-        if not any("-" in cell or "+" in cell for cell in cells):
-            del forms["morphemes"]  # it only translates
-    return Header(body, line, rows, names, forms, titled, numeric)
+    forms = forms_in(grid, titled or []) or {"input": 0, "output": 1}
+    for kind in {"hidden", "morphemes"} & forms.keys() - grid.source.hints.roles.keys():
+        cells = (grid.cells(row, width)[forms[kind]] for row in range(body, len(grid.rows)))
+        if kind == "hidden" and forms[kind] != forms["output"] + 1:
+            if grid.cells(body, width)[forms["output"]] and all(is_mark(c or "0") for c in cells):
+                del forms[kind]  # it is a constraint called Hidden or HR
+        elif claim(names[forms[kind]])[1]:
+            if "input" in forms or not any("-" in cell or "+" in cell for cell in cells):
+                del forms[kind]  # the gloss only translates
+    return Header(body, grid.lines[body - 1], rows, names, forms, titled, numeric)
 
 
-def forms_in(cells: list[str]) -> dict[str, int]:
+def forms_in(grid: Grid, cells: list[str]) -> dict[str, int]:
     """Return the columns of forms that a row of titles names, or nothing if it is no such row."""
-    if not any(cells[:3]):
+    hints, folded = grid.source.hints, [cell.casefold() for cell in cells]
+    places = {f"column {c + 1}": c for c in range(len(cells)) if not any(map(is_mark, cells))}
+    places = (places if len(cells) > 1 and cells[-1] else {}) | {t: c for c, t in enumerate(folded)}
+    named = {r: places[t.casefold()] for r, t in hints.roles.items() if t.casefold() in places}
+    if not (any(cells[:3]) or "output" in named):
         return {}
-    forms: dict[str, int] = {}
-    for column, title in enumerate(cells):
-        if kind := titles.form(title):
-            forms.setdefault(kind, column)
-    filled = [column for column, cell in enumerate(cells) if cell]
-    kinds = {column: titles.frequency(cells[column]) for column in filled[:10]}
-    counted = [c for c, kind in kinds.items() if kind not in (None, titles.FrequencyTitle.BARE)]
-    word = forms.pop("word", None)
-    if "input" in forms and "output" in forms:
+    found, taken = dict(named), {*named.values()}
+    taken |= {c for c, title in enumerate(cells) if title in (*hints.keep, *hints.ignore)} - {0, 1}
+    for (kind, _), c in sorted((claim(title), c) for c, title in enumerate(cells)):
+        if kind and c not in taken:
+            found.setdefault(kind, c)
+    forms = {kind: c for kind, c in found.items() if kind in FORMS}
+    if "output" in forms and ("input" in forms or "output" in named):
         return forms
-    glossed = "morphemes" in forms or titles.is_remark("".join(cells[1:2]))
-    if 2 in counted and all(cells[:2]) and not glossed:
-        return {"output": 0, "input": 1} if forms.get("input") == 1 else {"input": 0, "output": 1}
-    if "input" not in forms and "gloss" in (words := list(map(titles.words, cells))):
-        forms.setdefault("morphemes", words.index("gloss"))
-    if word is not None:
-        forms.setdefault("output", word)
-    if "output" in forms and (counted or len(forms) > 1 or _are_counts(cells, filled)):
-        return forms
-    if len(filled) == 2 and len(counted) == 1 and not forms:
-        return {"output": sum(filled) - counted[0]}
-    return {}
+    counted = found.get("frequency")
+    wordy = not any(map(is_mark, cells))
+    plain = [t and guard.kind(t) != guard.REMARK and role(t) != "morphemes" for t in cells[:2]]
+    placed = (counted == 2 and wordy) or (forms.get("output") == 1 and counted != 0 and cells[2:])
+    if placed and all(plain) and forms.get("output", 0) < 2 and cells[0] not in hints.ignore:
+        return {"output": 0, "input": 1} if forms.get("input") == 1 else forms | _FIRST_TWO
+    if "output" in forms:
+        return forms if wordy and (len(found) > 1 or any(cells[forms["output"] + 1 :])) else {}
+    beside = counted == 1 or (counted == 0 and len(cells) == 2)
+    return {"output": 1 - (counted or 0)} if beside and wordy and all(plain) and not forms else {}
 
 
-def _are_counts(cells: list[str], filled: list[int]) -> bool:
-    return len(filled) == 2 and titles.words(cells[filled[1]]) in ("n", "weight")
+_FIRST_TWO = {"input": 0, "output": 1}
 
 
-def is_plain(cells: list[str]) -> bool:
+def is_plain(grid: Grid, cells: list[str]) -> bool:
     """Whether a row is beyond doubt the header of tableaux or data."""
-    return bool(forms_in(cells)) or (len(cells) > 3 and not any(cells[:3]))
+    return bool(forms_in(grid, cells)) or (len(cells) > 3 and not any(cells[:3]))
 
 
-def _starts(cells: list[str]) -> bool:
+def _starts(grid: Grid, row: int) -> bool:
+    cells = grid.cells(row)
     names = [cell for cell in cells[3:] if cell]
-    return is_plain(cells) or (bool(names) and not any(map(is_mark, [cells[2], *names])))
+    return is_plain(grid, cells) or (bool(names) and not any(map(is_mark, [cells[2], *names])))
 
 
-def _is_numeric(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return not forms_in(cells) and 2 * sum(map(is_number, filled)) >= len(filled)
+def _is_numeric(grid: Grid, row: int, top: int) -> bool:
+    cells = grid.cells(row)
+    filled = [cell for cell in cells if cell and (row <= top or cell not in grid.cells(top))]
+    return (
+        bool(filled)
+        and not forms_in(grid, cells)
+        and 2 * sum(map(is_number, filled)) >= len(filled)
+    )
 
 
 def _end(grid: Grid, top: int) -> int:
@@ -155,18 +162,16 @@ def _end(grid: Grid, top: int) -> int:
     end = top + 1
     for row in range(len(grid.rows))[top + 1 : top + DEPTH]:
         cells, above = grid.cells(row, 3), grid.cells(end - 1, 3)
-        words = [cell for cell in cells[3:] if cell and not is_mark(cell)]
-        wordy = words and not any(map(is_mark, cells[2:]))
-        titled = forms_in(cells) and not any(map(is_mark, cells))
-        if forms_in(above).get("output", 0) > 1 and not (titled or cells == above):
-            break  # the forms are not where OTSoft has them, so this may be a candidate
-        if (
-            cells == above
-            or titled
-            or (words and not any(cells[:3]))
-            or (wordy and cells[1] in ("", above[1]))
-        ):
+        forms, marks = forms_in(grid, above), any(map(is_mark, cells))
+        names = [cell for cell in cells[3:] if cell and not is_mark(cell)]
+        again = cells == above or (list(forms) == ["output"] and cells[:2] == above[:2])
+        titled = not (forms and "output" in grid.source.hints.roles) and forms_in(grid, cells)
+        if again or (titled and not marks and (len(titled) > 1 or not forms)):
             end = row + 1
-        elif cells[1] or any(map(is_mark, cells)) or row > end:
+        elif forms.get("output", 1) != 1:
+            break  # the forms are not where OTSoft has them, so this may be a candidate
+        elif names and (not any(cells[:3]) or (not marks and cells[1] in ("", above[1]))):
+            end = row + 1
+        elif cells[1] or marks or row > end:
             break
     return end

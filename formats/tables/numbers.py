@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from otk.formats.hints import Decimal
 from otk.formats.tables.grid import HANDS, POINTERS, SPOILED, Grid
 from otk.model.grammar import Floats
 
@@ -13,6 +14,7 @@ _NUMBER = re.compile(r"([-+−–]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)
 _STARS = re.compile(r"\*[*! ]*")
 _THOUSANDS = re.compile(r"[-+−–]?[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN = str.maketrans(",−–", ".--")
+_SIGNS: dict[str, str] = {Decimal.POINT: ".", Decimal.COMMA: ","}
 DASHES = set("-–—−")
 _WINS = {*POINTERS, "->", ">", "✓", "✔", "√", "x", "true", "yes", "y", "w", "winner"}
 _LOSES = DASHES | {"", "0", "false", "no", "n", "l", "loser"}
@@ -28,8 +30,9 @@ def is_mark(cell: str) -> bool:
 
 def meanings(grid: Grid, cells: Collection[str]) -> dict[str, float | None]:
     """Return the number in each of a table's cells, if there is one. An empty cell is 0."""
-    points = _decimal_points(map(str.strip, cells), grid.separator)
-    return {cell: _value(cell.strip(), points) for cell in cells}
+    said = grid.source.hints.decimal
+    points = {_SIGNS[said]} if said else _decimal_points(map(str.strip, cells), grid.separator)
+    return {cell: _value(cell.strip(), points, bool(said)) for cell in cells}
 
 
 def winners(cells: Collection[str]) -> dict[str, float]:
@@ -46,26 +49,12 @@ def marks_winners(cells: Collection[str]) -> bool:
     return signs == {"w", "l"} or (bool(signs) and signs <= {*HANDS, "winner", "loser"})
 
 
-def maybe_thousands(cells: Collection[str]) -> list[str]:
+def maybe_thousands(grid: Grid, cells: Collection[str]) -> list[str]:
     """Return cells such as 1.200 that stand among large whole numbers and no sure fraction."""
     pointed = [cell for cell in cells if "." in cell]
     large = any(len(cell) > 1 and cell.isdigit() for cell in cells)
-    return pointed if large and all(map(_THOUSANDS.fullmatch, pointed)) else []
-
-
-def check(
-    grid: Grid,
-    cells: Sequence[str],
-    values: Mapping[str, float | None],
-    lines: Sequence[int],
-    title: str,
-    remedy: str = "",
-) -> None:
-    """Refuse the first of a column's cells that has none of the `values`."""
-    refuse_spoiled(grid, cells, lines)
-    for cell, line in zip(cells, lines, strict=True):
-        if values[cell] is None:
-            raise grid.source.error(f"{_complaint(cell.strip(), title)}{remedy}.", line)
+    unsure = large and grid.separator and not grid.source.hints.decimal
+    return pointed if unsure and all(map(_THOUSANDS.fullmatch, pointed)) else []
 
 
 def parse(
@@ -74,7 +63,9 @@ def parse(
     """Turn columns of cells into numbers. The keys name the columns in messages."""
     values = meanings(grid, set[str]().union(*columns.values()))
     for title, cells in columns.items():
-        check(grid, cells, values, lines, title)
+        for cell, line in zip(cells, lines, strict=True):
+            if values[cell] is None:
+                raise grid.source.error(f"{complaint(cell.strip(), title)}.", line)
     return {title: np.array([values[c] for c in cells], float) for title, cells in columns.items()}
 
 
@@ -95,9 +86,11 @@ def _decimal_points(cells: Iterable[str], separator: str | None) -> set[str]:
     return seen if len(seen) == 1 else set()
 
 
-def _value(cell: str, points: set[str]) -> float | None:
+def _value(cell: str, points: set[str], said: bool) -> float | None:
     if not cell or cell in DASHES or _STARS.fullmatch(cell):
         return cell.count("*")
+    if said:  # the other sign then groups thousands
+        cell = re.sub(rf"(?<=\d)[{'.' if ',' in points else ','}](?=\d{{3}}(?!\d))", "", cell)
     number, grouped = _NUMBER.fullmatch(cell), _THOUSANDS.fullmatch(cell)
     if not number or (grouped and grouped[1] not in points):
         return None
@@ -105,10 +98,15 @@ def _value(cell: str, points: set[str]) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _complaint(cell: str, title: str) -> str:
+def complaint(cell: str, title: str) -> str:
+    if cell.startswith(SPOILED):
+        return cell[1:].removesuffix(".")
     if grouped := _THOUSANDS.fullmatch(cell):
-        whole = cell.replace(grouped[1], "")
-        return f'"{cell}" under {title} could be {whole} or a fraction; write {whole} or {cell}0'
+        whole, own = cell.replace(grouped[1], ""), grouped[1] == "."
+        return (
+            f'"{cell}" under {title} could be {whole} or a fraction. Add --decimal '
+            f"{'comma' if own else 'point'} for {whole}, or else --decimal {'point' if own else 'comma'}"
+        )
     return f'"{cell[:60]}" under {title} is not a number; write one, or leave the cell empty for 0'
 
 

@@ -5,21 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from otk.formats.source import Contents, Source
-from otk.formats.tables import body, delimited, header, titles, workbook
-from otk.formats.tables.columns import argument
+from otk.formats.tables import body, delimited, header, workbook
+from otk.formats.tables.doubts import quoted
 from otk.formats.tables.grid import POINTERS, Grid, collector_paused, unescape
 from otk.formats.tables.numbers import is_mark, is_number
+from otk.model.titles import role, words
 
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
-_OWN_TITLES = (
-    ["", "", ""],
-    ["Input", "Output", "Frequency"],
-    ["Input", "Output", "Hidden", "Frequency"],
-    ["Input", "Output", "Hidden", "Target_p", "H", "p"],
-    ["input", "output", "probability"],
-    ["input", "output", "hidden", "probability"],
-    ["UR", "SR", "p", "HR"],
-)
+_R_BLANK = {"-2147483648", "-2147483648.0"}  # how R hands over NA among whole numbers
 _LETTER = re.compile(r"\(?[a-z][.)]")  # before a candidate
 _TRAILERS = ("[end of tableaux]", "[minimal weight]")
 
@@ -27,21 +20,7 @@ _TRAILERS = ("[end of tableaux]", "[minimal weight]")
 def open_grid(source: Source) -> Grid:
     if source.frame is not None:
         return Grid.of(source, enumerate(_frame_rows(source.frame), 1), None)
-    if source.is_text:
-        grid, own = delimited.read(source), source.raw.endswith(b"\r\n")
-    else:
-        sheets = workbook.read(source)
-        grid, own = _sheet(source, sheets), list(sheets) == [workbook.SHEET]
-    return replace(grid, exported=own and _is_as_written(grid))
-
-
-def _is_as_written(grid: Grid) -> bool:
-    """otk starts on the first line with its own titles, skips none, and writes every 0."""
-    own = [len(row) for row in _OWN_TITLES if grid.rows and grid.rows[0][: len(row)] == row]
-    if not own or grid.lines[-1] != len(grid.rows) or grid.separator == ";":
-        return False
-    widths = {width for width in set(map(len, grid.rows)) if width > own[0]}
-    return len(widths) == 1 and all(all(row[own[0] :]) for row in grid.rows)
+    return delimited.read(source) if source.is_text else _sheet(source, workbook.read(source))
 
 
 def rows_of(source: Source) -> list[tuple[int, list[str]]]:
@@ -57,14 +36,18 @@ def _top(grid: Grid) -> list[list[str]]:
 def _sheet(source: Source, sheets: dict[str, Grid]) -> Grid:
     """Return the one sheet that has a table. A cover sheet may have columns, but no header."""
     wide = [name for name, grid in sheets.items() if any(len(row) > 1 for row in _top(grid))]
-    headed = [name for name in wide if any(map(header.is_plain, _top(sheets[name])))]
+    headed = [
+        name
+        for name in wide
+        if any(header.is_plain(sheets[name], row) for row in _top(sheets[name]))
+    ]
     found = headed or wide or [name for name, grid in sheets.items() if grid.rows]
     if not found:
         raise source.error("has no sheet with a table.")
     if any(sheets[name].rows != sheets[found[0]].rows for name in found):
         raise source.error(
-            f"has tables on the sheets {', '.join(map(argument, found))}; choose one, as in "
-            f"--sheet {argument(found[0])}."
+            f"has tables on the sheets {', '.join(map(quoted, found))}; choose one, as in "
+            f"--sheet {quoted(found[0])}."
         )
     if sum(bool(grid.rows) for grid in sheets.values()) > 1:
         source.note(f'read the sheet "{found[0]}".')
@@ -76,7 +59,7 @@ def _frame_rows(frame: Any) -> list[list[str]]:
     frame = frame.reset_index(drop=not any(frame.index.names))
     names = [re.sub(r"^Unnamed: \d+$", "", str(title)) for title in frame.columns]
     cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    return [names, *(list(map(str, row)) for row in cells)]
+    return [names, *(["" if c in _R_BLANK else c for c in map(str, row)] for row in cells)]
 
 
 @collector_paused()
@@ -85,18 +68,14 @@ def read(source: Source) -> Contents | None:
     grid = open_grid(source)
     top = _top(grid)
     _refuse_relatives(grid, top)
-    if not source.is_text and all(len(cells) == 1 for cells in top) and top:
-        titled = titles.form(top[0][0]) in ("output", "word") or source.frame is not None
-        grid = replace(
-            grid,
-            rows=[["Output", "Frequency"], *grid.rows[titled:]],
-            lines=[1, *grid.lines[titled:]],
-        )
+    if top and all(len(cells) == 1 for cells in top):
+        titled = _is_title(grid, top[0][0])
+        if source.is_text and not titled:
+            return _other_text(source)
+        rows = [["Output", "Frequency"], *grid.rows[titled:]]
+        grid = replace(grid, rows=rows, lines=[1, *grid.lines[titled:]])
     elif not _is_table(grid, top):
-        if found := _OTHERWISE_SEPARATED.search(source.text):
-            line = source.text.count("\n", 0, found.start()) + 1
-            raise source.error("the columns must be separated by tabs or commas.", line)
-        return None
+        return _other_text(source)
     grid = _from_handout(_unstacked(_without_trailer(grid)))
     layout = header.find(grid)
     if layout is None:
@@ -106,13 +85,32 @@ def read(source: Source) -> Contents | None:
     return replace(reading, format=reading.format + place)
 
 
+def _other_text(source: Source) -> Contents | None:
+    if found := _OTHERWISE_SEPARATED.search(source.text):
+        line = source.text.count("\n", 0, found.start()) + 1
+        raise source.error("the columns must be separated by tabs or commas.", line)
+    return None
+
+
+def _is_title(grid: Grid, cell: str) -> bool:
+    """Whether the first cell of a single column is its title, and not a word."""
+    hints, name = grid.source.hints, quoted(cell)
+    if cell in (*hints.keep, hints.roles.get("output")):
+        hints.met.add(cell)
+        return cell not in hints.keep
+    if grid.separator and cell in ("word", "words", "form", "forms", "out", "sr", "surface"):
+        cause = f'{name} may be a title or a word. Add --columns "output={cell}" or --keep {name}.'
+        raise grid.source.error(cause, grid.lines[0])
+    return grid.source.frame is not None or (role(cell) == "output" and cell.isalnum())
+
+
 def _is_table(grid: Grid, top: list[list[str]]) -> bool:
     """Tell a table from a list of forms, some of which may hold a comma."""
     wide = [cells for cells in top if len(cells) > 1]
     if grid.separator is None or not wide:
         return bool(wide)
     numeric = sum(any(map(is_mark, cells[1:])) for cells in wide)
-    titled = any(header.forms_in(cells) or not any(cells[:2]) for cells in wide)
+    titled = any(header.forms_in(grid, cells) or not any(cells[:2]) for cells in wide)
     regular = len(top) > 2 and len(top[0]) > 3 and len(set(map(len, top))) == 1
     return grid.separator == "\t" or titled or regular or 2 * numeric > len(top)
 
@@ -124,13 +122,13 @@ def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
     first, error = top[0], grid.source.error
     if first[0].startswith("Input: ") and len(first) > 1:
         raise error("is the MaxEnt Grammar Tool's output; give the file that was its input.")
-    if {"winner", "loser"} <= set(map(titles.words, first)):
+    if {"winner", "loser"} <= set(map(words, first)):
         raise error("compares winners with losers; give each candidate a row with its own marks.")
     names = [cells[0] for cells in top[1:]]
     if len(first) > 2 and not first[0] and first[1 : 2 * header.DEPTH] == names:
         raise error("is a table of a priori rankings, not tableaux; give it as --apriori.")
     numbers = all(len(cells) == 3 and all(map(is_number, cells[1:])) for cells in top[1:] or top)
-    if numbers and len(first) == 3 and (is_number(first[1]) or titles.words(first[1]) == "mu"):
+    if numbers and len(first) == 3 and (is_number(first[1]) or words(first[1]) == "mu"):
         raise error("is a table of priors, not tableaux; give it to `otk fit` as --priors.")
 
 
@@ -150,7 +148,7 @@ def _unstacked(grid: Grid) -> Grid:
     if len(grid.rows) < 2:
         return grid
     first, second = grid.cells(0, 3), grid.cells(1, 2)
-    stacked = first[0] and not first[1] and first[2] and titles.frequency(first[2]) is None
+    stacked = first[0] and not first[1] and first[2] and role(first[2]) != "frequency"
     if not (stacked and second[0] and is_number(second[1] or "0")):
         return grid
     rows = [["", "", "", *first[2:]]]

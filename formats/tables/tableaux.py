@@ -1,25 +1,23 @@
 """Where one tableau ends and the next begins, and which candidate a frequency belongs to."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from otk.formats.source import Source
+from otk.formats.tables.doubts import Doubts
 from otk.formats.tables.grid import unescape
 from otk.model.data import Datum
 from otk.model.grammar import ARROW, Floats, Tableau, overt_form
 
-_NO_INPUT = re.compile(r"""[〃″"-]?|['‘“].+['’”]""")  # a ditto mark or a gloss
+_DITTO = ("〃", "″", '"')
 
 
 class Body(NamedTuple):
     """A table's rows below its header, by column. `counts` are the frequencies as written."""
 
-    source: Source
+    doubts: Doubts
     lines: list[int]
     inputs: list[str]
     outputs: list[str]
@@ -39,39 +37,32 @@ class InputRows:
     heads: list[int] = field(default_factory=list)
 
 
-def find(body: Body, by_label: bool) -> list[InputRows]:
-    """Return the rows of each tableau.
+def find(body: Body, by_label: bool, marked: bool) -> list[InputRows]:
+    """Return the rows of each tableau. Rows that are not `marked` are data, and count as one.
 
     Where every row repeats its input, rows of one input that lie apart are one tableau if the
     format goes `by_label`, unless they list the same candidates again.
     """
+    if not marked:
+        for line in (n for n, output in zip(body.lines, body.outputs, strict=True) if not output):
+            body.doubts.row(line, "this row has no output")
+        rows = list(range(len(body.lines)))
+        return [InputRows("", body.lines[0], rows, rows)]
     runs = _runs(body)
     if all(body.inputs) and all(body.outputs):
         runs = [part for run in runs for part in _repeats(body, run)]
         runs = _gathered(body, runs) if by_label else runs
-        _refuse_slips(body, runs)
-    for run in runs:
-        if not run.rows:
-            cause = f'"{run.input[:60]}" has no candidates; add them, or delete the row.'
-            raise body.source.error(cause, run.line)
+    for run in (run for run in runs if not run.rows):
+        body.doubts.row(run.line, f'"{run.input[:60]}" has no candidates')
+    if not (runs := [run for run in runs if run.rows]):
+        body.doubts.ask()
+    labels = Counter(filter(None, (body.inputs[run.rows[0]] for run in runs)))
+    if by_label and (twice := [label for label, count in labels.items() if count > 1]):
+        body.doubts.source.note(
+            f'tableaux that share an input, such as "{twice[0]}", are kept apart. maxent.ot would '
+            "merge them, and get another likelihood."
+        )
     return runs
-
-
-def refuse_asides(body: Body, runs: list[InputRows]) -> None:
-    """A gloss under an input would cut its tableau in two."""
-    for above, run in pairwise(runs):
-        if len(above.rows) == 1 and _NO_INPUT.fullmatch(run.input):
-            cause = f"{body.inputs[run.rows[0]]} would start a new tableau; if it is no input, "
-            raise body.source.error(cause + "leave its cell empty.", run.line)
-
-
-def of_data(body: Body) -> list[InputRows]:
-    """Return the rows of a table that has no tableaux, as if they were one."""
-    for output, line in zip(body.outputs, body.lines, strict=True):
-        if not output:
-            raise body.source.error("this row has no output; add it, or delete the row.", line)
-    rows = list(range(len(body.lines)))
-    return [InputRows("", body.lines[0], rows, rows)]
 
 
 def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]]:
@@ -95,7 +86,7 @@ def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]
             )
         tableaux.append(Tableau(run.input, names, body.marks[run.rows]))
     if renamed:
-        body.source.note(
+        body.doubts.source.note(
             f"a tableau lists an attested candidate twice, so {len(renamed)} "
             f'got a number, as in "{renamed[0]}". If they are parses, add a column Hidden.'
         )
@@ -104,13 +95,15 @@ def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]
 
 def _runs(body: Body) -> list[InputRows]:
     """An empty input continues the one above, and so does the empty output of a parse."""
-    error, runs = body.source.error, []
+    ask, runs = body.doubts.row, []
     hidden = body.hidden or [""] * len(body.lines)
-    scored = list(np.ravel(body.marks.any(axis=1)))
+    scored = np.ravel(body.marks.any(axis=1)).tolist()
     run: InputRows | None = None
     previous, head, nested = "", None, False
     for row in range(len(body.lines)):
         input, output = body.inputs[row], body.outputs[row]
+        if input in _DITTO and run:
+            input = previous
         if input and (input != previous or not (output or hidden[row])):
             runs.append(run := InputRows(unescape(input), body.lines[row]))
             head = None
@@ -120,9 +113,11 @@ def _runs(body: Body) -> list[InputRows]:
         elif input and not (hidden[row] or scored[row] or body.counts[row]):
             continue  # an input on a row of its own
         elif head is None or body.hidden is None:
-            raise error("this row has no candidate; name it, or delete the row.", body.lines[row])
+            ask(body.lines[row], "this row has no candidate")
+            continue
         if run is None:
-            raise error(f'"{output}" has no input; write it on the first row.', body.lines[row])
+            ask(body.lines[row], f'"{output}" has no input; write it on the first row')
+            continue
         if not output and run.rows[-1] == head and not (hidden[head] or scored[head]):
             del run.rows[-1], run.heads[-1]  # that row was the heading of its parses
             nested = True
@@ -131,8 +126,7 @@ def _runs(body: Body) -> list[InputRows]:
     if nested:
         for row in (row for run in runs for row in run.rows):
             if body.outputs[row] and not (hidden[row] or scored[row]):
-                cause = f'"{body.outputs[row]}" has no parses below it; add them, or delete it.'
-                raise error(cause, body.lines[row])
+                ask(body.lines[row], f'"{body.outputs[row]}" has no parses below it')
     return runs
 
 
@@ -163,20 +157,6 @@ def _gathered(body: Body, runs: list[InputRows]) -> list[InputRows]:
             latest[label] = run, listed
             gathered.append(run)
     return gathered
-
-
-def _refuse_slips(body: Body, runs: list[InputRows]) -> None:
-    """An input mistyped on one row would take that candidate out of its tableau."""
-    full = {run.input.lower().rstrip("."): run for run in runs if len(run.rows) > 1}
-    for run in (run for run in runs if len(run.rows) == 1):
-        other, form = full.get(run.input.lower().rstrip("."), run), body.outputs[run.rows[0]]
-        listed = {run.input, *(body.outputs[row] for row in other.rows)}  # capitals may mark stress
-        if (meant := other.input) != run.input and form not in listed:
-            raise body.source.error(
-                f'"{run.input}" has only this candidate, and looks like a slip for "{meant}". '
-                "Correct it, or else write each input only on its tableau's first row.",
-                run.line,
-            )
 
 
 def _tell_apart(names: list[str], attested: set[str]) -> list[str]:
@@ -217,7 +197,7 @@ def _overt_frequencies(body: Body, run: InputRows, forms: list[str]) -> list[tup
                 continue
             other = found.setdefault(form, row)
             if body.frequencies[other] != body.frequencies[row]:
-                raise body.source.error(
+                raise body.doubts.source.error(
                     f'"{form}" has the frequency {body.counts[row]} here, but '
                     f"{body.counts[other]} on line {body.lines[other]}; give each of its parses "
                     "the frequency of the overt form.",
@@ -227,5 +207,5 @@ def _overt_frequencies(body: Body, run: InputRows, forms: list[str]) -> list[tup
     for form, row in attested:
         if overt_form(form) != form:
             cause = f'the overt form "{form}" holds an arrow, which marks hidden structure.'
-            raise body.source.error(cause, body.lines[row])
+            raise body.doubts.source.error(cause, body.lines[row])
     return attested

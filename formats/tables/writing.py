@@ -7,14 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from otk.errors import OtkError
-from otk.formats.tables import computed, delimited, titles, workbook
+from otk.formats.tables import delimited, guard, workbook
 from otk.formats.tables.frequencies import by_candidate, by_overt_form, has_hidden_structure
 from otk.formats.tables.grid import Rows, escape, numbered
+from otk.formats.tables.header import REWARDS
 from otk.formats.tables.numbers import plain_rows
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import ARROW, Floats, Grammar, Tableau, overt_form
 from otk.model.optima import penalties, probabilities
+from otk.model.titles import is_literal, role
 
 _note = logging.getLogger("otk").info
 
@@ -62,7 +64,7 @@ def xlsx(content: Grammar | Data, values: bool = False) -> bytes:
 def hgr(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
     shares = _probabilities(grammar, "HGR")
-    header = ["input", "output", "hidden", "probability", *_names(grammar, shares)]
+    header = ["input", "output", "hidden", "probability", *_names(grammar)]
     rows: Rows = [[*header], *_parses(grammar, shares)]
     if all(t.candidates == tuple(dict.fromkeys(t.overt_forms)) for t in grammar.tableaux):
         rows = [row[:2] + row[3:] for row in rows]
@@ -72,7 +74,7 @@ def hgr(content: Grammar | Data) -> bytes:
 def prickett(content: Grammar | Data) -> bytes:
     grammar = _grammar(content)
     shares = _probabilities(grammar, "Prickett's program")
-    rows: Rows = [["UR", "SR", "p", "HR", *_names(grammar, shares)]]
+    rows: Rows = [["UR", "SR", "p", "HR", *_names(grammar)]]
     parses, owners = _parses(grammar, shares), dict[object, int]()
     for t, (start, end) in enumerate(pairwise(grammar.starts)):
         rows.append([parses[start][0]])
@@ -97,7 +99,7 @@ def softstress(content: Grammar | Data) -> bytes:
     chances = [probabilities(t.marks, values, Framework.MAXENT) for t in grammar.tableaux]
     scores = plain_rows(np.column_stack([harmonies, np.concatenate(chances), -grammar.marks]))
     rows: Rows = [
-        ["Input", "Output", "Hidden", "Target_p", "H", "p", *_names(grammar, shares, values, -1)],
+        ["Input", "Output", "Hidden", "Target_p", "H", "p", *_names(grammar, negated=True)],
         [*[""] * 6, *plain_rows(values[None])[0]],
     ]
     if grammar.framework != Framework.MAXENT:
@@ -143,15 +145,20 @@ def _titled_rows(content: Grammar | Data, values: bool) -> Rows:
     if has_hidden_structure(content):
         _note("The frequencies belong to overt forms, so the table has a column Hidden.")
         counts = by_overt_form(content)
-        forms, rows = ["Input", "Output", "Hidden", "Frequency"], _parses(content, counts)
+        forms, rows = (
+            ["Input", "Output", "Hidden", _counted(content.data)],
+            _parses(content, counts),
+        )
     else:
         counts = by_candidate(content)
-        forms, rows = ["Input", "Output", "Frequency"], _flat(content, counts, by_label=True)
-    weights = content.rankings if values else None
+        forms, rows = (
+            ["Input", "Output", _counted(content.data)],
+            _flat(content, counts, by_label=True),
+        )
     if values:
         label = [f"Values ({content.framework})", *[""] * (len(forms) - 1)]
         rows.insert(0, [*label, *plain_rows(content.rankings[None])[0]])
-    return [[*forms, *_names(content, counts, weights)], *rows]
+    return [[*forms, *_names(content)], *rows]
 
 
 def _data_rows(data: Data) -> Rows:
@@ -162,7 +169,7 @@ def _data_rows(data: Data) -> Rows:
     columns: Rows = [
         ["Input", *inputs],
         ["Output", *(escape(row.output) for row in data)],
-        ["Frequency", *plain_rows(np.array([[row.weight for row in data]]))[0]],
+        [_counted(data), *(n for (n,) in _scores(np.array([row.weight for row in data])))],
         ["Morphemes", *(glosses if any(glosses) else ())],
     ]
     return list(map(list, zip(*(column for column in columns if column[1:]), strict=True)))
@@ -170,7 +177,7 @@ def _data_rows(data: Data) -> Rows:
 
 def _otsoft_rows(grammar: Grammar) -> Rows:
     counts = by_candidate(grammar)
-    names = _names(grammar, counts)
+    names = _names(grammar)
     short = [
         name if c.abbreviation == c.name else _title(c.abbreviation, False)
         for name, c in zip(names, grammar.constraints, strict=True)
@@ -180,7 +187,7 @@ def _otsoft_rows(grammar: Grammar) -> Rows:
 
 def _flat(grammar: Grammar, counts: Floats, by_label: bool) -> Rows:
     """Return input, candidate, frequency and marks, for a program that may go `by_label`."""
-    scores = plain_rows(np.column_stack([counts, grammar.marks]))
+    scores = _scores(counts, grammar.marks)
     sizes = [len(tableau.candidates) for tableau in grammar.tableaux]
     # Repeated inputs leave it to the candidates to show where a tableau ends.
     clear = all(1 < len(t.candidates) == len(set(t.candidates)) for t in grammar.tableaux)
@@ -191,7 +198,7 @@ def _flat(grammar: Grammar, counts: Floats, by_label: bool) -> Rows:
 
 def _parses(grammar: Grammar, counts: Floats) -> Rows:
     """Return input, overt form, hidden structure, the overt form's frequency, and marks."""
-    scores = plain_rows(np.column_stack([counts, grammar.marks]))
+    scores = _scores(counts, grammar.marks)
     forms = [cells for tableau in grammar.tableaux for cells in _split(tableau)]
     cells = zip(_inputs(grammar, apart=True, repeated=True), forms, scores, strict=True)
     return [[input, *form, *score] for input, form, score in cells]
@@ -227,21 +234,36 @@ def _inputs(grammar: Grammar, apart: bool, repeated: bool) -> list[str]:
     return cells
 
 
-def _names(
-    grammar: Grammar, counts: Floats, weights: Floats | None = None, sign: int = 1
-) -> list[str]:
-    """Return the constraints' titles, guarding any that would be read as something else."""
-    marks, names = sign * grammar.marks, dict(enumerate(grammar.names))
-    given = {} if weights is None else dict(enumerate(weights))
-    titled = {k for k, name in names.items() if titles.has_a_role(name)}
-    cells = dict(enumerate(marks.T))
-    sheet = computed.Sheet(cells, names, counts, grammar.starts[:-1], given, titled)
-    if sign > 0 and marks.max() <= 0 > marks.min():
-        titled |= names.keys()  # these are rewards, and not violations with a minus
-    elif sheet.verdicts():
-        titled |= sheet.ranges.keys()  # guarding just one could put another in doubt
-    return [_title(name, k in titled) for k, name in names.items()]
+class _Fraction(float):
+    def __str__(self) -> str:
+        return f"{self:.4f}"  # 1.200 could be a thousand and two hundred
+
+
+def _scores(counts: Floats, *marks: Floats) -> list[list[float]]:
+    rows = plain_rows(np.column_stack([counts, *marks]))
+    for n in np.flatnonzero(
+        (counts > 1) & (counts.round(3) == counts) & (counts.round(2) != counts)
+    ):
+        rows[n][0] = _Fraction(counts[n])
+    return rows
+
+
+def _counted(data: Data | None) -> str:
+    return "Percent" if data is not None and data.shares else "Frequency"
+
+
+def _names(grammar: Grammar, negated: bool = False) -> list[str]:
+    """Return the constraints' titles, which say so if the marks are rewards."""
+    rewards = not negated and grammar.marks.max() <= 0 > grammar.marks.min()
+    titles = []
+    for name, marks in zip(grammar.names, grammar.marks.T, strict=True):
+        other = role(name) or guard.kind(name)
+        odd = (other or not guard.is_familiar(name)) and guard.is_unlike_marks(marks)
+        named = other and name not in ("X", "x", "Z", "z", "Id", "ID")
+        titles.append(_title(name, bool(odd or named)) + REWARDS * bool(rewards and marks.any()))
+    return titles
 
 
 def _title(name: str, doubtful: bool) -> str:
-    return f"'{name}'" if doubtful or titles.is_literal(escape(name)) else escape(name)
+    guarded = doubtful or is_literal(escape(name)) or name.endswith(REWARDS)
+    return f"'{name}'" if guarded else escape(name)

@@ -9,14 +9,8 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from otk.errors import OtkError
+from otk.model import titles
 from otk.results import Displayable, listed
-
-_TITLES = {
-    "input": ("input", "ur"),
-    "output": ("output", "form", "word", "overt", "sr"),
-    "weight": ("frequency", "count", "weight", "n"),
-    "morphemes": ("morphemes", "gloss"),
-}
 
 
 @dataclass(frozen=True)
@@ -49,6 +43,7 @@ class Data(Displayable):
     the first or last may be left out. A mapping, such as a `Counter`, gives each form or pair its
     frequency. A data frame has the columns input, output, frequency and morphemes. With
     `substring`, a datum that is no whole form matches the candidates that contain it, as in Praat.
+    The frequencies are `shares` if they are percentages or proportions, and so no counts.
 
     The rest is what a file said, kept so that it can be saved as it was: the `name` of the object
     and the `label` of its column, and whether the forms were just `listed`, with no frequencies.
@@ -62,6 +57,7 @@ class Data(Displayable):
     listed: bool = field(compare=False)
     signed: bool = field(compare=False)
     substring: bool = field(compare=False)
+    shares: bool = field(compare=False)
 
     def __init__(
         self,
@@ -73,7 +69,10 @@ class Data(Displayable):
         listed: bool = False,
         signed: bool = False,
         substring: bool = False,
+        shares: bool = False,
     ) -> None:
+        said = [label, *(t for t in getattr(rows, "columns", ()) if isinstance(t, str))]
+        vars(self).update(shares=shares or any(map(titles.names_shares, said)))
         vars(self).update(rows=tuple(map(_datum, _rows(rows))), source=source, name=name)
         vars(self).update(label=label, listed=listed, signed=signed, substring=substring)
         self._check(-math.inf if signed else 0)
@@ -110,8 +109,8 @@ class Data(Displayable):
         return found[0]
 
     def _menu(self) -> str:
-        titles = (data.label or data.name for data in self.columns)
-        menu = (f'{n} ("{title}")' if title else str(n) for n, title in enumerate(titles, 1))
+        names = (data.label or data.name for data in self.columns)
+        menu = (f'{n} ("{title}")' if title else str(n) for n, title in enumerate(names, 1))
         return listed(menu, 20)
 
 
@@ -174,18 +173,18 @@ def _rows(rows: Any) -> Iterable[Any]:
 
 
 def _frame_rows(frame: Any) -> list[Datum]:
-    roles = {title: role for role, titles in _TITLES.items() for title in titles}
-    found = {roles.get(str(title).strip().lower()): title for title in frame.columns}
-    if None in found or "output" not in found or len(found) < len(frame.columns):
+    found = {titles.role(str(title)): title for title in frame.columns}
+    order = ("input", "output", "frequency")
+    if found.keys() - {*order, "morphemes"} or "output" not in found or len(found) < frame.shape[1]:
         raise OtkError(
             "a data frame of data has the column output, and perhaps input, frequency and "
-            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; rename or drop "
-            "the others."
+            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; to name their "
+            "roles, use otk.read(frame, columns={'input': ..., 'output': ...})."
         )
     glosses = (
         frame[found.pop("morphemes")].fillna("") if "morphemes" in found else [""] * len(frame)
     )
-    ordered = frame[[found[role] for role in _TITLES if role in found]]
+    ordered = frame[[found[role] for role in order if role in found]]
     return [
         replace(_datum(row), morphemes=morphemes_in(str(gloss)))
         for row, gloss in zip(ordered.itertuples(index=False, name=None), glosses, strict=True)

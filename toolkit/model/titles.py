@@ -62,6 +62,11 @@ def role(title: str) -> str:
     return claim(title)[0]
 
 
+def is_vague(title: str) -> bool:
+    """Whether a title of frequencies, such as N or P, could as well be a constraint's name."""
+    return claim(title) == ("frequency", 1) or words(title) in ("p", "pr")
+
+
 def names_shares(title: str) -> bool:
     """Whether frequencies under this title are percentages or proportions, and so no counts."""
     return bool(re.search(rf"(^| )({SHARE})( |$)", words(title))) or "%" in title

@@ -1,0 +1,129 @@
+"""The guard against taking a harmony, a prediction or a count for a constraint."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from otk.model.grammar import Floats, Ints
+from otk.model.titles import CHANCE, COUNT, SHARE, role, words
+
+_HARMONY = r"h|(dis)?harmon(y|ies|ie|ía)|scores?|penalty|cost|totals?|sum|σ|weighted|viol\w*"
+_RESULT = (
+    rf"{CHANCE}|{SHARE}|pred\w*|expected|fitted|model|e ?h\w{{0,6}}|exp|max ?ent|z|ln|log\w*|ll"
+    r"|lik|likelihood|err|errors?|residuals?|diff|difference"
+)
+_FILLER = r"neg|negative|hg|max ?ent|of|x|n|#"
+_MORE = rf"{_HARMONY}|{_FILLER}|{COUNT}|e|y|abs|sq|squared|obs|observed|counts?|values?|\*"
+HARMONY, RESULT, NUMBERING = "a harmony", "a result of the sheet", "row labels"
+REMARK, COVARIATE = "text", "a fact about the words or speakers"
+_KINDS = {
+    HARMONY: rf"(({_FILLER}) )*({_HARMONY})( ({_HARMONY}|{_FILLER}))*",
+    RESULT: rf"(({_MORE}) )*({_RESULT})( ({_RESULT}|{_MORE}))*",
+    REMARK: r"(note|comment|remark|gloss|meaning|translation|source|example|annotation)(s|es)?",
+    COVARIATE: r"((n|num|#) ?)?(speaker|subject|participant|item|trial|session|page|year|age|rank"
+    r"|rating|type)s?( (id|no|number))?",
+    NUMBERING: r"((row|tableau|input|cand|word|id|no|nr|number|index|#|x) ?)+",
+}
+_STANDARD = re.compile(
+    r"N[Oo][A-Z_ -]|(?i:\*|noc|non|max|dep"
+    r"|id|ons|align|agree|parse|faith|ocp|ftbin|wsp|c(on\w*)?\W?\d|lapse|clash|af[lr]$|all.?f"
+    r"|(edge|left|right)most|anchor|contig|linear|integ|uniform|spread|troch|iamb|struc$)"
+)
+_COMPOUND = re.compile(r"[^\W\d]$|[A-Z]\w*[a-z][A-Z]|[A-Z]\w*[-(\[/]")  # as in MoraCount or Lic(x)
+_MENTION = re.compile(rf"\b({COUNT}|{SHARE}|prob\w*|observ\w*|winner|times|responses|scores?)\b")
+
+
+class Verdict(NamedTuple):
+    """What a column is or, unless that is `sure`, what it looks like."""
+
+    what: str
+    sure: bool = False
+
+
+def kind(title: str) -> str:
+    """Return what else than a constraint a title suggests, or ""."""
+    said = "" if title.startswith("*") else words(title)[:40]
+    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, said)), "")
+
+
+def is_standard(title: str) -> bool:
+    return bool(_STANDARD.match(title))
+
+
+def is_familiar(title: str) -> bool:
+    """Whether a title has the shape of a constraint's name."""
+    return is_standard(title) or bool(_COMPOUND.match(title) and not _MENTION.search(words(title)))
+
+
+def is_unlike_marks(column: Floats, usual: float = 0) -> bool:
+    """Whether it has fractions, or numbers that dwarf the `usual` violations."""
+    return bool(abs(column).max() > max(14, 5 * usual) or (column != np.floor(column)).any())
+
+
+def judge(
+    cells: dict[int, Floats], names: dict[int, str], counts: Floats, starts: Ints, weighted: bool
+) -> dict[int, Verdict]:
+    """Judge those of the columns with `names` that may be no constraints.
+
+    Tableaux begin at the rows `starts`, and the table is `weighted` if it has a row of weights.
+    """
+    letters = {ord(name) for name in names.values() if len(name) == 1}
+    kinds = {
+        c: "counts" if role(name) == "frequency" and not kind(name) else kind(name)
+        for c, name in names.items()
+        if name[1:] or not letters & {ord(name) - 1, ord(name) + 1}  # F, G, H are constraints
+    }
+    kinds = {c: k for c, k in kinds.items() if k not in (NUMBERING, REMARK)}
+    suspects = [c for c in names if kinds.get(c) or not is_familiar(names[c])]
+    if not suspects:
+        return {}
+    tops = {c: abs(column).max() for c, column in cells.items()}
+    usual = sorted(tops.values())[(len(tops) - 1) // 2] if len(tops) > 1 else 0
+    odd = {c for c in suspects if is_unlike_marks(cells[c], usual)}
+    worked = weighted or any(kinds.get(c) == RESULT for c in odd)
+    basis, found = [c for c in cells if c not in suspects], dict[int, Verdict]()
+    for c in sorted(suspects, key=lambda c: (kinds.get(c) == RESULT, abs(cells[c]).sum())):
+        column, said, fractional = cells[c], kinds.get(c), bool((cells[c] % 1).any())
+        parts = [k for k in basis if tops[k] and not cells[k][column == 0].any()]
+        broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
+        spare = _spare(column, [cells[k] for k in parts]) if said == HARMONY or broad else None
+        summed = np.add.reduceat(column, starts)
+        wholes = 1, 100, np.add.reduceat(counts, starts)
+        shares = c in odd and any(np.allclose(summed[summed > 0], w, rtol=0.02) for w in wholes[:2])
+        shares = shares and summed.any() or (c in odd and np.allclose(summed, wholes[2], rtol=0.02))
+        if said == HARMONY and (c in odd or spare is not None or 0 < len(parts) == len(basis)):
+            sure = spare is not None and (fractional or (worked and broad and spare > 0))
+            found[c] = Verdict(HARMONY, sure)
+        elif said == RESULT and (c in odd or names[c][1:]):
+            sheet = weighted or Verdict(HARMONY, True) in found.values()
+            sure = (sheet or shares) if c in odd else sheet and not tops[c]
+            found[c] = Verdict(RESULT, bool(sure and (counts.any() or not shares)))
+        elif said in (COVARIATE, "counts") and (c in odd or names[c][1:]):
+            found[c] = Verdict(said)
+        elif said:
+            basis.append(c)
+        elif spare is not None and (spare > 1 or fractional or column.max() <= 0):
+            found[c] = Verdict(HARMONY)
+        elif c in odd and (shares or worked or (column.round(2) != column).any()):
+            found[c] = Verdict(RESULT if fractional else "counts")
+        elif not fractional and (c in odd or (column.all() and tops[c] > max(4, 3 * usual))):
+            found[c] = Verdict("counts")
+        else:
+            basis.append(c)
+    return found
+
+
+def _spare(column: Floats, parts: list[Floats]) -> int | None:
+    """If a column is a weighted sum of the `parts`, return how many rows confirm it."""
+    if not parts:
+        return None
+    rows = np.unique(np.array([*parts, column]).T[:5000], axis=0)
+    rows = rows[rows.any(axis=1)]
+    weights, _, rank, _ = np.linalg.lstsq(rows[:, :-1], rows[:, -1])
+    slack = 0.1 if (column % 1).any() else 1e-6  # fractions may have been rounded
+    return (
+        len(rows) - int(rank)
+        if np.allclose(rows[:, :-1] @ weights, rows[:, -1], atol=slack)
+        else None
+    )
