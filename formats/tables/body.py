@@ -36,7 +36,7 @@ def read(grid: Grid, header: Header) -> Contents:
     heads = [head for run in runs for head in run.heads]
     starts = np.cumsum([0, *(len(run.rows) for run in runs[:-1])])
     counts = np.array(body.frequencies)
-    weighted = any(m.holds_weights and any(m.cells[c] for c in columns.numbers) for m in apart)
+    weighted = {c for m in apart if m.holds_weights for c in columns.numbers if m.cells[c]}
     columns.settle(order, starts, np.maximum(counts[order], counts[heads]), weighted)
     kept = columns.having(CONSTRAINT)
     table = np.nan_to_num(np.array([counts, *(columns.numbers[c] for c in kept)]), copy=False).T
@@ -44,7 +44,7 @@ def read(grid: Grid, header: Header) -> Contents:
     for c in columns.having(OF_TABLEAU):
         body = _multiplied(body, columns, c, runs) if c in columns.numbers else body
     if kept:
-        body = body._replace(marks=_marks(columns, table[:, 1:].copy(), weighted))
+        body = body._replace(marks=_marks(columns, table[:, 1:].copy(), bool(weighted)))
         _check_inputs(columns, body, runs)
     doubts.ask()
 

@@ -211,7 +211,7 @@ class Columns:
         by_code[[self.code[cell] for cell in values]] = list(values.values())
         return np.asarray(by_code[self.codes[c]])
 
-    def settle(self, rows: list[int], starts: Ints, counts: Floats, weighted: bool) -> None:
+    def settle(self, rows: list[int], starts: Ints, counts: Floats, weights: set[int]) -> None:
         """Give the remaining columns their roles, by these `rows` in the order of the tableaux."""
         order = np.array(rows)
         for c in (c for c in self._open() if c not in self.kept):
@@ -219,7 +219,7 @@ class Columns:
                 self.roles[c] = OF_TABLEAU
         cells = {c: np.nan_to_num(self.numbers[c][order], copy=False) for c in self._open()}
         names = {c: self.titles[c] for c in cells if c not in self.kept}
-        for c, verdict in guard.judge(cells, names, counts, starts, weighted).items():
+        for c, verdict in guard.judge(cells, names, counts, starts, weights).items():
             self.left_out[c] = verdict.what
             if not verdict.sure:
                 self.doubt(c, f"may be no constraint: it looks like {verdict.what}")

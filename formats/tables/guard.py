@@ -62,68 +62,69 @@ def is_unlike_marks(column: Floats, usual: float = 0) -> bool:
 
 
 def judge(
-    cells: dict[int, Floats], names: dict[int, str], counts: Floats, starts: Ints, weighted: bool
+    cells: dict[int, Floats], names: dict[int, str], counts: Floats, starts: Ints, weights: set[int]
 ) -> dict[int, Verdict]:
     """Judge those of the columns with `names` that may be no constraints.
 
-    Tableaux begin at the rows `starts`, and the table is `weighted` if it has a row of weights.
+    Tableaux begin at the rows `starts`. Some columns may have `weights` in a row of their own.
     """
     letters = {ord(name) for name in names.values() if len(name) == 1}
     kinds = {
-        c: "counts" if role(name) == "frequency" and not kind(name) else kind(name)
+        c: "counts" if role(name) == "frequency" and kind(name) in ("", NUMBERING) else kind(name)
         for c, name in names.items()
         if name[1:] or not letters & {ord(name) - 1, ord(name) + 1}  # F, G, H are constraints
     }
-    kinds = {c: k for c, k in kinds.items() if k not in (NUMBERING, REMARK)}
-    suspects = [c for c in names if kinds.get(c) or not is_familiar(names[c])]
-    if not suspects:
+    kinds = {c: said for c, said in kinds.items() if said not in (NUMBERING, REMARK)}
+    if not (suspects := [c for c in names if kinds.get(c) or not is_familiar(names[c])]):
         return {}
     tops = {c: abs(column).max() for c, column in cells.items()}
     usual = sorted(tops.values())[(len(tops) - 1) // 2] if len(tops) > 1 else 0
     odd = {c for c in suspects if is_unlike_marks(cells[c], usual)}
-    worked = weighted or any(kinds.get(c) == RESULT for c in odd)
+    worked = any(kinds.get(c) == RESULT for c in odd)
     basis, found = [c for c in cells if c not in suspects], dict[int, Verdict]()
     for c in sorted(suspects, key=lambda c: (kinds.get(c) == RESULT, abs(cells[c]).sum())):
         column, said, fractional = cells[c], kinds.get(c), bool((cells[c] % 1).any())
         parts = [k for k in basis if tops[k] and not cells[k][column == 0].any()]
         broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
         spare = _spare(column, [cells[k] for k in parts]) if said == HARMONY or broad else None
-        summed = np.add.reduceat(column, starts)
-        wholes = 1, 100, np.add.reduceat(counts, starts)
-        shares = c in odd and any(np.allclose(summed[summed > 0], w, rtol=0.02) for w in wholes[:2])
-        shares = shares and summed.any() or (c in odd and np.allclose(summed, wholes[2], rtol=0.02))
+        shares = c in odd and _are_shares(column, counts, starts)
+        titled = c in odd or names[c][1:] or column.all()  # one letter alone says little
         if said == HARMONY and (c in odd or spare is not None or 0 < len(parts) == len(basis)):
-            sure = spare is not None and (fractional or (worked and broad and spare > 0))
-            found[c] = Verdict(HARMONY, sure)
-        elif said == RESULT and (c in odd or names[c][1:]):
-            sheet = weighted or Verdict(HARMONY, True) in found.values()
-            sure = (sheet or shares) if c in odd else sheet and not tops[c]
-            found[c] = Verdict(RESULT, bool(sure and (counts.any() or not shares)))
-        elif said in (COVARIATE, "counts") and (c in odd or names[c][1:]):
+            sure = fractional or (broad and (weights or (worked and spare)))
+            found[c] = Verdict(HARMONY, bool(sure and spare is not None and c not in weights))
+        elif said == RESULT and titled:
+            sheet = weights or Verdict(HARMONY, True) in found.values()
+            sure = counts.any() if shares else sheet and (c in odd or not tops[c])
+            found[c] = Verdict(RESULT, bool(sure and not (c in weights and tops[c] and not shares)))
+        elif said in (COVARIATE, "counts") and titled:
             found[c] = Verdict(said)
-        elif said:
-            basis.append(c)
-        elif spare is not None and (spare > 1 or fractional or column.max() <= 0):
+        elif spare is not None and (
+            spare > 1 or fractional or column.max() <= 0 < cells[parts[0]].max()
+        ):
             found[c] = Verdict(HARMONY)
-        elif c in odd and (shares or worked or (column.round(2) != column).any()):
-            found[c] = Verdict(RESULT if fractional else "counts")
-        elif not fractional and (c in odd or (column.all() and tops[c] > max(4, 3 * usual))):
+        elif fractional and (shares or worked or column.all() or (column.round(2) != column).any()):
+            found[c] = Verdict(RESULT)
+        elif not fractional and (
+            c in odd or (column.all() and tops[c] > max([2, *(tops[k] for k in basis)]) * 3)
+        ):
             found[c] = Verdict("counts")
         else:
             basis.append(c)
     return found
 
 
+def _are_shares(column: Floats, counts: Floats, starts: Ints) -> bool:
+    """Whether in each tableau a column adds up to 1, to 100 or to the frequencies."""
+    sums, totals = np.add.reduceat([column, counts], starts, axis=1)
+    return any(((abs(sums - n) <= 0.02 * n) | (sums == 0)).all() for n in (1, 100, totals))
+
+
 def _spare(column: Floats, parts: list[Floats]) -> int | None:
     """If a column is a weighted sum of the `parts`, return how many rows confirm it."""
     if not parts:
         return None
-    rows = np.unique(np.array([*parts, column]).T[:5000], axis=0)
-    rows = rows[rows.any(axis=1)]
+    rows = np.unique(np.array([*parts, column]).T[column != 0][:5000], axis=0)
     weights, _, rank, _ = np.linalg.lstsq(rows[:, :-1], rows[:, -1])
     slack = 0.1 if (column % 1).any() else 1e-6  # fractions may have been rounded
-    return (
-        len(rows) - int(rank)
-        if np.allclose(rows[:, :-1] @ weights, rows[:, -1], atol=slack)
-        else None
-    )
+    fits = np.allclose(rows[:, :-1] @ weights, rows[:, -1], atol=slack)
+    return len(rows) - int(rank) if fits else None

@@ -258,9 +258,11 @@ def _names(grammar: Grammar, negated: bool = False) -> list[str]:
     titles = []
     for name, marks in zip(grammar.names, grammar.marks.T, strict=True):
         other = role(name) or guard.kind(name)
-        odd = (other or not guard.is_familiar(name)) and guard.is_unlike_marks(marks)
-        named = other and name not in ("X", "x", "Z", "z", "Id", "ID")
-        titles.append(_title(name, bool(odd or named)) + REWARDS * bool(rewards and marks.any()))
+        plain = marks.min() == 0 and not guard.is_unlike_marks(marks)
+        doubtful = (other and name not in ("X", "Z", "Id", "ID")) or not (
+            plain or (guard.is_familiar(name) and not other)
+        )
+        titles.append(_title(name, bool(doubtful)) + REWARDS * bool(rewards and marks.any()))
     return titles
 
 

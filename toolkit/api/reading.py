@@ -45,6 +45,7 @@ class HintKeywords(TypedDict, total=False):
     frequency: str | None
     keep: Texts
     minus: str | None
+    decimal: str | None
     sheet: str | None
     object: str | None
     encoding: str | None

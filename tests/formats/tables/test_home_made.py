@@ -44,21 +44,20 @@ def test_one_tableau_in_many_guises(table, read):
     assert [(row.output, row.weight) for row in grammar.data] == [("ta", 1)]
 
 
-def test_more_that_a_sheet_computes(read):
-    logs = "A,B,lg|a,b,120,1,0,2.08|,c,33,0,1,1.52|d,e,7,1,0,0.85|,f,2,0,1,0.30"
-    assert read(TITLES + logs).names == ("A", "B")
-    assert read(TITLES + "A,B,ℋ|a,b,1,0,1,1|,c,0,1,0,2|,d,0,0,2,2").names == ("A", "B")
-
-
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (TITLES + "A,Speaker|a,b,3,,1|,c,1,1,1|d,e,2,,2|,f,5,1,2", "--ignore Speaker"),
-        (TITLES + "A,Freq|a,b,1,0,1|,c,0,1,0", "--keep Freq"),
-        (TITLES + "Children,A,B|a,b,8,3,0,1|,c,2,7,1,0", "--ignore Children"),
-        (TITLES + "A,B,Wert|a,b,1,0,1,-1|,c,0,1,0,-2", "--ignore Wert"),
-        (TITLES + "Max,Dep,,Constraint,Weight|a,b,3,1,0,,Max,1|,c,1,0,1,,Dep,2", "list of weights"),
-        ("Input,Syllables,Output,Frequency,A|a,3,b,1,1|,,c,0,", "--ignore Syllables"),
+        (TITLES + "A,B,lg|a,b,120,1,0,2.08|,c,33,0,1,1.52", '--ignore "lg"'),
+        (TITLES + "A,B,ℋ|a,b,1,0,1,1|,c,0,1,0,2|,d,0,0,2,2", "a harmony"),
+        (TITLES + "A,Speaker|a,b,3,,1|,c,1,1,1|d,e,2,,2|,f,5,1,2", '--ignore "Speaker"'),
+        (TITLES + "A,Freq|a,b,1,0,1|,c,0,1,0", '--keep "Freq"'),
+        (TITLES + "Children,A,B|a,b,8,3,0,1|,c,2,7,1,0", '--ignore "Children"'),
+        (TITLES + "A,B,Wert|a,b,1,0,1,-1|,c,0,1,0,-2", '--ignore "Wert"'),
+        (
+            TITLES + "Max,Dep,,Constraint,Weight|a,b,3,1,0,,Max,1|,c,1,0,1,,Dep,2",
+            '--ignore "Weight"',
+        ),
+        ("Input,Syllables,Output,Frequency,A|a,3,b,1,1|,,c,0,", '--ignore "Syllables"'),
         (TITLES + "A|a,b,1.200,1|,c,300,0", "could be 1200"),
         (TITLES + "A,B|a,b,8,0,1|,c,2,1,0||,from my notes", "looks like a remark"),
         (TITLES + "A,B|/a/,b,8,0,1|'west',c,2,1,0", "would start a new tableau"),
@@ -79,17 +78,20 @@ def test_negative_marks_are_what_the_user_says(read):
 
 
 @pytest.mark.parametrize(
-    ("names", "marks"),
+    ("names", "marks", "option"),
     [
-        ("Max,Dep", [[0, -1], [-2, 0]]),
-        ("Word,Prob", [[0, 2], [1, 0]]),
-        ("Count,Effort", [[2, 0], [0, 40]]),
+        ("Max,Dep", [[0, -1], [-2, 0]], {"minus": "rewards"}),
+        ("Word,Prob", [[0, 2], [1, 0]], {"keep": "Prob"}),
+        ("Count,Effort", [[2, 0], [0, 40]], {"keep": ["Count", "Effort"]}),
     ],
 )
 @pytest.mark.parametrize("header", [TITLES + "{0}", ",,,{0}|,,,{0}"])
-def test_tables_that_were_saved_with_bare_names_keep_their_marks(header, names, marks, read):
+def test_tables_that_were_saved_with_bare_names_need_an_option(header, names, marks, option, read):
     first, second = (",".join(map(str, row)) for row in marks)
-    grammar = read(f"{header.format(names)}|x,a,3,{first}|,sum,1,{second}", "\r\n")
+    table = f"{header.format(names)}|x,a,3,{first}|,b,1,{second}"
+    with pytest.raises(OtkError, match=f"--{next(iter(option))}"):
+        read(table, "\r\n")
+    grammar = read(table, "\r\n", **option)
     assert (",".join(grammar.names), grammar.marks.tolist()) == (names, marks)
 
 

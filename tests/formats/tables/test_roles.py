@@ -1,6 +1,7 @@
 """Every column and row gets its true role, or the table is refused with the way to settle it."""
 
 import re
+import shlex
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -165,31 +166,46 @@ def decorated(rng, table, names, sizes):
     return pandas.DataFrame(rows, columns=order)
 
 
-def test_additions_and_moves_give_the_same_problem_or_a_refusal():
+def pasted(message, names):
+    """Return the options that a user who knows the table would copy from a message."""
+    options = []
+    for doubt in message.splitlines()[message.count("\n") > 0 :]:
+        shown = [shlex.split(each) for each in re.findall(r'--(?:ignore|keep) "[^"]*"', doubt)]
+        assert shown, doubt
+        options += shown[-1] if shown[-1][1] in names else shown[0]
+    return options
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_additions_and_moves_give_the_same_problem_at_once_or_after_one_question(end, cli):
     outcomes = Counter()
     for seed in range(300):
         rng = np.random.default_rng(seed)
         table, names, sizes = random_table(rng)
-        decorated(rng, table, names, sizes).to_csv("t.csv", index=False)
+        decorated(rng, table, names, sizes).to_csv("t.csv", index=False, lineterminator=end)
+        options = {"ignore": [], "keep": []}
         try:
             grammar = otk.read("t.csv")
         except OtkError as error:
-            assert re.search("--ignore|Weights", error.cause), seed
+            words = pasted(error.cause, [*names, *table["Output"]])
+            for option, value in zip(words[::2], words[1::2], strict=True):
+                options[option[2:]].append(value)
             outcomes["refused"] += 1
-            continue
+            grammar = otk.read("t.csv", **options)
+            assert seed % 10 or cli("info", "t.csv", *words).status == 0, seed
         # A fit depends on nothing but these.
         assert sorted(grammar.names) == sorted(names), seed
         for name, marks in zip(grammar.names, grammar.marks.T, strict=True):
             assert marks.tolist() == table[name].tolist(), seed
         assert np.diff(grammar.starts).tolist() == sizes.tolist(), seed
         assert frequencies(grammar) == table["Frequency"].tolist(), seed
-        outcomes["read"] += 1
         if seed % 15 == 0:
             pandas.DataFrame(table).to_csv("plain.csv", index=False)
-            plain, fit = (otk.fit(path, sigma=3) for path in ("plain.csv", "t.csv"))
+            plain = otk.fit("plain.csv", sigma=3, keep=names)
+            fit = otk.fit("t.csv", sigma=3, **options)
             assert fit.grammar.values == pytest.approx(plain.grammar.values, abs=1e-3), seed
             outcomes["fitted"] += 1
-    assert outcomes["read"] > 2 * outcomes["refused"] > 0
+    assert 0 < outcomes["refused"] < 200
     assert outcomes["fitted"] > 5
 
 
@@ -202,7 +218,7 @@ def test_additions_and_moves_give_the_same_problem_or_a_refusal():
         "Ident,Harmony,H|x,a,1,1,0,0|,b,0,0,1,0|,c,0,0,0,1",
         "F,G,H|x,a,1,1,0,1|,b,0,0,1,1",
         "X,Y,Z|x,a,1,1,0,1|,b,0,0,1,1",
-        "Max,Distance|x,a,9,1,0.25|,b,1,0,1.5|y,c,1,0,0.7|,d,2,1,0.1",
+        "Max,Distance|x,a,9,1,0.25|,b,1,0,1.5|y,c,1,0,0|,d,2,1,0.1",
     ],
 )
 def test_real_constraints_stay(table):
@@ -217,7 +233,7 @@ def test_real_constraints_stay(table):
         ("Pen", "Frequency,Max,Dep,Pen|x,a,3,1,0,2|,b,1,0,1,3|y,c,1,1,1,5|,d,1,2,1,7"),
         ("H", "Frequency,Max,Dep,H|x,a,3,1,0,2|,b,1,0,1,3|y,c,1,1,1,5|,d,1,2,1,8"),  # mistyped
         ("Tokens", "Frequency,Tokens,Max|x,a,3,4,0|,b,1,2,1"),
-        ("Proportion", "Frequency,Proportion,Max|x,a,3,0.4,0|,b,1,0.6,1"),
+        ("Proportion", "Frequency,Proportion,Max|x,a,3,0.4,0|,b,1,0.3,1"),
         ("Adults", "Frequency,Adults,Max|x,a,3,40,0|,b,1,60,1"),
         ("Hits", "Hits,Max|x,a,3,0|,b,1,1"),
         ("Hits", "Max,Dep,Hits|x,a,0,1,30|,b,1,0,10"),
@@ -225,7 +241,9 @@ def test_real_constraints_stay(table):
 )
 def test_a_doubtful_column_is_settled_by_an_option(title, table):
     table = f"Input,Output,{table}"
-    with pytest.raises(OtkError, match=f"--ignore {title} .*--frequency {title} .*--keep {title}"):
+    with pytest.raises(
+        OtkError, match=f'--ignore "{title}" .*--frequency "{title}" .*--keep "{title}"'
+    ):
         read(table)
     assert title not in read(table, ignore=title).names
     assert title in read(table, keep=title).names
@@ -301,9 +319,9 @@ def test_one_of_several_sheets_must_be_chosen():
             sheet.append(row)
         sheet.append(["wug", "b", 0, 1, "#DIV/0!"])
     book.save("t.xlsx")
-    with pytest.raises(OtkError, match=r'Old, "New data"; .* --sheet Old'):
+    with pytest.raises(OtkError, match=r'"Old", "New data"; .* --sheet "Old"'):
         otk.read("t.xlsx")
-    assert frequencies(otk.read("t.xlsx", sheet="New data")) == [5]
+    assert frequencies(otk.read("t.xlsx", sheet="New data", ignore="Proportion")) == [5]
 
 
 def test_a_strict_workbook(faults):

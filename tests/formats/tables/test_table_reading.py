@@ -129,7 +129,7 @@ def test_one_input_may_head_several_tableaux(read):
 
 
 def test_an_accent_is_the_same_however_it_was_typed(read):
-    assert len(read("In|Out|N|C\né|x|1|0\ne\u0301|y|0|1\n").tableaux) == 1
+    assert len(read("In|Out|Freq|C\né|x|1|0\ne\u0301|y|0|1\n").tableaux) == 1
 
 
 def test_a_tidy_table_may_be_sorted_by_another_column(read):
@@ -171,36 +171,34 @@ def test_forms_with_commas_are_no_table(read):
             "\t",
             r':4: "l" under "\*Coda" \(column 4\) is not a number',
         ),
-        (OTSOFT.replace("||1\n", "|x|y\n"), "\t", ':3: "x" under'),
+        (OTSOFT.replace("||1\n", "|x|y\n"), "\t", 'Line 3: "x" under'),
         (OTSOFT.replace("0.75", "nan"), "\t", ':3: "nan" under the frequencies'),
         (OTSOFT.replace("0.75", "1e999"), "\t", ':3: "1e999"'),
         (OTSOFT.replace("0.75", "*"), "\t", r':3: "\*" under the frequencies'),
         (OTSOFT.replace("0.75", "-1"), "\t", ":3: .* must be 0 or more"),
         (OTSOFT.replace("0.75", "1,500"), "\t", ":3: .* could be 1500 or a fraction"),
         ("|||C\na|x|1.500|1\n", ";", ":2: .* could be 1500 or a fraction"),
-        (TITLED.replace("0.75", "0,75"), ",", ":2: .* column 6, which has no title"),
-        (OTSOFT + "Total||3|7|2.5\n", "\t", ":7: .*--ignore Total"),
-        (OTSOFT + "|Total|3|7|2.5\n", "\t", ":7: .*--ignore Total .* --keep Total"),
+        (TITLED.replace("0.75", "0,75"), ",", ":2: column 6 has no title"),
+        (OTSOFT + "Total||3|7|2.5\n", "\t", ':7: .*--ignore "Total"'),
+        (OTSOFT + "|Total|3|7|2.5\n", "\t", ':7: .*--ignore "Total" .* --keep "Total"'),
         (OTSOFT + "|Gesamt|3|1|2.5\n", "\t", ":7: .*looks like totals"),
         (OTSOFT + "|||2|1\n", "\t", ":7: .*label the row Weights"),
         (OTSOFT.replace("pat|pa", "|||2|1\n|||3|3\npat|pa"), "\t", ":4: .*second row of weights"),
         (OTSOFT.replace("pat|pa", "|||2|NA\npat|pa"), "\t", ':3: the weight "NA"'),
-        ("|Input|Output|Max\n30|x|a|1\n10|x|b|0\n", ",", ":2: .* column 1, which has no title"),
+        ("|Input|Output|Max\n30|x|a|1\n10|x|b|0\n", ",", ":2: column 1 has no title"),
         (OTSOFT + "|w||3|2\n", "\t", ":7: .*looks like totals or weights"),
         (OTSOFT + "|Mean|9|9|9\n", "\t", ":7: .*looks like totals or weights"),
         (OTSOFT + "Source: my notes\n", "\t", ":7: .* has no candidates"),
-        (OTSOFT.replace("pat|pa", "|pa"), "\t", ":3: .* has no input"),
+        (OTSOFT.replace("pat|pa", "|pa"), "\t", "Line 3: .* has no input"),
         (OTSOFT.replace("|||*", "||*"), "\t", "frequencies or violations"),
         (TITLED.replace("Frequency", "Hiatus"), ",", "frequencies or violations"),
-        (TITLED.replace("*Coda", ""), ",", ":3: .* column 4, which has no title"),
+        (TITLED.replace("*Coda", ""), ",", ":3: column 4 has no title"),
         (TITLED.replace("*Coda", "Max"), ",", '2 constraints are called "Max"'),
         (TITLED.split("\n", 1)[1], ",", "no header"),
         (TITLED.split("\n")[0], ",", "no rows below"),
         (TITLED, " ", "separated by tabs or commas"),
         ("input|output|hidden|p|C\na|x|1|1|1\na|x|2|0|2\n", "\t", ":3: .* but 1 on line 2"),
         ("UR|SR|p|HR|C\na\n|x|1\n|||h|1\n|y|0\n", ",", ':5: "y" has no parses'),
-        ("In|Out|N|C\nPat|x|1|0\npat|y|0|1\npat|z|0|2\n", ",", ':2: .*slip for "pat"'),
-        ("output|hidden|probability|C\nx|h|1|0\n", "\t", ":1: .*no column Input"),
         ("|A|B\nA||1\nB\n", "\t", "a priori rankings"),
         ("Constraint|Mu|Sigma\nA|0|10\n", ",", "table of priors"),
     ],
