@@ -12,7 +12,7 @@ from otk.model.titles import ROLES
 from otk.options import Kind, Options, choice, option, text, texts
 
 PANEL = "Reading files"
-TITLES = ("ignore", "keep", "frequency", "sheet")  # the options that name a part of a table
+TITLES = ("ignore", "keep", "frequency", "sheet", "columns")  # these name a part of a table
 
 
 class Minus(Choice):
@@ -77,11 +77,11 @@ class Hints(Options):
     )
     sheet: str | None = option(None, "The sheet of a workbook to read.", text("NAME"), PANEL)
     object: str | None = option(
-        None, "The object of a Praat Collection to read.", text("NAME"), PANEL
+        None, "The grammar or data to take from a file that holds several, as in rich,casual.", text("NAME"), PANEL
     )
     encoding: str | None = option(
         None,
-        "The encoding of text that is not Unicode, such as mac-roman.",
+        "The encoding of text that is not Unicode, such as mac-roman, or of a file for OTSoft.",
         Kind(_encoding, str, "NAME"),
         PANEL,
     )

@@ -88,7 +88,7 @@ def judge(
         broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
         spare = _spare(column, [cells[k] for k in parts]) if said == HARMONY or broad else None
         shares = c in odd and _are_shares(column, counts, starts)
-        titled = c in odd or names[c][1:] or column.all()  # one letter alone says little
+        titled = c in odd or names[c][1:] or column.all() or found  # one letter says little
         if said == HARMONY and (c in odd or spare is not None or 0 < len(parts) == len(basis)):
             sure = fractional or (broad and (weights or (worked and spare)))
             found[c] = Verdict(HARMONY, bool(sure and spare is not None and c not in weights))

@@ -258,7 +258,7 @@ def _names(grammar: Grammar, negated: bool = False) -> list[str]:
     titles = []
     for name, marks in zip(grammar.names, grammar.marks.T, strict=True):
         other = role(name) or guard.kind(name)
-        plain = marks.min() == 0 and not guard.is_unlike_marks(marks)
+        plain = not (marks.all() or guard.is_unlike_marks(marks))
         doubtful = (other and name not in ("X", "Z", "Id", "ID")) or not (
             plain or (guard.is_familiar(name) and not other)
         )

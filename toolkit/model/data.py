@@ -135,8 +135,7 @@ class DataSets(Data):
     def rows(self) -> NoReturn:
         raise OtkError(
             f"holds {len(self.columns)} columns of data, and it is unclear which is meant: "
-            f"{self._menu()}. Save one with `otk convert FILE NEW --column 1`, or in Python "
-            "use otk.read(FILE, column=1).",
+            f"{self._menu()}. Choose one, as in --object 1.",
             self.source,
         )
 
