@@ -16,7 +16,6 @@ from otk.formats.tables.header import NO_HEADER, OTSOFT, REWARDS, SOFTSTRESS, SP
 from otk.model.data import Data, Datum, morphemes_in
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar
-from otk.model.letters import composed
 from otk.model.titles import is_literal, names_shares, role
 from otk.results import listed
 
@@ -71,7 +70,7 @@ def read(grid: Grid, header: Header) -> Contents:
 
 def _body(columns: Columns) -> tableaux.Body:
     """Its marks, for now, are the columns of whole numbers, which is what most marks are."""
-    inputs, outputs = (_one_spelling(columns.labels(kind)) for kind in ("input", "output"))
+    inputs, outputs = columns.labels("input"), columns.labels("output")
     hidden = columns.labels("hidden") if columns.having("hidden") else None
     for cells in inputs, outputs, hidden or []:
         numbers.refuse_spoiled(columns.grid, cells, columns.lines)
@@ -88,14 +87,6 @@ def _body(columns: Columns) -> tableaux.Body:
     return tableaux.Body(
         columns.doubts, columns.lines, inputs, outputs, hidden, counts, frequencies.tolist(), marks
     )
-
-
-def _one_spelling(forms: list[str]) -> list[str]:
-    """Spell a form as on its first row, whether its accents were typed as letters or apart."""
-    if "".join(forms).isascii():
-        return forms
-    first: dict[str, str] = {}
-    return [first.setdefault(composed(form), form) for form in forms]
 
 
 def _check_inputs(columns: Columns, body: tableaux.Body, runs: list[tableaux.InputRows]) -> None:

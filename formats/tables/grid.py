@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
-from otk.formats.source import Source
+from otk.formats.source import Source, as_name
 from otk.spreadsheets import as_text, from_text
 
 Cell = str | float
@@ -36,7 +36,7 @@ class Grid:
         rows, lines = [], []
         for line, row in numbered:
             if "".join(row).strip():
-                rows.append(row)
+                rows.append(row if separator else list(map(as_name, row)))
                 lines.append(line)
         margin = 0
         while rows and not any("".join(row[margin : margin + 1]).strip() for row in rows):

@@ -82,7 +82,8 @@ def judge(
     odd = {c for c in suspects if is_unlike_marks(cells[c], usual)}
     worked = any(kinds.get(c) == RESULT for c in odd)
     basis, found = [c for c in cells if c not in suspects], dict[int, Verdict]()
-    for c in sorted(suspects, key=lambda c: (kinds.get(c) == RESULT, abs(cells[c]).sum())):
+    last = {c: 2 - (c in odd) for c in suspects if kinds.get(c) == RESULT}  # harmonies come first
+    for c in sorted(suspects, key=lambda c: (last.get(c, 0), abs(cells[c]).sum())):
         column, said, fractional = cells[c], kinds.get(c), bool((cells[c] % 1).any())
         parts = [k for k in basis if tops[k] and not cells[k][column == 0].any()]
         broad = len(parts) > max(1, len(basis) / 2)  # a harmony takes in most constraints
