@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from otk.errors import OtkError
 from otk.formats.hints import Hints
-from otk.formats.tables.columns import argument
+from otk.formats.tables.doubts import quoted
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.results import listed
@@ -22,7 +22,7 @@ def grammar(grammars: Sequence[Grammar], hints: Hints) -> Grammar:
     if len(chosen) > 1:
         raise OtkError(
             f"holds {len(grammars)} grammars, {listed(titles, 20)}; choose one, as in --object "
-            f"{argument(titles[0])}. To choose data too, add a comma and their name."
+            f"{quoted(titles[0])}. To choose data too, add a comma and their name."
         )
     return grammars[chosen[0]]
 
