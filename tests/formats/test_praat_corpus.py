@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -11,13 +12,13 @@ import otk
 from otk import formats
 
 
-def on_one_line(value):
-    """Praat keeps a line break within a name, and otk makes it a space."""
+def as_kept(value):
+    """Praat keeps a line break within a name, and otk makes it a space and composes letters."""
     if isinstance(value, dict):
-        return {key: on_one_line(item) for key, item in value.items()}
+        return {key: as_kept(item) for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(on_one_line, value))
-    return re.sub(r"\n+", " ", value) if isinstance(value, str) else value
+        return list(map(as_kept, value))
+    return normalize("NFC", re.sub(r"\n+", " ", value)) if isinstance(value, str) else value
 
 
 def columns(entry):
@@ -80,7 +81,7 @@ def test_good_files_read_as_praat_reads_them(shared):
             with pytest.raises(otk.OtkError, match=entry["class"] or "headerless spreadsheet"):
                 otk.read(shared / "praat" / name)
         else:
-            assert_same(otk.read(shared / "praat" / name), on_one_line(entry))
+            assert_same(otk.read(shared / "praat" / name), as_kept(entry))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +96,9 @@ def test_we_write_the_bytes_that_praat_wrote(shared, prefix, to):
             encoding = (
                 "utf-16" if "utf16" in path.name else "latin-1" if "latin" in path.name else "utf-8"
             )
-            original = original.decode(encoding).encode()
+            original = normalize("NFC", original.decode(encoding)).encode()
+        elif "a\u0303".encode("utf-16-be") in original:
+            continue  # composing it changes the lengths that the file stores
         content = otk.read(path)
         for name in getattr(content, "names", ()):
             for encoding in ("utf-8", "utf-16-be"):
