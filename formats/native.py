@@ -14,7 +14,7 @@ from otk.model.grammar import Constraint, Grammar, Tableau
 from otk.model.lexicon import Morpheme
 
 VERSION = 1
-_DATA_FACTS = {"name": str, "label": str, "listed": bool, "signed": bool}
+_DATA_FACTS = {"name": str, "label": str, "listed": bool, "signed": bool, "shares": bool}
 _DAMAGE = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
 
@@ -108,6 +108,7 @@ def _data(saved: Any, source: Source) -> Data:
         )
         for input, output, weight, tableau, morphemes in saved["rows"]
     )
+    saved = {"shares": False} | saved  # which earlier files lack
     facts = {key: _typed(saved[key], kind) for key, kind in _DATA_FACTS.items()}
     return Data(rows, source.name, **facts)
 

@@ -104,3 +104,8 @@ def test_encoding_for_otsoft(cli, tmp_path):
 def test_line_breaks_in_forms(tmp_path):
     (tmp_path / "p").write_text('"ooTextFile"\n"PairDistribution"\n1\n"a\nb" "c\nd" 1\n')
     assert [(row.input, row.output) for row in otk.read("p")] == [("a b", "c d")]
+
+
+def test_percentages_are_still_no_counts_once_saved():
+    otk.write(otk.Data([("a", "b", 100)], shares=True), "d.json")
+    assert otk.read("d.json").shares
