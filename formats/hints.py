@@ -77,7 +77,10 @@ class Hints(Options):
     )
     sheet: str | None = option(None, "The sheet of a workbook to read.", text("NAME"), PANEL)
     object: str | None = option(
-        None, "The grammar or data to take from a file that holds several, as in rich,casual.", text("NAME"), PANEL
+        None,
+        "The grammar or data to take from a file that holds several, as in rich,casual.",
+        text("NAME"),
+        PANEL,
     )
     encoding: str | None = option(
         None,

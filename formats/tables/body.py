@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from operator import ne
 
 import numpy as np
@@ -38,7 +39,7 @@ def read(grid: Grid, header: Header) -> Contents:
     weighted = {c for m in apart if m.holds_weights for c in columns.numbers if m.cells[c]}
     columns.settle(order, starts, np.maximum(counts[order], counts[heads]), weighted)
     kept = columns.having(CONSTRAINT)
-    table = np.nan_to_num(np.array([counts, *(columns.numbers[c] for c in kept)]), copy=False).T
+    table = np.array([counts, *(columns.numbers[c] for c in kept)]).T
     weights, totals = margins.account_for(apart, columns, table, [run.rows[0] for run in runs])
     for c in columns.having(OF_TABLEAU):
         body = _multiplied(body, columns, c, runs) if c in columns.numbers else body
@@ -81,9 +82,9 @@ def _body(columns: Columns) -> tableaux.Body:
         bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
         if 0 < sum(won := list(map(ne, outputs, bare))) < len(won):
             frequencies, counts, outputs = np.array(won, float), ["1" * w for w in won], bare
-    every = np.nan_to_num(np.array([*columns.numbers.values()] or [frequencies * 0]), copy=False)
-    whole = (every == np.floor(every)).all(axis=1)
-    marks = (every[whole] if 0 < whole.sum() < len(whole) else every).T
+    every = columns.numbers
+    whole = [c for c in every if not any((columns.values[x] or 0) % 1 for x in columns.distinct[c])]
+    marks = np.array([every[c] for c in whole or every] or [frequencies * 0]).T
     return tableaux.Body(
         columns.doubts, columns.lines, inputs, outputs, hidden, counts, frequencies.tolist(), marks
     )
@@ -100,7 +101,7 @@ def _check_inputs(columns: Columns, body: tableaux.Body, runs: list[tableaux.Inp
             cause = f'no column is titled Input. Add --columns "input={name[1:]} if that holds the'
             columns.doubts.add(columns.header.line, f"{cause} inputs, or else --ignore {name}.")
     if inputs and inputs[0] not in columns.kept:
-        for above, run in zip(runs, runs[1:], strict=False):
+        for above, run in pairwise(runs):
             if len(above.rows) == 1 and re.fullmatch(
                 r"/.+/ ['‘“].+['’”]", f"{above.input} {run.input}"
             ):
@@ -115,7 +116,7 @@ def _multiplied(
     frequencies = np.array(body.frequencies)
     for run in runs:
         rows = list({*run.rows, *run.heads})
-        given = {value for value in columns.numbers[c][rows] if not np.isnan(value)}
+        given = {columns.numbers[c][row] for row in rows if columns.rows[row][c].strip()}
         if len(given) != 1 and frequencies[rows].any():
             columns.doubt(c, f'does not give one frequency for the input "{run.input}"')
             break
@@ -133,7 +134,7 @@ def _marks(columns: Columns, marks: Floats, weighted: bool) -> Floats:
         return abs(marks) if source.hints.minus == Minus.VIOLATIONS else marks
     if any(title.endswith(REWARDS) for title in titles) or all(map(is_literal, titles)):
         return marks
-    blanks = any(np.isnan(columns.numbers[c]).any() for c in kept)
+    blanks = any(not cell.strip() for c in kept for cell in columns.distinct[c])
     worked = weighted or guard.HARMONY in columns.left_out.values()
     if worked or (blanks and any(map(guard.is_standard, titles))):
         source.note("no mark is above 0, so -1 counts as one violation, as is usual in HG.")

@@ -29,7 +29,7 @@ class Columns:
     """The columns of the candidates' `rows`, which are given their `roles` in two steps.
 
     First come the forms, the text and the frequencies, which show where the tableaux are. Then
-    `settle` can tell which of the other `numbers` are constraints. In those NaN is an empty cell.
+    `settle` can tell which of the other `numbers` are constraints.
     """
 
     def __init__(
@@ -63,6 +63,7 @@ class Columns:
         self.code = defaultdict[str, int](count().__next__)
         codes = np.fromiter(map(self.code.__getitem__, chain.from_iterable(rows)), np.int32)
         self.codes, texts = codes.reshape(len(rows), -1).T.copy(), list(self.code)
+        self.texts = np.array(list(map(str.strip, texts)), object)
         self.distinct = {
             c: {texts[n] for n in np.flatnonzero(np.bincount(self.codes[c])).tolist()}
             for c in range(len(self.titles))
@@ -94,7 +95,7 @@ class Columns:
     def labels(self, role: str) -> list[str]:
         """Return the cells of the column with this role, which are empty if there is none."""
         found = self.having(role)
-        return [row[found[0]].strip() for row in self.rows] if found else [""] * len(self.rows)
+        return self.texts[self.codes[found[0]]].tolist() if found else [""] * len(self.rows)
 
     def name(self, c: int) -> str:
         """Return what an option calls a column."""
@@ -156,7 +157,7 @@ class Columns:
         """Take the column with the surest title. `settle` then asks about its rivals."""
         place, top, free = self._usual_place(), self.header.rows[0], self._open()
         worked = any(guard.kind(self.titles[c]) == guard.HARMONY for c in free)
-        found = []
+        found, known = [], len(free) == 1 or "hidden" in self.header.forms
         for c in (c for c in free if c not in self.kept):
             title, (kind, rank) = self.titles[c], claim(self.titles[c])
             cells = {self.values[cell] or 0 for cell in self.distinct[c]}
@@ -166,23 +167,22 @@ class Columns:
                 rank = rank if kind == FREQUENCY else 3
             elif kind != FREQUENCY or (c != place and worked and rank == 4):
                 continue
-            elif is_vague(title) and len(free) > 1 and "hidden" not in self.header.forms:
-                if c != place or cells <= {0, 1, 2, 3, 4}:
-                    continue
+            elif is_vague(title) and not (known or (c == place and cells - {0, 1, 2, 3, 4})):
+                continue
             found.append((not self._filled(c), rank, any(n % 1 for n in cells), c != place, c))
         if found:
             self.roles[min(found)[-1]] = FREQUENCY
         for c in (c for c in free if not found and c not in self.kept and self.titles[c]):
             title = self.titles[c]
-            strange = not (self.header.titled and guard.is_familiar(title) or guard.kind(title))
+            strange = not ((self.header.titled and guard.is_familiar(title)) or guard.kind(title))
             if role(title) == FREQUENCY or (c == place and strange and not role(title)):
                 self.doubt(c, "could hold frequencies or violations")
 
     def _numbers(self, c: int) -> Floats | None:
         title = self.titles[c]
-        values = {cell: self.values[cell] if cell.strip() else np.nan for cell in self.distinct[c]}
+        values = {cell: self.values[cell] for cell in self.distinct[c]}
         if title[1:] and c not in self.kept and guard.kind(title) == guard.RESULT:
-            values |= {cell: np.nan for cell in values if _UNDEFINED.fullmatch(cell.strip())}
+            values |= {cell: 0 for cell in values if _UNDEFINED.fullmatch(cell.strip())}
         if role(title) == FREQUENCY:
             values |= numbers.winners(self.distinct[c])
         return self._decoded(c, values)
@@ -217,7 +217,7 @@ class Columns:
         for c in (c for c in self._open() if c not in self.kept):
             if role(self.titles[c]) == OF_TABLEAU and counts.max() <= 1:
                 self.roles[c] = OF_TABLEAU
-        cells = {c: np.nan_to_num(self.numbers[c][order], copy=False) for c in self._open()}
+        cells = {c: self.numbers[c][order] for c in self._open()}
         names = {c: self.titles[c] for c in cells if c not in self.kept}
         for c, verdict in guard.judge(cells, names, counts, starts, weights).items():
             self.left_out[c] = verdict.what
@@ -226,7 +226,7 @@ class Columns:
         last = max([*self.header.forms.values(), *self.having(FREQUENCY)])
         for c in (free := self._open()):
             apart = c in names and c < last < free[-1] and not guard.is_familiar(names[c])
-            if apart and not (self.numbers[c] == 0).any() and cells[c].max() > 1:
+            if apart and "0" not in self.distinct[c] and cells[c].max() > 1:
                 self.doubt(c, "stands apart from the constraints")
         self.roles |= dict.fromkeys(self._open(), CONSTRAINT)
 

@@ -35,7 +35,7 @@ class Grid:
     ) -> Self:
         rows, lines = [], []
         for line, row in numbered:
-            if "".join(row).strip():
+            if any(map(str.strip, row)):
                 rows.append(row if separator else list(map(as_name, row)))
                 lines.append(line)
         margin = 0

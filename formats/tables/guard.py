@@ -109,6 +109,8 @@ def judge(
             c in odd or (column.all() and tops[c] > max([2, *(tops[k] for k in basis)]) * 3)
         ):
             found[c] = Verdict("counts")
+        elif worked and not (said or tops[c] or c in weights):  # it may have been rounded to 0
+            found[c] = Verdict(RESULT)
         else:
             basis.append(c)
     return found

@@ -14,8 +14,9 @@ REWARDS = " (rewards)"  # after a constraint's name
 OTSOFT, SPOT, SOFTSTRESS = "OTSoft table", "table with one header row", "SoftStress table"
 NO_HEADER = (
     "this table has no header that otk knows. Above the columns write Input, Candidate, Frequency "
-    'and the constraints\' names, or name your own titles, as in --columns "input=item,output=form".'
+    'and the constraints\' names, or name your titles, as in --columns "input=item,output=form".'
 )
+_FIRST_TWO = {"input": 0, "output": 1}
 _GROUP = re.compile(r"(markedness|faithfulness)( constraints?)?|constraints?")
 
 
@@ -93,15 +94,16 @@ def find(grid: Grid) -> Header | None:
         titled = next(row for row in rows if row[:2] == titled[:2])
     fullest = sorted(rows, key=lambda row: (row is not titled, -sum(map(bool, row))))
     names = [next(filter(None, column), "") for column in zip(*fullest, strict=True)]
-    forms = forms_in(grid, titled or []) or {"input": 0, "output": 1}
+    forms = forms_in(grid, titled or []) or dict(_FIRST_TWO)
     for kind in {"hidden", "morphemes"} & forms.keys() - grid.source.hints.roles.keys():
         cells = (grid.cells(row, width)[forms[kind]] for row in range(body, len(grid.rows)))
         if kind == "hidden" and forms[kind] != forms["output"] + 1:
             if grid.cells(body, width)[forms["output"]] and all(is_mark(c or "0") for c in cells):
                 del forms[kind]  # it is a constraint called Hidden or HR
-        elif claim(names[forms[kind]])[1]:
-            if "input" in forms or not any("-" in cell or "+" in cell for cell in cells):
-                del forms[kind]  # the gloss only translates
+        elif claim(names[forms[kind]])[1] and (
+            "input" in forms or not {"-", "+"} & {*"".join(cells)}
+        ):
+            del forms[kind]  # the gloss only translates
     return Header(body, grid.lines[body - 1], rows, names, forms, titled, numeric)
 
 
@@ -131,9 +133,6 @@ def forms_in(grid: Grid, cells: list[str]) -> dict[str, int]:
         return forms if wordy and (len(found) > 1 or any(cells[forms["output"] + 1 :])) else {}
     beside = counted == 1 or (counted == 0 and len(cells) == 2)
     return {"output": 1 - (counted or 0)} if beside and wordy and all(plain) and not forms else {}
-
-
-_FIRST_TWO = {"input": 0, "output": 1}
 
 
 def is_plain(grid: Grid, cells: list[str]) -> bool:

@@ -68,10 +68,9 @@ def split(
             if asked := names & ignored:
                 hints.met.update(asked)
                 margin = margin._replace(cells=[""] * width, label=ASKED)
-            elif form == header.titles[output] != "" and not any(map(numbers.is_mark, row)):
-                if sum(map(bool, row)) > 3:
-                    cause = "a table with other columns starts here; give it a sheet of its own."
-                    raise grid.source.error(cause, line)
+            elif form == header.titles[output] != "" and _is_header(row):
+                cause = "a table with other columns starts here; give it a sheet of its own."
+                raise grid.source.error(cause, line)
             if asked or apart:
                 margins.append(margin)
                 heading = own if form and own else heading  # it still heads the candidates below
@@ -85,6 +84,10 @@ def split(
     if hints.keep:
         hints.met.update(set(hints.keep).intersection([*forms, *(f"line {n}" for n in lines)]))
     return rows, lines, margins
+
+
+def _is_header(row: list[str]) -> bool:
+    return sum(map(bool, row)) > 3 and not any(map(numbers.is_mark, row))
 
 
 def _margin(row: list[str], line: int, header: Header, above: int) -> Margin:

@@ -102,11 +102,10 @@ def complaint(cell: str, title: str) -> str:
     if cell.startswith(SPOILED):
         return cell[1:].removesuffix(".")
     if grouped := _THOUSANDS.fullmatch(cell):
-        whole, own = cell.replace(grouped[1], ""), grouped[1] == "."
-        return (
-            f'"{cell}" under {title} could be {whole} or a fraction. Add --decimal '
-            f"{'comma' if own else 'point'} for {whole}, or else --decimal {'point' if own else 'comma'}"
-        )
+        whole = cell.replace(grouped[1], "")
+        own, other = ("point", "comma") if grouped[1] == "." else ("comma", "point")
+        cause = f'"{cell}" under {title} could be {whole} or a fraction.'
+        return f"{cause} Add --decimal {other} for {whole}, or else --decimal {own}"
     return f'"{cell[:60]}" under {title} is not a number; write one, or leave the cell empty for 0'
 
 

@@ -14,7 +14,7 @@ from otk.model.titles import role, words
 _OTHERWISE_SEPARATED = re.compile(r'^[| "]*input[| "]+(output|candidate)s?[| "]+\w', re.I | re.M)
 _R_BLANK = {"-2147483648", "-2147483648.0"}  # how R hands over NA among whole numbers
 _LETTER = re.compile(r"\(?[a-z][.)]")  # before a candidate
-_TRAILERS = ("[end of tableaux]", "[minimal weight]")
+_TRAILER = re.compile(r"\[(?i:end of tableaux|minimal weight)\]")
 
 
 def open_grid(source: Source) -> Grid:
@@ -134,11 +134,13 @@ def _refuse_relatives(grid: Grid, top: list[list[str]]) -> None:
 
 def _without_trailer(grid: Grid) -> Grid:
     """Cut off the sections with which OT-Help and its relatives set up their own learners."""
+    if grid.separator and not _TRAILER.search(grid.source.text):
+        return grid  # a quick look, for the sake of large tables
     firsts = [cells[0].strip().lower() for cells in grid.rows]
-    end = min((firsts.index(mark) for mark in _TRAILERS if mark in firsts), default=None)
+    end = next((row for row, cell in enumerate(firsts) if _TRAILER.fullmatch(cell)), None)
     if end is None:
         return grid
-    if unused := [cell for cell in firsts[end:] if cell.startswith("[") and cell != _TRAILERS[0]]:
+    if unused := [cell for cell in firsts[end:] if re.match(r"\[(?!end of)", cell)]:
         grid.source.note(f"the settings under {', '.join(unused[:9])} are not used.")
     return replace(grid, rows=grid.rows[:end], lines=grid.lines[:end])
 

@@ -69,8 +69,10 @@ def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]
     tableaux: list[Tableau] = []
     data: list[Datum] = []
     renamed: list[str] = []
+    guarded = any(sign in "".join(body.outputs) for sign in ("'", "[tableau"))
+    outputs = list(map(unescape, body.outputs)) if guarded else body.outputs
     for run in runs:
-        forms = [unescape(body.outputs[row]) for row in run.heads]
+        forms = [outputs[row] for row in run.heads]
         if body.hidden is None:
             attested = [(n, row) for n, row in enumerate(run.rows) if body.frequencies[row]]
             names = forms
