@@ -165,9 +165,11 @@ class Columns:
             otsoft = c == 2 and not top[c] and top[-1] and not guard.is_familiar(title)
             if numbers.marks_winners(self._filled(c)) or (c == place and (otsoft or not title)):
                 rank = rank if kind == FREQUENCY else 3
-            elif kind != FREQUENCY or (c != place and worked and rank == 4):
-                continue
-            elif is_vague(title) and not (known or (c == place and cells - {0, 1, 2, 3, 4})):
+            elif (
+                kind != FREQUENCY
+                or (c != place and worked and rank == 4)
+                or (is_vague(title) and not (known or (c == place and cells - {0, 1, 2, 3, 4})))
+            ):
                 continue
             found.append((not self._filled(c), rank, any(n % 1 for n in cells), c != place, c))
         if found:
