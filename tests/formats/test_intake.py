@@ -35,7 +35,7 @@ def test_object(cli, faults, files, names, kept, constraints):
 def test_object_refusals(cli, faults):
     said = cli("fit", faults / "two-grammars.Collection").err
     assert "rich" in said
-    assert "--object plain" in said
+    assert '--object "plain"' in said
     assert (
         '"formal"' in cli("fit", faults / "two-grammars.Collection", "--object", "rich,formal").err
     )
