@@ -16,6 +16,7 @@ import typer
 
 from otk.errors import OtkError
 from otk.files import check_outputs, check_suffix
+from otk.formats.registry import check_name
 from otk.options import Option, Options
 
 
@@ -90,6 +91,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         for name, output in outputs.items():
             if given[name] and output.suffixes:
                 check_suffix(given[name], output.suffixes)
+            elif given[name]:
+                check_name(given[name])
         for group, names in groups.items():
             values = {name: given.pop(name) for name in names}
             given[group] = {name: v for name, v in values.items() if v is not None and v != []}

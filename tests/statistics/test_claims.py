@@ -88,7 +88,7 @@ def test_a_column_of_percentages_holds_no_counts(both):
 
 
 @pytest.mark.parametrize(
-    "data", [Data({"x": 70, "y": 30}, label="Percent"), Data({"x": 70.5, "y": 29.5})]
+    "data", [Data({"x": 70, "y": 30}, shares=True), Data({"x": 70.5, "y": 29.5})]
 )
 def test_percentages_are_no_counts(data):
     grammar = Grammar("AB", [Tableau("a", "xy", [[0, 0], [1, 0]])])

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from otk.errors import OtkError, nearest
 from otk.model.data import Data
 from otk.model.framework import Framework
+from otk.model.letters import composed
 from otk.model.lexicon import Morpheme
 from otk.results import Displayable
 
@@ -58,11 +59,11 @@ class Constraint:
         if not all(map(math.isfinite, (ranking, disharmony, plasticity))):
             raise OtkError(f'constraint "{name}" has an undefined value; give it a number.')
         vars(self).update(
-            name=name,
+            name=composed(name),
             ranking=float(ranking),
             disharmony=float(disharmony),
             plasticity=float(plasticity),
-            abbreviation=abbreviation or name,
+            abbreviation=composed(abbreviation or name),
             faithfulness=faithfulness,
         )
 

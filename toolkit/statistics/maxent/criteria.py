@@ -1,7 +1,6 @@
 """Information criteria, from a log-likelihood, the number of free values, and the tokens."""
 
 import math
-import re
 from collections import defaultdict
 from typing import Any
 
@@ -36,7 +35,7 @@ def tokens(language: Language, data: Data | None) -> float:
     for word in language.words:
         totals[word.tableaux] += word.weight
     shares = max(totals.values()) < 1.02 or all(abs(n - 100) < 0.5 for n in totals.values())
-    titled = data is not None and re.search(r"(?i)%|percent|\bpct\b|\bprop", data.label)
+    titled = data is not None and data.shares
     return math.nan if titled or (shares and _fractional(language)) else sum(totals.values())
 
 
