@@ -54,7 +54,7 @@ def read(grid: Grid, header: Header) -> Contents:
         built, data = tableaux.build(body, runs)
         names = [Constraint(name, abbreviation=short) for name, short in header.names(grid, kept)]
         framework = Framework.MAXENT if header.format == SOFTSTRESS else Framework.OT
-        attested = Data(_glossed(data, columns), source.name, label="%" * shares) if data else None
+        attested = Data(_glossed(data, columns), source.name, shares=shares) if data else None
         content = Grammar(names, built, framework, data=attested, source=source.name)
         content = _with_weights(content, columns, *weights) if weights else content
     else:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 
@@ -61,18 +62,21 @@ class Columns:
             self.left_out |= {4: guard.HARMONY, 5: guard.RESULT}
         # Each distinct cell gets a code, so that a large table is gone through only once.
         self.code = defaultdict[str, int](count().__next__)
-        codes = np.fromiter(map(self.code.__getitem__, chain.from_iterable(rows)), np.int32)
-        self.codes, texts = codes.reshape(len(rows), -1).T.copy(), list(self.code)
-        self.texts = np.array(list(map(str.strip, texts)), object)
+        start = min({*range(len(self.titles) + 1)} - {*header.forms.values()})
+        cells = chain.from_iterable(map(itemgetter(slice(start, None)), rows))
+        codes = np.fromiter(map(self.code.__getitem__, cells), np.int32).reshape(len(rows), -1)
+        self.codes, texts = dict(enumerate(codes.T.copy(), start)), list(self.code)
         self.distinct = {
             c: {texts[n] for n in np.flatnonzero(np.bincount(self.codes[c])).tolist()}
-            for c in range(len(self.titles))
+            for c in self.codes
             if self.roles.get(c) not in FORMS and c not in self.left_out
         }
         self.values = numbers.meanings(grid, set[str]().union(*self.distinct.values()))
         for c in self._open():
             if c not in self.kept and (why := self._holds_no_marks(c)):
                 self.left_out[c] = why
+                if why == guard.NUMBERING and c >= start > 0 and guard.is_familiar(self.titles[c]):
+                    self.doubt(c, "may only number the rows")
         if not self.having(FREQUENCY):
             self._find_frequency()
         for c in self._open():
@@ -82,7 +86,7 @@ class Columns:
                 cause = f'has no title, but holds "{rows[row][c].strip()[:60]}"{comma}'
                 self.doubt(c, cause, lines[row], keep=False)
         read = [*self._open(), *self.having(OF_TABLEAU)]
-        self.numbers = {c: cells for c in read if (cells := self._numbers(c)) is not None}
+        self.numbers = {c: marks for c in read if (marks := self._numbers(c)) is not None}
 
     def called(self, title: str) -> list[int]:
         if found := self.header.called(title, len(self.titles)):
@@ -94,8 +98,9 @@ class Columns:
 
     def labels(self, role: str) -> list[str]:
         """Return the cells of the column with this role, which are empty if there is none."""
-        found = self.having(role)
-        return self.texts[self.codes[found[0]]].tolist() if found else [""] * len(self.rows)
+        for c in self.having(role):
+            return list(map(str.strip, map(itemgetter(c), self.rows)))
+        return [""] * len(self.rows)
 
     def name(self, c: int) -> str:
         """Return what an option calls a column."""
@@ -161,15 +166,12 @@ class Columns:
         for c in (c for c in free if c not in self.kept):
             title, (kind, rank) = self.titles[c], claim(self.titles[c])
             cells = {self.values[cell] or 0 for cell in self.distinct[c]}
+            vague = is_vague(title) and not (known or (c == place and cells - {0, 1, 2, 3, 4}))
             # OTSoft ignores what stands above its first three columns.
             otsoft = c == 2 and not top[c] and top[-1] and not guard.is_familiar(title)
             if numbers.marks_winners(self._filled(c)) or (c == place and (otsoft or not title)):
                 rank = rank if kind == FREQUENCY else 3
-            elif (
-                kind != FREQUENCY
-                or (c != place and worked and rank == 4)
-                or (is_vague(title) and not (known or (c == place and cells - {0, 1, 2, 3, 4})))
-            ):
+            elif kind != FREQUENCY or (c != place and worked and rank == 4) or vague:
                 continue
             found.append((not self._filled(c), rank, any(n % 1 for n in cells), c != place, c))
         if found:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from otk.errors import OtkError
-from otk.formats.source import Source
+from otk.formats.source import Source, as_name
 from otk.formats.tables.grid import Grid, Rows
 from otk.formats.tables.numbers import is_number
 
@@ -39,7 +39,7 @@ def _by_the_book(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     for row in reader:
         if quoted and any("\t" in cell for cell in row):
             raise csv.Error("a quotation mark has swallowed cells")
-        yield line, row
+        yield line, row if reader.line_num == line else list(map(as_name, row))
         line = reader.line_num + 1
 
 

@@ -91,12 +91,12 @@ def judge(
         shares = c in odd and _are_shares(column, counts, starts)
         titled = c in odd or names[c][1:] or column.all() or found  # one letter says little
         if said == HARMONY and (c in odd or spare is not None or 0 < len(parts) == len(basis)):
-            sure = fractional or (broad and (weights or (worked and spare)))
-            found[c] = Verdict(HARMONY, bool(sure and spare is not None and c not in weights))
+            sure = bool(fractional or (broad and (weights or (worked and spare))))
+            found[c] = Verdict(HARMONY, sure and spare is not None and c not in weights)
         elif said == RESULT and titled:
             sheet = weights or Verdict(HARMONY, True) in found.values()
-            sure = counts.any() if shares else sheet and (c in odd or not tops[c])
-            found[c] = Verdict(RESULT, bool(sure and not (c in weights and tops[c] and not shares)))
+            sure = bool(counts.any() if shares else sheet and (c in odd or not tops[c]))
+            found[c] = Verdict(RESULT, sure and not (c in weights and tops[c] and not shares))
         elif said in (COVARIATE, "counts") and titled:
             found[c] = Verdict(said)
         elif spare is not None and (

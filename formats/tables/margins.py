@@ -46,7 +46,7 @@ def split(
     body = [row if len(row) == width else row + [""] * (width - len(row)) for row in grid.rows]
     inputs = ["" if input is None else row[input].strip() for row in body] + ["\0"]
     forms = [row[output].strip() for row in body]
-    labels = set(filter(ROW_LABEL.fullmatch, set(forms))) - set(hints.keep)
+    labels = set(filter(ROW_LABEL.fullmatch, forms)) - set(hints.keep)
     special = labels | {"", *(cell.strip() for row in above for cell in row[output : output + 1])}
     final = len(body) - 1  # the last candidate
     while final and (forms[final] in labels or not body[final][hidden].strip() + forms[final]):
@@ -106,7 +106,7 @@ def account_for(
 
     `table` has the frequency and the marks of each candidate's row.
     """
-    places = [*(columns.having(FREQUENCY) or [None]), *columns.having(CONSTRAINT)]
+    places = [next(iter(columns.having(FREQUENCY)), None), *columns.having(CONSTRAINT)]
     values = numbers.meanings(
         columns.grid, {c for m in margins for c in m.cells} | {*columns.values}
     )

@@ -51,7 +51,8 @@ def find(body: Body, by_label: bool, marked: bool) -> list[InputRows]:
     runs = _runs(body)
     if all(body.inputs) and all(body.outputs):
         runs = [part for run in runs for part in _repeats(body, run)]
-        runs = _gathered(body, runs) if by_label else runs
+        scattered = by_label and len({run.input for run in runs}) < len(runs)
+        runs = _gathered(body, runs) if scattered else runs
     for run in (run for run in runs if not run.rows):
         body.doubts.row(run.line, f'"{run.input[:60]}" has no candidates')
     if not (runs := [run for run in runs if run.rows]):

@@ -37,6 +37,10 @@ def test_line_ends_change_no_number(end, faults):
         assert [row.weight for row in read("crlf-thousands.csv", decimal=sign).data] == [count, 300]
 
 
+def test_a_line_break_in_a_cell_is_a_space():
+    assert otk.read(saved('Input,Output,Frequency,"No|Coda"|a,b,1,1')).names == ("No Coda",)
+
+
 def test_blanks_as_r_passes_them(faults):
     frame = pandas.read_csv(faults / "voicing.csv")
     filled = frame.fillna(dict.fromkeys(frame.columns[2:], -(2**31)))
