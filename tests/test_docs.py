@@ -1,10 +1,10 @@
 """Every example in the manual runs, and every link leads somewhere."""
 
+import ast
 import os
 import re
-import shutil
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -36,11 +36,10 @@ def test_shown_output_is_compared_line_by_line():
     assert not is_shown("a 1\nb\nc\n", "a 1\nb")
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}")
     namespace = {}
     for language, title, code, shown in examples(page):
         output = ""
@@ -52,10 +51,32 @@ def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch, capsys)
             exec(code, namespace)
             output = capsys.readouterr().out
         elif language == "sh":
-            done = subprocess.run(["bash", "-e", "-c", code], capture_output=True, text=True)
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
-            output = done.stdout
+            for line in code.splitlines():  # in this system's own shell
+                done = subprocess.run(line, shell=True, capture_output=True, encoding="utf-8")
+                assert done.returncode == 0, f"{line}\n{done.stderr}"
+                output += done.stdout
         assert not shown or is_shown(output, shown), f"{code}\ngives\n{output}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_shown_can_be_pasted_on_windows(page):
+    text = page.read_text("utf-8")
+    blocks = re.findall(r"^```(?:sh|console)\n(.*?)^```", text, re.M | re.S)
+    lines = [line.removeprefix("$ ") for block in blocks for line in block.splitlines()]
+    lines += re.findall(r"`((?:otk |--)[^`\n]*)`", text)
+    assert not [line for line in lines if re.search(r"[ =]'|\\$|\$\w", line)]
+
+
+def test_hints_and_help_quote_values_as_every_shell_does():
+    folders = "toolkit", "formats", "scripts"
+    texts = [
+        node.value
+        for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    quoted = [text for text in texts if re.search(r"(--[a-z-]+|\bas in|\bit as) '", text)]
+    assert not [text for text in quoted if "single quotes" not in text]  # that is about TOML
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
