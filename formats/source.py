@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 ZIP, OLD_OFFICE = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how such files begin
 MAX_BYTES = 100_000_000
+_USUAL_BYTES = 2**20
 MAX_ROWS = 2_000_000  # candidates, or rows of data
 MAX_MARKS = 30_000_000  # candidates times constraints
 NOT_TEXT = "is not a text file that otk knows; save it as UTF-8, or name its --encoding."
@@ -45,7 +46,8 @@ class Source:
             return cls("data frame", b"", hints, path)
         try:
             with Path(path).open("rb") as file:
-                raw = file.read(MAX_BYTES + 1)
+                raw = file.read(_USUAL_BYTES)  # a read reserves all that it asks for
+                raw += file.read(MAX_BYTES) if len(raw) == _USUAL_BYTES else b""
         except OSError as error:
             raise OtkError(f"cannot be read: {error.strerror}.", path) from None
         if len(raw) > MAX_BYTES:
