@@ -2,33 +2,48 @@
 
 import os
 import random
-import signal
 import socket
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 import otk
 
 RUNS = 40
+# Windows cannot send Ctrl-C to one process, so a thread raises it there when a file appears.
+PROGRAM = """
+import os, signal, threading, time
+from otk.scripts.main import main
+
+def press():
+    while not os.path.exists("ctrl-c"):
+        time.sleep(0.002)
+    os.rmdir("ctrl-c")
+    signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Thread(target=press, daemon=True).start()
+main()
+"""
 
 
 @pytest.fixture
-def start(files):
+def start(files, tmp_path):
     started = []
 
     def start(output, *options):
         arguments = ["experiment", *files, "--output", output, "--seed", 3, "--jobs", 1, *options]
-        command = [sys.executable, "-c", "from otk.scripts.main import main; main()"]
+        command = [sys.executable, "-c", PROGRAM]
         started.append(
             subprocess.Popen(
                 [*command, *map(str, arguments)],
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 text=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+                cwd=tmp_path,
             )
         )
         return started[-1]
@@ -55,13 +70,13 @@ def test_ctrl_c_then_kill_9_end_like_an_unbroken_run(start, files, tmp_path):
     same = {"runs": RUNS, "iterations": 100_000, "seed": 3}
     process = start(path, *options)
     wait_for(process, path, 3)
-    process.send_signal(signal.SIGINT)
+    (tmp_path / "ctrl-c").mkdir()
     _, notes = process.communicate()
     assert process.returncode == 130 and "carry on" in notes and "Traceback" not in notes
 
     process = start(path, *options)
     wait_for(process, path, saved(path) + 3)
-    process.send_signal(signal.SIGSTOP)
+    psutil.Process(process.pid).suspend()
     with pytest.raises(otk.OtkError, match="another experiment is writing"):
         otk.experiment(*files, output=path, **same)
     process.kill()
@@ -78,7 +93,7 @@ def test_ctrl_c_stops_a_run_that_would_take_days(start, tmp_path):
         tmp_path / "runs.csv", "--runs", 1, "--iterations", f"1,{10**12}", "--noise", 1e6
     )
     wait_for(process, tmp_path / "runs.csv", 1)
-    process.send_signal(signal.SIGINT)
+    (tmp_path / "ctrl-c").mkdir()
     assert process.wait(timeout=60) == 130
 
 
@@ -133,7 +148,7 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(files, tmp_path
         def kill_one(done, total):
             if done >= 10 and not killed:
                 killed.append(max(client.processing().items(), key=lambda item: len(item[1]))[0])
-                os.kill(pids[killed[0]], signal.SIGKILL)
+                psutil.Process(pids[killed[0]]).kill()
 
         address = cluster.scheduler_address
         otk.experiment(
