@@ -280,7 +280,7 @@ def test_limits_and_bad_arguments():
     grammar = toy([[1, 0], [0, 1]])
     assert exists(grammar, match(grammar), 1e-9) is None
     for arguments, message in [
-        ({"seconds": 1e-9}, "--seconds"),
+        ({"seconds": 1e-300}, "--seconds"),
         ({"seconds": float("nan")}, "seconds must be a number"),
         ({"analyses": 0}, "from 1 to"),
         ({"framework": "ot", "negative": True}, "not rankings"),

@@ -89,7 +89,7 @@ def test_bad_usage(cli, pater, tmp_path):
         ((*pater, "--no-disjunctions"), "--plot"),
         ((*pater, "--plot", tmp_path / "a.jpg"), ".tex, .dot"),
         ((*pater, pater[1], "--plot", plot), "one language"),
-        ((*pater, "--seconds", 1e-9), "--seconds"),
+        ((*pater, "--seconds", 1e-300), "--seconds"),
     ]:
         outcome = cli("solve", *arguments)
         assert (outcome.status, outcome.out) == (2, "")
