@@ -60,7 +60,7 @@ def experiment(
         dict[str, Any], Group(Settings, without=["seed"], lists=True, panel=_LISTS)
     ],
     ranking: Annotated[
-        list[str] | None, _repeated("--ranking", "RANKING", "Starting values, as in 'A >> B, C'.")
+        list[str] | None, _repeated("--ranking", "RANKING", 'Starting values, as in "A >> B, C".')
     ] = None,
     measuring: Annotated[dict[str, Any], Group(Recording)],
     reading: ReadingOptions,

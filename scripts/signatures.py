@@ -115,7 +115,13 @@ def command_line(
         elif value is not None:
             for each in value if isinstance(value, list | tuple) else [value]:
                 line += [f"--{flag}", _text(each)]
-    return " ".join(map(_for_windows if windows else shlex.quote, line))
+    return " ".join(map(_for_windows if windows else _for_posix, line))
+
+
+def _for_posix(word: str) -> str:
+    """Prefer double quotes, with which a colleague on Windows can paste the command too."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or set(word) & set('"$`\\!') else f'"{word}"'
 
 
 def _for_windows(word: str) -> str:

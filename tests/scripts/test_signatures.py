@@ -11,11 +11,16 @@ from otk.scripts.signatures import command, command_line
 OPTIONS = {"initial": "100; Pars*=0", "fixed": ["A >> B"], "noise": 2.0, "leak": None, "x": False}
 
 
-@pytest.mark.parametrize(("windows", "quote"), [(False, "'"), (True, '"')])
-def test_a_command_is_quoted_for_its_shell(windows, quote):
+@pytest.mark.parametrize("windows", [False, True])
+def test_a_command_is_quoted_for_every_shell(windows):
     line = command_line("learn", "my file.txt", "a&b.txt", None, options=OPTIONS, windows=windows)
     expected = "otk learn 'my file.txt' 'a&b.txt' --initial '100; Pars*=0' --fixed 'A >> B' "
-    assert line == (expected + "--noise 2 --no-x").replace("'", quote)
+    assert line == (expected + "--noise 2 --no-x").replace("'", '"')
+
+
+def test_what_bash_expands_in_double_quotes_gets_single_ones():
+    line = command_line("learn", "$a b", "\\sw", options={}, windows=False)
+    assert line == "otk learn '$a b' '\\sw'"
 
 
 def test_paths_are_expanded_but_values_are_not(tmp_path, monkeypatch):

@@ -57,7 +57,7 @@ class Solving(Question):
     )
     faithfulness: tuple[str, ...] = option(
         (),
-        "The faithfulness constraints for bcd and lfcd, as in 'Id*,Max*'. By default a theory's, "
+        'The faithfulness constraints for bcd and lfcd, as in "Id*,Max*". By default a theory\'s, '
         "or else guessed from the names.",
         texts("NAMES"),
     )

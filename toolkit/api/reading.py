@@ -75,7 +75,7 @@ class Reading(Hints):
     )
     apriori: Path | None = option(None, "OTSoft's table of a priori rankings.", FILE, PANEL)
     fixed: tuple[str, ...] = option(
-        (), "A ranking that must hold, as in 'A >> B'. May be repeated.", texts("RANKING"), PANEL
+        (), 'A ranking that must hold, as in "A >> B". May be repeated.', texts("RANKING"), PANEL
     )
     lexicon: Any = option(
         None,

@@ -29,12 +29,12 @@ class Values(Options):
 
     initial: Any = option(
         None,
-        "The constraints' values: 10 for all, by name or pattern as in '100; Max*=0', or the "
+        'The constraints\' values: 10 for all, by name or pattern as in "100; Max*=0", or the '
         "file of a saved grammar. A learner can also draw them from a range, as in 0..100.",
         anything(list[str], "VALUES"),
     )
     ranking: str | None = option(
-        None, "The values as a ranking, as in 'A >> B, C >> D'.", text("RANKING")
+        None, 'The values as a ranking, as in "A >> B, C >> D".', text("RANKING")
     )
 
     def rules(self, grammar: Grammar, reading: Reading) -> float | str | None:

@@ -20,7 +20,7 @@ NOISE = Option(
 )
 INITIAL = Option(
     None,
-    "Starting values: 10 for all, by name or pattern as in '100; Max*=0', or drawn from a "
+    'Starting values: 10 for all, by name or pattern as in "100; Max*=0", or drawn from a '
     "range as in 0..100. By default the file's own, if it has any.",
     Kind(lambda _, value: spelled(value), str, "VALUES"),
 )
