@@ -44,7 +44,7 @@ def read(grid: Grid, header: Header) -> Contents:
     for c in columns.having(OF_TABLEAU):
         body = _multiplied(body, columns, c, runs) if c in columns.numbers else body
     if kept:
-        body = body._replace(marks=_marks(columns, table[:, 1:].copy(), bool(weighted)))
+        body = body._replace(marks=_marks(columns, table[:, 1:], bool(weighted)))
         _check_inputs(columns, body, runs)
     doubts.ask()
 

@@ -221,7 +221,7 @@ class Columns:
         for c in (c for c in self._open() if c not in self.kept):
             if role(self.titles[c]) == OF_TABLEAU and counts.max() <= 1:
                 self.roles[c] = OF_TABLEAU
-        cells = {c: self.numbers[c][order] for c in self._open()}
+        cells = {c: self.numbers[c].take(order) for c in self._open()}
         names = {c: self.titles[c] for c in cells if c not in self.kept}
         for c, verdict in guard.judge(cells, names, counts, starts, weights).items():
             self.left_out[c] = verdict.what

@@ -113,6 +113,7 @@ def account_for(
     weights, left_out, ask = None, [], columns.doubts.row
     for margin in margins:
         line, label = margin.line, margin.label
+        name = "" if columns.header.called(label, 0) else label  # that would name a column
         cells = ["" if c is None or margin.cells[c] == label else margin.cells[c] for c in places]
         row = np.array([values[cell] if cell else 0 for cell in cells], float)
         start = starts[max(bisect_left(starts, margin.above) - 1, 0)]
@@ -131,10 +132,10 @@ def account_for(
         elif _STATISTIC.fullmatch(label) or label == ASKED or any(test(row, s) for s in spans):
             left_out.append(f"line {line} ({label or 'totals'})")
         elif candidate:
-            ask(line, f'the row "{label}" looks like totals or weights', label, True)
+            ask(line, f'the row "{label}" looks like totals or weights', name, True)
         else:
             cause = "this row has numbers but no candidate; name it, or label the row Weights"
-            ask(line, cause, label if ROW_LABEL.fullmatch(label) else "")
+            ask(line, cause, name if ROW_LABEL.fullmatch(label) else "")
     _check_last_rows(columns, table, starts)
     return weights, left_out
 

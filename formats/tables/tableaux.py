@@ -11,7 +11,7 @@ from otk.formats.tables.grid import unescape
 from otk.model.data import Datum
 from otk.model.grammar import ARROW, Floats, Tableau, overt_form
 
-_DITTO = ("〃", "″", '"')
+_DITTO = {"〃", "″", '"'}
 
 
 class Body(NamedTuple):
@@ -70,6 +70,7 @@ def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]
     tableaux: list[Tableau] = []
     data: list[Datum] = []
     renamed: list[str] = []
+    marks, start = body.marks[[row for run in runs for row in run.rows]], 0
     guarded = any(sign in "".join(body.outputs) for sign in ("'", "[tableau"))
     outputs = list(map(unescape, body.outputs)) if guarded else body.outputs
     for run in runs:
@@ -87,7 +88,7 @@ def build(body: Body, runs: list[InputRows]) -> tuple[list[Tableau], list[Datum]
             data.append(
                 Datum(run.input, form, body.frequencies[row], len(tableaux), body.lines[row])
             )
-        tableaux.append(Tableau(run.input, names, body.marks[run.rows]))
+        tableaux.append(Tableau(run.input, names, marks[start : (start := start + len(names))]))
     if renamed:
         body.doubts.source.note(
             f"a tableau lists an attested candidate twice, so {len(renamed)} "
@@ -105,7 +106,7 @@ def _runs(body: Body) -> list[InputRows]:
     previous, head, nested = "", None, False
     for row in range(len(body.lines)):
         input, output = body.inputs[row], body.outputs[row]
-        if input in _DITTO and run:
+        if run and input in _DITTO:
             input = previous
         if input and (input != previous or not (output or hidden[row])):
             runs.append(run := InputRows(unescape(input), body.lines[row]))
