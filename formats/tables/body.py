@@ -100,6 +100,15 @@ def _check_inputs(columns: Columns, body: tableaux.Body, runs: list[tableaux.Inp
             name = columns.name(c)
             cause = f'no column is titled Input. Add --columns "input={name[1:]} if that holds the'
             columns.doubts.add(columns.header.line, f"{cause} inputs, or else --ignore {name}.")
+    named = "input" in columns.grid.source.hints.roles or not columns.header.titled
+    lone = len(runs) > 1 and all(len(run.rows) == 1 for run in runs)
+    if inputs and lone and not named and role(columns.titles[inputs[0]]) != "input":
+        forms, first = columns.name(output)[1:], columns.name(inputs[0])[1:]
+        columns.doubts.add(
+            columns.header.line,
+            f'each row would be a tableau of its own. Add --columns "output={forms} for one list '
+            f'of words, or --columns "input={first} if that column holds inputs.',
+        )
     if inputs and inputs[0] not in columns.kept:
         for above, run in pairwise(runs):
             if len(above.rows) == 1 and re.fullmatch(

@@ -74,7 +74,8 @@ def judge(
         for c, name in names.items()
         if name[1:] or not letters & {ord(name) - 1, ord(name) + 1}  # F, G, H are constraints
     }
-    kinds = {c: said for c, said in kinds.items() if said not in (NUMBERING, REMARK)}
+    rising = {c for c in kinds if cells[c].max() > 2 and (np.diff(cells[c]) >= 0).all()}
+    kinds = {c: said for c, said in kinds.items() if said != NUMBERING or c in rising}
     if not (suspects := [c for c in names if kinds.get(c) or not is_familiar(names[c])]):
         return {}
     tops = {c: abs(column).max() for c, column in cells.items()}
@@ -97,7 +98,7 @@ def judge(
             sheet = weights or Verdict(HARMONY, True) in found.values()
             sure = bool(counts.any() if shares else sheet and (c in odd or not tops[c]))
             found[c] = Verdict(RESULT, sure and not (c in weights and tops[c] and not shares))
-        elif said in (COVARIATE, "counts") and titled:
+        elif said in (COVARIATE, NUMBERING, REMARK, "counts") and titled:
             found[c] = Verdict(said)
         elif spare is not None and (
             spare > 1 or fractional or column.max() <= 0 < cells[parts[0]].max()
