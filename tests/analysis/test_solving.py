@@ -278,7 +278,7 @@ def test_weights_may_have_to_grow_exponentially():
 
 def test_limits_and_bad_arguments():
     grammar = toy([[1, 0], [0, 1]])
-    assert exists(grammar, match(grammar), 1e-9) is None
+    assert exists(grammar, match(grammar), 1e-300) is None
     for arguments, message in [
         ({"seconds": 1e-300}, "--seconds"),
         ({"seconds": float("nan")}, "seconds must be a number"),
