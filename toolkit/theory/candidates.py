@@ -36,11 +36,7 @@ class Candidates:
         return [(input, name) for input, span in self.spans for name in self.names[span]]
 
     def marks(self, constraints: Sequence[Definition]) -> Floats:
-        columns = [
-            [c.call(*pair) for pair in self.pairs] if c.function else c.count(self.rows)
-            for c in constraints
-        ]
-        return np.array(columns, float).T
+        return np.array([c.marks(self.rows, lambda: self.pairs) for c in constraints], float).T
 
 
 def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Candidates:

@@ -15,7 +15,7 @@ from otk.theory.inventory import Inventory
 from otk.theory.library import standard
 from otk.theory.matching import Matcher
 from otk.theory.patterns import parse
-from otk.theory.units import Rows
+from otk.theory.units import Pair, Rows
 
 Function = Callable[[str, str], float]  # from an input and a candidate to its marks
 VALUE = number(-1e12, 1e12)
@@ -39,6 +39,12 @@ class Definition:
     @property
     def is_local(self) -> bool:
         return not self.function and all(matcher.pattern.is_local for matcher in self.matchers)
+
+    def marks(self, rows: Rows, pairs: Callable[[], Sequence[Pair]]) -> Floats:
+        """Return each row's marks. The `pairs` name the rows, for a constraint that needs that."""
+        return (
+            np.array([self.call(*pair) for pair in pairs()]) if self.function else self.count(rows)
+        )
 
     def count(self, rows: Rows) -> Floats:
         """Return the marks that its patterns give."""

@@ -26,6 +26,8 @@ class Inventory:
     classes: Mapping[str, frozenset[str]] = field(default_factory=dict)
     features: frozenset[str] = frozenset()
     inferred: bool = False
+    morphemes: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by class
+    weighed: bool = False  # whether syllables are labelled heavy and light
 
     def members(self, name: str) -> frozenset[str] | None:
         # With nothing declared, a pattern may name a small letter that no word happens to have.

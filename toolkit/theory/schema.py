@@ -1,19 +1,16 @@
-"""From the entries of a theory to its symbols, its GEN and its inputs."""
-
-import logging
-from collections.abc import Iterable, Sequence
-from itertools import chain
+"""From the entries of a theory to its GEN and its inputs."""
 
 from otk.errors import OtkError
 from otk.options import SWITCH, choice, whole
+from otk.theory.changes import changes_of
 from otk.theory.constraints import matchers
 from otk.theory.entries import TheoryEntry
 from otk.theory.gen import Gen
-from otk.theory.inventory import Inventory, inferred
+from otk.theory.inventory import Inventory
 from otk.theory.patterns import alternatives, symbols_in
 from otk.theory.prosody import Prosody, Stress
 from otk.theory.spelling import Spelling
-from otk.theory.units import LONGEST_WORD, Unit, Word
+from otk.theory.units import LONGEST_WORD, Word
 
 Shape = tuple[Word, ...]  # the symbols that may stand at each place of an input
 
@@ -27,45 +24,6 @@ _NEEDS = {
     "main": "stress",
     "hear_secondary": "stress",
 }
-_log = logging.getLogger("otk")
-
-
-def inventory_of(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
-    """A class lists symbols or, in brackets, is made of other classes: `[obs +voice]`.
-
-    A theory that declares no symbols has the letters of its `words`.
-    """
-    entries = [*theory["features"].items(), *theory["classes"].items()]
-    listed = {name: e.joined().split() for name, e in entries if not _is_derived(e)}
-    symbols = tuple(dict.fromkeys(chain(theory["symbols"].joined().split(), *listed.values())))
-    if not symbols and not entries:
-        return inferred(words)
-    classes = {name: frozenset(members) for name, members in listed.items()}
-    features = {name for name, _ in theory["features"].items()} or listed.keys()
-    inventory = Inventory(symbols, classes, frozenset(features))
-    for place, (name, entry) in enumerate(entries):
-        if name == "0" or name.split() != [name] or name in dict(entries[:place]):
-            entry.fail("a class needs a name of its own, in one word.")
-        if _is_derived(entry):
-            with entry.blamed():
-                classes[name] = frozenset(symbols_in(entry.joined(), inventory))
-        if name == "X" and classes[name] != set(symbols):
-            entry.fail("X stands for any symbol; give this class another name.")
-    for name, members in {**classes, "X": frozenset(symbols)}.items():
-        if name in symbols and members != {name}:
-            _log.info(
-                f'"{name}" is both a class and a symbol. In patterns it is the class, and '
-                f"'{name}' is the symbol. A class of classes is written in braces: {{A B}}."
-            )
-    for symbol in (s for s in symbols if s == "0" or "," in s[1:]):
-        cause = "0 stands for nothing, and symbols are parted by spaces, not commas."
-        raise OtkError(f'"{symbol}" cannot be a symbol: {cause}')
-    return inventory
-
-
-def _is_derived(entry: TheoryEntry) -> bool:
-    text = entry.joined().strip()
-    return text[:1] + text[-1:] in ("[]", "{}")
 
 
 def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
@@ -82,7 +40,7 @@ def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
     with entry["never"].blamed():
         never = tuple(matchers(entry["never"], inventory))
     return Gen(
-        _changes(entry["change"], inventory),
+        changes_of(entry["change"], inventory),
         _symbols(entry["delete"], inventory),
         _symbols(entry["insert"], inventory),
         entry["max_insertions"].checked(whole(0, 20)),
@@ -92,7 +50,7 @@ def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
 
 
 def spelling_of(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> Spelling:
-    heard = _changes(entry["heard"], inventory)
+    heard = changes_of(entry["heard"], inventory)
     if any(len(sounds) > 1 for sounds in heard.values()):
         entry["heard"].fail('give each symbol one sound, as in "K>C".')
     return Spelling(
@@ -128,52 +86,3 @@ def _symbols(entry: TheoryEntry, inventory: Inventory) -> Word:
         entry.fail('name the symbols or a class, as in "a i" or "V". "X" is any symbol.')
     with entry.blamed():
         return symbols_in(entry.joined(), inventory) if entry.texts() else ()
-
-
-def _changes(entry: TheoryEntry, inventory: Inventory) -> dict[str, Word]:
-    """Return what each symbol may become when pairs follow one another and features flip."""
-    symbols = inventory.symbols
-    steps: dict[str, set[str]] = {symbol: {symbol} for symbol in symbols}
-    with entry.blamed():
-        items = [item for text in entry.texts() for item in alternatives(text, inventory).items]
-        flipped = [item.text for item in items if item.text in inventory.classes]
-        for item in items:
-            if item.text in flipped:
-                continue
-            pair = alternatives(item.text, inventory)
-            found = [(a, b) for a in symbols for b in symbols if a != b and pair.admits(Unit(a, b))]
-            if ">" not in pair.names or not found:
-                raise OtkError(
-                    f'"{item.text}" is neither a feature nor a pair such as n>m. '
-                    "For segments that go or come, use delete or insert."
-                )
-            for a, b in found:
-                steps[a].add(b)
-        flips = _flips(flipped, inventory)
-    for middle in symbols:
-        for symbol in (s for s in symbols if middle in steps[s]):
-            steps[symbol] |= steps[middle]
-    changes = {}
-    for symbol in symbols:
-        flipped_to = {other for s in steps[symbol] for other in flips.get(s, ())}
-        reached = steps[symbol].union(*(steps[other] for other in flipped_to))
-        changes[symbol] = tuple(s for s in symbols if s in reached and s != symbol)
-    return {symbol: others for symbol, others in changes.items() if others}
-
-
-def _flips(flipped: Sequence[str], inventory: Inventory) -> dict[str, set[str]]:
-    groups = {s: inventory.partners(s, flipped) for s in inventory.symbols if flipped}
-    partners = {s: {other for group in own for other in group} for s, own in groups.items()}
-    for name in flipped:
-        if not any(partners[s] - inventory.classes[name] for s in inventory.classes[name]):
-            raise OtkError(
-                f'no two symbols differ in "{name}" alone, so it cannot flip; write pairs such as '
-                '"b>p", or put the classes that tell symbols apart under [features].'
-            )
-    for symbol, group in [(s, g) for s, own in groups.items() for g in own if len(g) > 1][:1]:
-        _log.info(
-            f"No class tells {' from '.join(group[:2])}, so {symbol} may become any of "
-            f"{', '.join(group)}. To prevent that, add a class, or write pairs such as "
-            f'"{symbol}>{group[0]}".'
-        )
-    return partners

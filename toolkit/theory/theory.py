@@ -18,14 +18,15 @@ from otk.model.lexicon import NOTHING
 from otk.options import whole
 from otk.theory import candidates, notes
 from otk.theory.candidates import Candidates
+from otk.theory.classes import inventory_of
 from otk.theory.constraints import Definition, check_new, definitions
 from otk.theory.entries import KEYS, TheoryEntry
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
-from otk.theory.schema import gen_of, inventory_of, shapes_of, spelling_of
+from otk.theory.schema import gen_of, shapes_of, spelling_of
 from otk.theory.transcriptions import bare, input_word
-from otk.theory.typed import Pair, Typed
-from otk.theory.units import MOST_CANDIDATES, Word
+from otk.theory.typed import Typed
+from otk.theory.units import MOST_CANDIDATES, Pair, Word
 
 VERSION = 1
 MOST_INPUTS = 200_000

@@ -20,6 +20,7 @@ from otk.theory.units import (
     Row,
     Unit,
     Word,
+    plain,
 )
 
 _STRESSES = {"ˈ": 1, "'": 1, "ˌ": 2, "1": 1, "2": 2}
@@ -34,6 +35,11 @@ def bare(form: str) -> str:
 
 def input_word(input: str, inventory: Inventory, ignored: str = f".{BOUNDARIES}") -> Word:
     return tuple(s for s in inventory.split(bare(input), ignored) if s in inventory.symbols)
+
+
+def read_input(input: str, inventory: Inventory) -> Row:
+    """Return an input with its morphemes, and any prosody that it shows."""
+    return plain(input_word(input, inventory))
 
 
 @dataclass

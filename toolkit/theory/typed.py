@@ -20,9 +20,7 @@ from otk.theory.inventory import PROSODY, Inventory
 from otk.theory.lattice import Lattice
 from otk.theory.spelling import Spelling
 from otk.theory.transcriptions import Reader, bare, input_word
-from otk.theory.units import ROLES, Row, Rows
-
-Pair = tuple[str, str]  # an input and a candidate
+from otk.theory.units import ROLES, Pair, Row, Rows
 
 _MOST_ALIGNMENTS = 2000
 

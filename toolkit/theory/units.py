@@ -1,7 +1,12 @@
-"""A candidate is a row of units, each with an input symbol, an output symbol and its prosody."""
+"""A candidate is an input, an output and the pairs that correspond, kept as a row of units.
+
+There is a unit for each output segment, in order, and one for each input segment that is deleted.
+An input is a row too, of faithful units, so an output can serve as one.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,20 +25,60 @@ LABELS = STRESS | FEET | ROLES | {"parsed", "syllable"}
 OPENS_FOOT, CLOSES_FOOT, OPENS_SYLLABLE, CLOSES_SYLLABLE = "(", ")", ".<", ">."
 WHOLE_SYLLABLE = frozenset({"parsed", "syllable", "nucleus", OPENS_SYLLABLE, CLOSES_SYLLABLE})
 
+WEIGHTS = frozenset({"heavy", "light"})  # on every unit of a syllable, if the theory says which
+COPY = "copy:"  # on a unit of a reduplicant
+IN = "in:"  # before the name of each class of morphemes that the unit's input lies in
+WAS = "was:"  # before each label of prosody that its input bore; alone, if the input had any
+
 LONGEST_WORD = 100
 MOST_CANDIDATES = 2_000_000
 
 
 class Unit(NamedTuple):
-    """An inserted unit has an empty input, and a deleted one an empty output."""
+    """An inserted unit has an empty input, and a deleted one an empty output.
+
+    `morpheme` counts the input's morphemes from 1; it is 0 if the unit is inserted, or the input
+    has no boundaries. `sources` are the places of its correspondents in the input, from 1, and
+    `fused` the symbols of all but the first. A row in which segments keep their order, one to one,
+    may do without sources. A `COPY` has no input, and its source is a place in the base's output.
+    """
 
     input: str
     output: str
     labels: Labels = frozenset()
+    morpheme: int = 0
+    sources: tuple[int, ...] = ()
+    fused: Word = ()
 
 
 Row = tuple[Unit, ...]
 PADDING = Unit("", "")
+Pair = tuple[str, str]  # the names of an input and a candidate
+
+
+def plain(word: Word) -> Row:
+    """Return a word with no structure as an input."""
+    return tuple(Unit(symbol, symbol) for symbol in word)
+
+
+def indexed(row: Row) -> Row:
+    """Give a row its sources, if it has done without them."""
+    if any(unit.sources for unit in row if unit.input):
+        return row
+    places = count(1)
+    return tuple(unit._replace(sources=(next(places),)) if unit.input else unit for unit in row)
+
+
+def as_input(row: Row, prosody: bool = True) -> Row:
+    """Return what a candidate says as an input, with its morphemes and perhaps its prosody."""
+
+    def labels(unit: Unit) -> Labels:
+        own = [label for label in unit.labels if prosody and ":" not in label]
+        before = [WAS + label for label in ["", *own]] if structured else []
+        return frozenset([*(label for label in unit.labels if label.startswith(IN)), *before])
+
+    structured = prosody and any(":" not in label for unit in row for label in unit.labels)
+    return tuple(Unit(u.output, u.output, labels(u), u.morpheme) for u in row if u.output)
 
 
 @dataclass(frozen=True)
