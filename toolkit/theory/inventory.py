@@ -28,6 +28,7 @@ class Inventory:
     inferred: bool = False
     morphemes: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by class
     weighed: bool = False  # whether syllables are labelled heavy and light
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of classes, as place is
 
     def members(self, name: str) -> frozenset[str] | None:
         # With nothing declared, a pattern may name a small letter that no word happens to have.
