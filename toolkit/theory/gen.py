@@ -8,7 +8,8 @@ from typing import NamedTuple
 from otk.theory import matching
 from otk.theory.matching import Matcher
 from otk.theory.prosody import Place, Prosody
-from otk.theory.units import Labels, Unit, Word
+from otk.theory.units import Labels, Rows, Unit, Word
+from otk.theory.weight import Weighing, Weight, under_way
 
 Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
 
@@ -18,6 +19,7 @@ class GenState(NamedTuple):
     banned: tuple[matching.State, ...]  # how far each pattern of `never` has come
     inserted: int = 0  # counted only under a cap
     just_inserted: bool = False
+    weighing: Weighing | None = None
 
 
 Moves = list[tuple[Unit, GenState]]
@@ -25,7 +27,13 @@ Moves = list[tuple[Unit, GenState]]
 
 @dataclass(frozen=True)
 class Gen:
-    """A deletion beside an insertion comes first: the other order is the same candidate."""
+    """A deletion beside an insertion comes first: the other order is the same candidate.
+
+    A morpheme of a class in `move` may stand, in one piece, anywhere in the word. Two unlike
+    neighbours that are both in `swap` may change places, and a pair in `fuse` may become its one
+    symbol; a segment takes part in one of these at most. The morpheme `copy` is filled with any
+    non-empty subsequence of the rest of the output, to which `changes` may apply.
+    """
 
     changes: Mapping[str, Word] = field(default_factory=dict)
     delete: Word = ()
@@ -33,10 +41,25 @@ class Gen:
     max_insertions: int | None = None
     prosody: Prosody = field(default_factory=Prosody)
     never: tuple[Matcher, ...] = ()
+    swap: Word = ()
+    fuse: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    move: tuple[str, ...] = ()
+    copy: str | None = None
+    weight: Weight = field(default_factory=Weight)
 
     @property
     def edits(self) -> bool:
-        return bool(self.changes or self.delete or self.insert)
+        return bool(self.changes or self.delete or self.insert or self.rearranges)
+
+    @property
+    def rearranges(self) -> bool:
+        return bool(self.swap or self.fuse or self.move or self.copy)
+
+    def weighed(self, rows: Rows) -> Rows:
+        """Label the syllables of candidates that were not made here as heavy or light."""
+        if not self.weight.heavy:
+            return rows
+        return Rows.of([self.weight.labelled(rows.row(k)) for k in range(len(rows))])
 
     @property
     def is_infinite(self) -> bool:
@@ -68,16 +91,18 @@ class Gen:
         return self.prosody.is_complete(state.place) and not any(banned)
 
     def _moves(self, state: GenState, bare: Unit) -> Iterator[tuple[Unit, GenState]]:
-        inserted = state.inserted + (not bare.input and not self.is_infinite)
-        if inserted > (self.max_insertions or 0) and self.insert:
+        inserted = state.inserted + bool(
+            not bare.input and self.insert and self.max_insertions is not None
+        )
+        if inserted > (self.max_insertions or 0):
             return
         if state.just_inserted and not bare.output:
             return
         just_inserted = not bare.input and bool(self.delete)
         for labels, place in self._options(state.place, bare.output):
-            unit = Unit(bare.input, bare.output, labels)
-            steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
-            if not any(marks for _, marks in steps):
-                # It matters only whether a banned stretch is under way, not since when.
-                banned = tuple(tuple(b & 1 | 2 * (b > 1) for b in s) for s, _ in steps)
-                yield unit, GenState(place, banned, inserted, just_inserted)
+            parsed = bare._replace(labels=bare.labels | labels)
+            for unit, weighing in self.weight.options(state.weighing, parsed):
+                steps = [m.advance(s, unit) for m, s in zip(self.never, state.banned, strict=True)]
+                if not any(marks for _, marks in steps):
+                    banned = tuple(under_way(s) for s, _ in steps)
+                    yield unit, GenState(place, banned, inserted, just_inserted, weighing)

@@ -1,21 +1,25 @@
 """From the entries of a theory to its GEN and its inputs."""
 
-from otk.errors import OtkError
+import re
+from itertools import product
+
+from otk.errors import OtkError, nearest
 from otk.options import SWITCH, choice, whole
 from otk.theory.changes import changes_of
 from otk.theory.constraints import matchers
 from otk.theory.entries import TheoryEntry
 from otk.theory.gen import Gen
 from otk.theory.inventory import Inventory
-from otk.theory.patterns import alternatives, symbols_in
+from otk.theory.patterns import END, START, alternatives, symbols_in
 from otk.theory.prosody import Prosody, Stress
 from otk.theory.spelling import Spelling
-from otk.theory.units import LONGEST_WORD, Word
+from otk.theory.units import LONGEST_WORD, WEIGHTS, Word
+from otk.theory.weight import Weight
 
 Shape = tuple[Word, ...]  # the symbols that may stand at each place of an input
 
 _GEN = (
-    *("change", "delete", "insert", "max_insertions", "never"),
+    *("change", "delete", "insert", "max_insertions", "never", "move", "swap", "fuse", "copy"),
     *("syllables", "stray", "stress", "main", "heard", "hear_secondary"),
 )
 _NEEDS = {
@@ -26,7 +30,8 @@ _NEEDS = {
 }
 
 
-def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
+def gen_of(theory: TheoryEntry, inventory: Inventory) -> Gen:
+    entry = theory["gen"]
     entry.table(_GEN)
     for key, needed in _NEEDS.items():
         if entry[key] and not entry[needed]:
@@ -46,7 +51,54 @@ def gen_of(entry: TheoryEntry, inventory: Inventory) -> Gen:
         entry["max_insertions"].checked(whole(0, 20)),
         prosody,
         never,
+        _symbols(entry["swap"], inventory),
+        _fusions(entry["fuse"], inventory),
+        _movable(entry["move"], inventory),
+        _reduplicant(entry["copy"], inventory),
+        _weight(theory["heavy"], inventory),
     )
+
+
+def _fusions(entry: TheoryEntry, inventory: Inventory) -> dict[tuple[str, str], str]:
+    """Read `m p -> m`. The two neighbours may be classes."""
+    fusions: dict[tuple[str, str], str] = {}
+    with entry.blamed():
+        for text in entry.texts():
+            sides = re.split("->|→|>", text)
+            parts = [alternatives(side, inventory).items for side in sides if side.strip()]
+            found = [symbols_in(item.text, inventory) for part in parts for item in part]
+            if list(map(len, parts)) != [2, 1] or len(found[2]) > 1:
+                raise OtkError(f'"{text}" must be two neighbours and one symbol, as in "a i -> e".')
+            for a, b in product(found[0], found[1]):
+                if fusions.setdefault((a, b), found[2][0]) != found[2][0]:
+                    raise OtkError(
+                        f'"{a} {b}" fuses in two ways; keep one, or type the candidates.'
+                    )
+    return fusions
+
+
+def _movable(entry: TheoryEntry, inventory: Inventory) -> tuple[str, ...]:
+    names = tuple(entry.joined().split())
+    for name in (name for name in names if name not in inventory.morphemes):
+        known = inventory.morphemes and f"the nearest are {nearest(name, inventory.morphemes)}"
+        advice = known or f'list its morphemes under [morphemes], as in {name} = "um"'
+        entry.fail(f'"{name}" is no class of morphemes; {advice}.')
+    return names
+
+
+def _reduplicant(entry: TheoryEntry, inventory: Inventory) -> str | None:
+    if entry and not (isinstance(entry.value, str) and entry.value.isalnum()):
+        entry.fail('name the one morpheme that is a copy, as in copy = "RED".')
+    return entry.joined() or None
+
+
+def _weight(entry: TheoryEntry, inventory: Inventory) -> Weight:
+    with entry.blamed():
+        heavy = tuple(matchers(entry, inventory))
+    outside = {START, END} | WEIGHTS - {*inventory.classes}
+    for pattern in (m.pattern for m in heavy if m.pattern.names & outside):
+        entry.fail(f'"{pattern.text}" must fit inside a syllable, with no #, heavy or light.')
+    return Weight(heavy)
 
 
 def spelling_of(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> Spelling:

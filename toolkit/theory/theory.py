@@ -75,7 +75,7 @@ class Theory:
         with entry.blamed():
             self.inventory = inventory_of(entry, map(bare, words))
         self.constraints = tuple(definitions(entry, self.inventory))
-        self.gen = gen_of(entry["gen"], self.inventory)
+        self.gen = gen_of(entry, self.inventory)
         self.spelling = spelling_of(entry["gen"], self.inventory, self.gen.prosody)
 
     @classmethod
