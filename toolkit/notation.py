@@ -6,7 +6,7 @@ boundaries and contexts (`*C#`, `V__V`), and a swallowed character would change 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
@@ -30,12 +30,14 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 # A unit of a spelled-out alignment: the prosody before it, its input, its output, and what follows.
 _UNIT = re.compile(r"(\(?<?[ˈˌ]?)([^>()]+)(?:>([^>()]+))?(>?\)?)")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_BETWEEN_INDICES = re.compile("(?<=[₀-₉])(,)(?=[₀-₉])")
 
 
 class Span(NamedTuple):
     text: str
     small: bool = False
     capitals: bool = False  # small capitals
+    lowered: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +67,13 @@ def heading(name: str) -> tuple[Span, ...]:
         for place, piece in enumerate(_WORDS.split(span.text))
         if piece
     )
+
+
+def typeset(text: Sequence[Span]) -> Iterator[Span]:
+    """Lower the comma in indices such as m₃,₄, since Unicode has no subscript for it."""
+    for span in text:
+        for place, piece in enumerate(_BETWEEN_INDICES.split(span.text)):
+            yield span._replace(text=piece, lowered=bool(place % 2))
 
 
 def symbols(text: str) -> str:

@@ -13,7 +13,7 @@ from otk.formats.render.table import (
     Piece,
     pages,
 )
-from otk.notation import Span, spans
+from otk.notation import Span, spans, typeset
 
 # The colours follow the page's, so a dark notebook works too.
 _STYLE = f"""
@@ -92,7 +92,12 @@ def _cell(tag: str, text: Sequence[Span], column: CellColumn, **flags: bool) -> 
 
 
 def _text(text: Sequence[Span]) -> list[str | HtmlElement]:
-    return [
-        E.small(s.text) if s.small else E.span(s.text, {"class": "caps"}) if s.capitals else s.text
-        for s in text
-    ]
+    return list(map(_span, typeset(text)))
+
+
+def _span(span: Span) -> str | HtmlElement:
+    if span.lowered:
+        return E.sub(span.text)
+    if span.small:
+        return E.small(span.text)
+    return E.span(span.text, {"class": "caps"}) if span.capitals else span.text

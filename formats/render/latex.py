@@ -18,7 +18,7 @@ from otk.formats.render.table import (
     ems,
     pages,
 )
-from otk.notation import Span, spans
+from otk.notation import Span, spans, typeset
 
 _ROWS_ON_A_PAGE = 30
 _RULES = {Rule.NONE: "@{~}", Rule.DASHED: ":", Rule.SOLID: "|", Rule.DOUBLE: "||"}
@@ -139,11 +139,12 @@ def _cell(cell: Cell) -> str:
 def escaped(text: Sequence[Span]) -> str:
     parts = []
     unbroken = 0
-    for span in text:
+    for span in typeset(text):
         latex = ""
         for command in tipa.commands(span.text, unicode=True):
             unbroken = 0 if command == " " else unbroken + 1
             latex += command + r"\allowbreak{}" * (unbroken >= 20 and unbroken % 5 == 0)
         latex = rf"\textsc{{{latex}}}" if span.capitals else latex
+        latex = rf"\textsubscript{{{latex}}}" if span.lowered else latex
         parts.append(rf"\scalebox{{.8}}{{{latex}}}" if span.small else latex)
     return "".join(parts)

@@ -25,7 +25,7 @@ from otk.formats.render.table import (
     check_size,
 )
 from otk.formats.render.text import wrap, wrap_form
-from otk.notation import Span, heading, spans, symbols
+from otk.notation import Span, heading, spans, symbols, typeset
 
 MOST_CELLS = 10_000
 _POINTS = 14
@@ -123,10 +123,11 @@ class _Sheet:
     def _write(
         self, text: Line, x: float, y: float, bold: bool = False, turned: bool = False
     ) -> None:
-        for letters, size in _runs(text):
+        for letters, size, drop in _runs(text):
             font = _font(size * _POINTS, bold)
             place = {"rotation": 90 * turned, "rotation_mode": "anchor"}
-            self.axes.text(x, y, letters, place, fontproperties=font, parse_math=False)
+            at = (x + drop, y) if turned else (x, y + drop)
+            self.axes.text(*at, letters, place, fontproperties=font, parse_math=False)
             step = size * _advance(letters, bold)
             x, y = (x, y - step) if turned else (x + step, y)
 
@@ -159,19 +160,19 @@ def _height(text: list[Line]) -> float:
     return _ROW + _LINE * (len(text) - 1)
 
 
-def _runs(text: Line) -> list[tuple[str, float]]:
-    """Return stretches of one size. Small capitals are capitals, made small."""
+def _runs(text: Line) -> list[tuple[str, float, float]]:
+    """Return stretches of one size, with their drop. Small capitals are capitals, made small."""
     runs = []
-    for span in text:
-        size = 0.8 if span.small else 1.0
+    for span in typeset(text):
+        size, drop = (0.65, 0.2) if span.lowered else (0.8 if span.small else 1.0, 0.0)
         for lower, group in groupby(span.text, lambda c: span.capitals and c.islower()):  # noqa: B023
             letters = "".join(group)
-            runs.append((letters.upper(), 0.78 * size) if lower else (letters, size))
+            runs.append((letters.upper(), 0.78 * size, drop) if lower else (letters, size, drop))
     return runs
 
 
 def _width(text: Line, bold: bool = False) -> float:
-    return sum(size * _advance(letters, bold) for letters, size in _runs(text))
+    return sum(size * _advance(letters, bold) for letters, size, _ in _runs(text))
 
 
 @lru_cache(maxsize=4096)

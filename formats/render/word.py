@@ -29,7 +29,7 @@ from otk.formats.render.table import (
     pages,
     widths,
 )
-from otk.notation import Span, spans
+from otk.notation import Span, spans, typeset
 
 MOST_CELLS = 150_000  # some 400 pages, and a gigabyte while they are built
 _POINTS = 10
@@ -157,10 +157,11 @@ def _paragraph(
     """`keep` holds it on one page with what follows."""
     properties = _w("pStyle", val="Tableau"), _w("keepNext", val=int(keep)), _w("jc", val=align)
     element = _w("p", _w("pPr", *properties))
-    for span in text:
+    for span in typeset(text):
         look = [_w("b")] if bold else []
         look += [_w("smallCaps")] if span.capitals else []
         look.append(_w("sz", val=round(2 * points * (0.8 if span.small else 1))))
+        look += [_w("vertAlign", val="subscript")] if span.lowered else []
         letters = _w("t")
         letters.text = span.text
         letters.set(qn("xml:space"), "preserve")

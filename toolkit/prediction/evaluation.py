@@ -163,6 +163,15 @@ class Evaluation(Presentable):
         )
 
     @cached_property
+    def inventory(self) -> dict[str, list[str]]:
+        """Each overt form that is optimal without noise, with the inputs that yield it."""
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for output in self.outputs:
+            if output.optimal:
+                found[overt_form(output.candidate)][output.input] = None
+        return {form: list(inputs) for form, inputs in found.items()}
+
+    @cached_property
     def interpretations(self) -> tuple[Interpretation, ...]:
         prediction = self.prediction
         wrong = set(prediction.wrong_words)
@@ -254,6 +263,7 @@ class Evaluation(Presentable):
             "fraction_correct": self.accuracy,
             "minimum_correct": self.minimum_correct,
             "simulated": self.simulated,
+            "inventory": self.inventory,
             "open": list(self.prediction.open_inputs),
             **{name: [dict(vars(row)) for row in getattr(self, name)] for name in tables},
             "settings": {"framework": self.grammar.framework}
@@ -303,6 +313,13 @@ class Evaluation(Presentable):
                 lambda: ((*row, float(chance)) for row, chance in judged),
                 detail=True,
             )
+        yield Table(
+            "inventory",
+            "Without noise, the grammar makes these forms of its inputs, and no others:",
+            ["Form", Column("Inputs", "d"), "From"],
+            lambda: ((form, len(each), listed(each)) for form, each in self.inventory.items()),
+            detail=True,
+        )
         yield Table(
             "candidates",
             "Without noise, a candidate with a lower place is more harmonic, whatever its input:",
