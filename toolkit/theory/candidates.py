@@ -1,8 +1,8 @@
 """The candidates that GEN makes: all of a finite set, or the contenders of an infinite one."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 
@@ -11,9 +11,15 @@ from otk.model.grammar import Floats
 from otk.theory.constraints import Definition
 from otk.theory.contenders import CAP, ContenderSearch
 from otk.theory.gen import Gen
-from otk.theory.lattice import Lattice, too_many
+from otk.theory.lattice import Lattice
+from otk.theory.plans import Plan, filled, rearranged
+from otk.theory.prosody import Prosody
+from otk.theory.sizes import too_many
 from otk.theory.spelling import Spelling
-from otk.theory.units import MOST_CANDIDATES, Row, Rows, Word
+from otk.theory.units import MOST_CANDIDATES, Row, Rows
+
+MOST_PLANS = 100_000  # for one input
+_PLANS = "arrangements of one input"
 
 
 @dataclass(frozen=True)
@@ -39,22 +45,45 @@ class Candidates:
         return np.array([c.marks(self.rows, lambda: self.pairs) for c in constraints], float).T
 
 
-def listed(inputs: Mapping[str, Word], gen: Gen, spelling: Spelling, most: int) -> Candidates:
-    lattice = Lattice(gen, most)
-    slots = {symbol: gen.slot(symbol) for symbol in set(chain(*inputs.values()))}
-    roots = lattice.roots([slots[s] for s in word] for word in inputs.values())
+def listed(inputs: Mapping[str, Row], gen: Gen, spelling: Spelling, most: int) -> Candidates:
+    # A base must be settled before it is copied, and then nothing more is inserted.
+    lattice = Lattice(replace(gen, insert=()) if gen.copy else gen, most)
+    if gen.rearranges:
+        roots = lattice.forked(_plans(gen, row) for row in inputs.values())
+    else:
+        slots = {unit: gen.choices(unit) for unit in set(chain(*inputs.values()))}
+        roots = lattice.roots([slots[unit] for unit in row] for row in inputs.values())
     rows, sizes = lattice.rows(roots)
     return Candidates(list(inputs), sizes, spelling.names(rows, sizes), rows, spelling)
 
 
+def _plans(gen: Gen, input: Row) -> list[Plan]:
+    plans = list(islice(rearranged(gen, input), MOST_PLANS + 1))
+    if gen.copy and len(plans) <= MOST_PLANS:
+        bare = Lattice(replace(gen, prosody=Prosody(), never=()))
+        bases, _ = bare.rows(bare.forked([plans]))
+        copies = sum(unit.input == gen.copy for unit in input)
+        lengths = np.array([bool(u.output) for u in bases.units])[bases.table].sum(axis=1) - copies
+        if sum((2**n - 1) ** copies for n in lengths.tolist()) > MOST_PLANS:
+            raise too_many(f"over {MOST_PLANS:,}", MOST_PLANS, _PLANS)
+        return [plan for k in range(len(bases)) for plan in filled(gen, bases.row(k))]
+    if len(plans) > MOST_PLANS:
+        raise too_many(f"over {MOST_PLANS:,}", MOST_PLANS, _PLANS)
+    return plans
+
+
 def searched(
-    inputs: Mapping[str, Word],
+    inputs: Mapping[str, Row],
     gen: Gen,
     spelling: Spelling,
     constraints: Sequence[Definition],
     attested: Iterable[tuple[str | None, str]],
 ) -> Candidates:
     """Find the candidates that no other bounds. An attested form gets its best parses anyhow."""
+    if gen.rearranges:
+        raise OtkError(
+            f"with move, swap, fuse or copy, unlimited insertion cannot be searched exactly; {CAP}"
+        )
     for constraint in constraints:
         if not constraint.is_local:
             kind = "is a Python function" if constraint.function else "uses ... or *"
@@ -64,7 +93,7 @@ def searched(
             )
     search = ContenderSearch(gen, [constraint.matchers for constraint in constraints])
     found, total = {}, 0
-    for name in sorted(inputs, key=inputs.__getitem__):
+    for name in sorted(inputs, key=lambda name: [unit.input for unit in inputs[name]]):
         found[name] = search.contenders(inputs[name])
         if (total := total + len(found[name])) > MOST_CANDIDATES:
             raise too_many(f"at least {total:,} unbounded", MOST_CANDIDATES)

@@ -17,7 +17,7 @@ from typing import Any, Self
 from otk.errors import OtkError
 from otk.theory.gen import Gen, Slot
 from otk.theory.matching import Matcher
-from otk.theory.units import PADDING, Row, Unit, Word
+from otk.theory.units import PADDING, Row, Unit
 
 CAP = "add a cap to [gen], as in max_insertions = 2, which makes the result approximate."
 
@@ -61,25 +61,25 @@ class ContenderSearch:
 
     def _begin(self, target: str, piece: Callable[[Unit], str]) -> None:
         self.target, self.piece = target, cache(piece)
-        self.prefix: Word = ()
+        self.prefix: Row = ()
         # A target begins with a separator, which the first piece may lack.
         starts = [(0, (0, spelled), None, PADDING) for spelled in {0, len(target[:1])}]
         self.frontiers = [self._settle(starts, self.gen.insertions)]  # along the prefix
 
-    def contenders(self, word: Word) -> list[Row]:
+    def contenders(self, word: Row) -> list[Row]:
         """Return the candidates that no other bounds. Of those that look and fare alike, one."""
         while self.prefix != word[: len(self.prefix)]:
             self.prefix = self.prefix[:-1]
             self.frontiers.pop()
-        for symbol in word[len(self.prefix) :]:
-            slot = self.gen.slot(symbol)
+        for unit in word[len(self.prefix) :]:
+            slot = self.gen.choices(unit)
             arrivals = [
                 arrival
                 for point, partials in self.frontiers[-1].items()
                 for arrival in self._arrivals(point, partials, slot)
             ]
             self.frontiers.append(self._settle(arrivals, self.gen.insertions))
-            self.prefix += (symbol,)
+            self.prefix += (unit,)
         ends = [
             (partial.marks + last, (0, 0), partial, PADDING)
             for (state, spelled), partials in self.frontiers[-1].items()

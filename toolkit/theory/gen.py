@@ -69,6 +69,10 @@ class Gen:
         outputs = (symbol, *self.changes.get(symbol, ()), *[""] * (symbol in self.delete))
         return tuple(Unit(symbol, output) for output in outputs)
 
+    def choices(self, unit: Unit) -> Slot:
+        """Return what a unit of an input may become, with all that is known of it."""
+        return tuple(unit._replace(output=made.output) for made in self.slot(unit.input))
+
     @cached_property
     def insertions(self) -> Slot:
         return tuple(Unit("", symbol) for symbol in self.insert)

@@ -6,9 +6,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from otk.errors import OtkError
 from otk.theory.gen import Gen, GenState, Slot
+from otk.theory.plans import Plan
+from otk.theory.sizes import TooLargeError, too_many
 from otk.theory.units import MOST_CANDIDATES, PADDING, Rows
+
+Fork = tuple[tuple[Slot, int], ...]  # each slot that may come next, and the rest after it
 
 _END = 0  # the node at which every path ends, and then stays
 _PATIENCE = 3000  # nodes spent on the exact size of a GEN that is already too large
@@ -23,31 +26,49 @@ class Lattice:
         self.units = {PADDING: 0}
         self.arcs = [[(0, _END)]]  # for each node, its units and where they lead
         self.paths = [1]  # from each node
-        self.rests: list[tuple[Slot, int]] = [((), 0)]  # a slot, and the rest after it
-        self._rests: dict[tuple[Slot, int], int] = {}
+        self.rests: list[Fork] = [(((), 0),)]
+        self._rests: dict[Fork, int] = {self.rests[0]: 0}
         self._nodes: dict[tuple[int, GenState], int] = {}
 
-    def roots(self, inputs: Iterable[Sequence[Slot]]) -> list[int]:
+    def roots(self, inputs: Iterable[Plan]) -> list[int]:
         """Return the first node of each input, or refuse if they have too many candidates."""
+        return self.forked([plan] for plan in inputs)
+
+    def forked(self, inputs: Iterable[Sequence[Plan]]) -> list[int]:
+        """Do the same for inputs that have several plans each."""
         roots = []
-        for slots in inputs:
-            rest = 0
-            for slot in reversed(slots):
-                if (slot, rest) not in self._rests:
-                    self._rests[slot, rest] = len(self.rests)
-                    self.rests.append((slot, rest))
-                rest = self._rests[slot, rest]
-            roots.append(self._node(rest, self.gen.start))
+        for plans in inputs:
+            roots.append(self._node(self._rest(plans, 0), self.gen.start))
             self.total += self.paths[roots[-1]]
         if self.total > self.most:
             raise too_many(f"{self.total:,}", self.most)
         return roots
 
+    def _rest(self, plans: Sequence[Plan], start: int) -> int:
+        """Number what is left of some plans that begin alike. An empty slot ends a plan."""
+        if len(plans) == 1:
+            rest = 0
+            for slot in reversed(plans[0][start:]):
+                rest = self._numbered(((slot, rest),))
+            return rest
+        ways: dict[Slot, list[Plan]] = {}
+        for plan in plans:
+            ways.setdefault(plan[start] if start < len(plan) else (), []).append(plan)
+        return self._numbered(
+            tuple((slot, self._rest(own, start + 1) if slot else 0) for slot, own in ways.items())
+        )
+
+    def _numbered(self, fork: Fork) -> int:
+        if (number := self._rests.setdefault(fork, len(self.rests))) == len(self.rests):
+            self.rests.append(fork)
+        return number
+
     def _node(self, rest: int, state: GenState) -> int:
         if (known := self._nodes.get((rest, state))) is not None:
             return known
-        arcs = [(0, _END)] if not rest and self.gen.is_complete(state) else []
-        for slot, after in self.rests[rest], (self.gen.insertions, rest):
+        fork = self.rests[rest]
+        arcs = [(0, _END)] if ((), 0) in fork and self.gen.is_complete(state) else []
+        for slot, after in *fork, (self.gen.insertions, rest):
             for unit, then in self.gen.moves(state, slot) if slot else ():
                 if self.paths[node := self._node(after, then)]:
                     arcs.append((self.units.setdefault(unit, len(self.units)), node))
@@ -55,7 +76,7 @@ class Lattice:
         if len(self.arcs) > _PATIENCE and self.total + paths > self.most:
             raise too_many(f"at least {self.total + paths:,}", self.most)
         if len(self.arcs) > _MOST_NODES:
-            raise OtkError("GEN is too large to count; use fewer inputs, or shorten never.")
+            raise TooLargeError("GEN is too large to count; use fewer inputs, or shorten never.")
         self._nodes[rest, state] = len(self.arcs)
         self.arcs.append(arcs)
         self.paths.append(paths)
@@ -82,10 +103,3 @@ def _by_stress(rows: Rows, sizes: Sequence[int]) -> Rows:
     inputs = np.repeat(np.arange(len(sizes)), sizes)
     keys = (*rows.having("stressed").T[::-1], rows.having("main").argmax(axis=1), inputs)
     return rows.take(np.lexsort(keys))
-
-
-def too_many(count: str, most: int) -> OtkError:
-    return OtkError(
-        f"GEN makes {count} candidates, and the limit is {most:,}; "
-        "use shorter or fewer inputs, allow fewer edits, or rule some out with never."
-    )
