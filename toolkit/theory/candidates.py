@@ -47,7 +47,7 @@ class Candidates:
 
 def listed(inputs: Mapping[str, Row], gen: Gen, spelling: Spelling, most: int) -> Candidates:
     # A base must be settled before it is copied, and then nothing more is inserted.
-    lattice = Lattice(replace(gen, insert=()) if gen.copy else gen, most)
+    lattice = Lattice(replace(gen, insert=(), delete=()) if gen.copy else gen, most)
     if gen.rearranges:
         roots = lattice.forked(_plans(gen, row) for row in inputs.values())
     else:

@@ -1,6 +1,7 @@
 """The refusal of a GEN that is too large, and the key of a theory that is most to blame."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
+from itertools import pairwise
 from math import comb, prod
 
 from otk.errors import OtkError
@@ -20,11 +21,11 @@ def too_many(count: str, most: int, what: str = "candidates") -> TooLargeError:
     )
 
 
-def costliest(gen: Gen, inputs: Sequence[Row]) -> str:
+def costliest(gen: Gen, inputs: Collection[Row]) -> str:
     """Return the key that multiplies the candidates most, by a rough count for each on its own."""
     row = max(inputs, key=len)
     word = [unit.input for unit in row if unit.input != gen.copy]
-    pairs = list(zip(word, word[1:], strict=False))
+    pairs = list(pairwise(word))
     movable = {u.morpheme for u in row if u.labels & {IN + name for name in gen.move}}
     peaks = sum(symbol in gen.prosody.nuclei for symbol in word)
     cap = gen.max_insertions or 0

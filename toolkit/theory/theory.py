@@ -1,8 +1,8 @@
 """A theory: symbols, inputs, GEN and CON, and the grammar that they make."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -24,9 +24,10 @@ from otk.theory.entries import KEYS, TheoryEntry
 from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.schema import gen_of, shapes_of, spelling_of
-from otk.theory.transcriptions import bare, input_word
+from otk.theory.sizes import TooLargeError, costliest
+from otk.theory.transcriptions import bare, read_input
 from otk.theory.typed import Typed
-from otk.theory.units import MOST_CANDIDATES, Pair, Word
+from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, plain
 
 VERSION = 1
 MOST_INPUTS = 200_000
@@ -132,7 +133,7 @@ class Theory:
         """Return the candidates of the theory's inputs, or `only` of these words."""
         typed = {self._name(input) for input, _ in self._typed}
         if only:
-            inputs = {self._name(w): input_word(w, self.inventory) for w in only}
+            inputs = {self._name(w): self._read(w) for w in only}
             pairs = [pair for pair in self._typed if self._name(pair[0]) in inputs]
         else:
             inputs, pairs = dict(self._inputs()), self._typed
@@ -151,7 +152,7 @@ class Theory:
         if self.gen.edits and not inputs and not only:
             _log.info("All candidates are typed, so the edits in [gen] only guide their alignment.")
         batches = [self._from_typed(pairs)] if pairs else []
-        with self._entry["gen"].blamed():
+        with self._entry["gen"].blamed(), self._sized(inputs.values()):
             if inputs and self.gen.is_infinite:
                 forms = [(d.input, d.output) for d in self._data if d.input not in typed]
                 deciding = self.constraints if deciding is None else deciding
@@ -175,10 +176,25 @@ class Theory:
     def _most(self) -> int:
         return min(MOST_CANDIDATES, MOST_MARKS // max(len(self.constraints), 1))
 
+    def _read(self, input: str) -> Row:
+        return read_input(input, self.inventory)
+
+    @contextmanager
+    def _sized(self, inputs: Collection[Row]) -> Iterator[None]:
+        """Blame a GEN that is too large on the key that does most to make it so."""
+        try:
+            yield
+        except TooLargeError as error:
+            key = costliest(self.gen, inputs)
+            entry = self._entry[key] if key == "inputs" else self._entry["gen"][key]
+            entry.fail(error.cause)
+
     def _name(self, input: str) -> str:
         """An input is called as it was first typed, unless it is a row of syllables."""
         if self.spelling.syllabic:
-            return self.spelling.input(input_word(input, self.inventory))
+            word = tuple(unit.input for unit in self._read(input))
+            if self._read(input) == plain(word):
+                return self.spelling.input(word)
         return self._names.get(bare(input), composed(input))
 
     def _from_typed(self, pairs: Sequence[Pair]) -> Candidates:
@@ -193,7 +209,7 @@ class Theory:
         notes.listing("GEN rules out these typed candidates", [c for _, c in typed.lost])
         return replace(batch, inputs=[self._name(input) for input in batch.inputs])
 
-    def _inputs(self) -> Iterator[tuple[str, Word]]:
+    def _inputs(self) -> Iterator[tuple[str, Row]]:
         """Yield the inputs that are listed or described, and then any others that are attested."""
         entries = self._entry["inputs"].each()
         described = [
@@ -204,10 +220,10 @@ class Theory:
         attested = [replace(self._entry, value=name, keys=("attested", name)) for name in names]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
             for word in (word for shape in shapes for word in product(*shape)):
-                yield self._names.get(name := self.spelling.input(word), name), word
+                yield self._names.get(name := self.spelling.input(word), name), plain(word)
             for text in [] if shapes else entry.texts():
                 with entry.blamed():
-                    named = self._name(text), input_word(text, self.inventory)
+                    named = self._name(text), self._read(text)
                 yield named
 
     def _check_size(self, shapes: Sequence[tuple[Word, ...]]) -> None:
