@@ -5,7 +5,18 @@ from unicodedata import category, normalize
 
 BOUNDARIES = "-+="  # between morphemes
 BOUNDARY = re.compile(f"[{BOUNDARIES}]")
+TILDE = "~"  # between a reduplicant and the rest of its word
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+INDEX = re.compile(f"[{SUBSCRIPTS}]+(?:,[{SUBSCRIPTS}]+)*")
 TIES = "\u035c\u0361"
+
+_BRACED = re.compile(r"\{ *([0-9]+(?: *, *[0-9]+)*) *\}")
+_LOWERED = str.maketrans("0123456789", SUBSCRIPTS, " ")
+
+
+def subscripted(text: str) -> str:
+    """Turn numbers in braces into subscripts: `m{3,4}` is `m₃,₄`."""
+    return _BRACED.sub(lambda found: found[1].translate(_LOWERED), text)
 
 
 def composed(text: str) -> str:

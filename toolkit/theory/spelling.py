@@ -7,9 +7,13 @@ from functools import partial
 from itertools import accumulate, pairwise
 
 from otk.model.grammar import ARROW, overt_form
-from otk.model.letters import composed, unbracketed
+from otk.model.letters import composed, subscripted, unbracketed
 from otk.model.lexicon import NOTHING
 from otk.theory.units import CLOSES_FOOT, OPENS_FOOT, OPENS_SYLLABLE, Row, Rows, Unit, Word
+
+
+def index(unit: Unit) -> str:
+    return subscripted(f"{{{','.join(map(str, unit.sources))}}}") if unit.sources else ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Spelling:
     feet: bool = False
     heard: Mapping[str, str] = field(default_factory=dict)
     secondary: bool = True
+    morphemes: bool = False
 
     def input(self, word: Word) -> str:
         return f"|{' '.join(word)}|" if self.syllabic else composed("".join(word))

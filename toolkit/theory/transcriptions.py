@@ -1,18 +1,36 @@
-"""Reading candidates as people type them: `bat`, `(L1 L) H`, `ˈpa.ta`, or `p a t>0 z>s`."""
+"""Reading words as people type them: `bat`, `(L1 L) H`, `ˈpa.ta`, or `p a t>0 z>s`.
+
+`-`, `+` and `=` part morphemes. In an input, a number tells homophones apart: `pat{2}-a` or
+`pat₂-a`. In a candidate, numbers give a segment's correspondents, counting the input's segments
+from 1: `am{2,3}a` or `am₂,₃a`. A tilde parts a reduplicant from its base, as in `ta~takun`, and two
+enclose one inside a word. Numbers in a reduplicant count the segments of the base.
+"""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from unicodedata import category, normalize
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROWS
-from otk.model.letters import BOUNDARIES, unbracketed
+from otk.model.letters import (
+    BOUNDARIES,
+    BOUNDARY,
+    SUBSCRIPTS,
+    TILDE,
+    composed,
+    subscripted,
+    unbracketed,
+)
 from otk.notation import symbols
-from otk.theory.inventory import MARKS, Inventory
+from otk.theory.inventory import MARKS, PROSODY, Inventory
+from otk.theory.spelling import index
 from otk.theory.units import (
     CLOSES_FOOT,
     CLOSES_SYLLABLE,
+    COPY,
+    IN,
     OPENS_FOOT,
     OPENS_SYLLABLE,
     ROLES,
@@ -20,26 +38,72 @@ from otk.theory.units import (
     Row,
     Unit,
     Word,
+    as_input,
     plain,
 )
 
+RED = "RED"  # the reduplicant, unless GEN gives it another name
+
+_INDICES = f"{SUBSCRIPTS},"
 _STRESSES = {"ˈ": 1, "'": 1, "ˌ": 2, "1": 1, "2": 2}
 _STRAY = re.compile(r"<([^<>\s]+>[^<>\s]+|[^<>]*)>")
 
 
 def bare(form: str) -> str:
     """Return the fullest level of a form, without the brackets, slashes or bars around it."""
-    level = ARROWS.split(form)[-1].strip()
+    level = subscripted(ARROWS.split(form)[-1].strip())
     return _STRAY.sub(r"⟨\1⟩", unbracketed(symbols(level) if "\\" in level else level))
 
 
-def input_word(input: str, inventory: Inventory, ignored: str = f".{BOUNDARIES}") -> Word:
-    return tuple(s for s in inventory.split(bare(input), ignored) if s in inventory.symbols)
+def input_word(input: str, inventory: Inventory, copy: str | None = None) -> Word:
+    return tuple(unit.input for unit in read_input(input, inventory, copy))
 
 
-def read_input(input: str, inventory: Inventory) -> Row:
-    """Return an input with its morphemes, and any prosody that it shows."""
-    return plain(input_word(input, inventory))
+def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row:
+    """Return an input with its morphemes, and any prosody that it shows.
+
+    The morpheme named `copy`, or else RED, is one unit.
+    """
+    text, copy = bare(input), copy or RED
+    if copy in BOUNDARY.split(text)[: -(text == copy) or None]:
+        inventory = replace(inventory, symbols=(*inventory.symbols, copy))
+    tokens = _tokens(text, inventory)
+    if not inventory.morphemes and all(token in inventory.symbols for token in tokens):
+        return plain(tuple(tokens))
+    if {">", TILDE} & {*tokens} - {*inventory.symbols}:
+        raise OtkError(f'the input "{input}" has a > or a ~, which belong in candidates.')
+    shown = {*tokens} & {*PROSODY} - {*inventory.symbols}
+    dotted = bool({".", "⟨"} & shown)
+    nuclei = inventory.members("nucleus") or inventory.members("V") or frozenset()
+    row, _ = Reader(inventory, dotted, bool(shown) and not dotted, nuclei).read(input, "input")
+    names = {m: morpheme_name(units) for m, (*units,) in groupby(row, lambda unit: unit.morpheme)}
+    classes = {
+        IN + name: {subscripted(composed(member)).strip(BOUNDARIES) for member in members}
+        for name, members in inventory.morphemes.items()
+    }
+    return tuple(
+        unit._replace(
+            labels=unit.labels | {c for c in classes if names[unit.morpheme] in classes[c]}
+        )
+        for unit in as_input(row)
+    )
+
+
+def morpheme_name(units: Iterable[Unit]) -> str:
+    return composed("".join(unit.output + index(unit) for unit in units))
+
+
+def _tokens(text: str, inventory: Inventory) -> list[str]:
+    """Split a word. Where nobody declared the symbols, only letters are taken for segments."""
+    signs = f"{MARKS}{_INDICES}{TILDE}"
+    tokens = list(inventory.split(text, signs))
+    for token in tokens if inventory.inferred else ():
+        if token == "Ø" or not (category(token[0])[0] == "L" or token[0] in f"{signs}?"):
+            raise OtkError(
+                f'"{text}" has the sign "{token}", which may not be a segment. Remove it, or list '
+                "it among the symbols of a theory; write ∅ for nothing, and ˈ for stress."
+            )
+    return tokens
 
 
 @dataclass
@@ -48,7 +112,10 @@ class _Segment:
     output: str
     syllable: int  # 0 if it is stray
     foot: int  # 0 if it has none
+    morpheme: int
+    copy: bool
     stress: int = 0
+    sources: tuple[int, ...] = ()
     labels: set[str] = field(default_factory=set)
 
 
@@ -66,16 +133,23 @@ class Reader:
     nuclei: frozenset[str] = frozenset()
     names: Collection[str] = ()
 
-    def read(self, candidate: str) -> tuple[Row, bool]:
-        """Return the units, and whether the candidate spells out their inputs."""
-        tokens = self.inventory.split(bare(candidate), MARKS)
+    def read(self, candidate: str, kind: str = "candidate") -> tuple[Row, bool]:
+        """Return the units, and whether the candidate spells out their inputs.
+
+        As yet a unit's `morpheme` counts the pieces between the boundaries that were typed, and
+        each tilde turns `COPY` on or off.
+        """
+        tokens = _tokens(bare(candidate), self.inventory)
+        spelled = ">" in tokens and ">" not in self.inventory.symbols
         try:
+            for piece in bare(candidate).split() if spelled else ():
+                self._check_edit(piece)
             segments = list(self._segments(list(tokens)))
             heard = [segment for segment in segments if segment.output]
             for syllable in self._syllables(heard):
                 self._label(syllable)
         except OtkError as error:
-            raise OtkError(f'the candidate "{candidate}" {error.cause}') from None
+            raise OtkError(f'the {kind} "{candidate}" {error.cause}') from None
         for number, (*foot,) in groupby(heard, lambda segment: segment.foot):
             if number:
                 foot[0].labels.add(OPENS_FOOT)
@@ -83,19 +157,39 @@ class Reader:
                 is_main = any("main" in segment.labels for segment in foot)
                 for segment in foot:
                     segment.labels |= {"footed", "mainfoot"} if is_main else {"footed"}
-        row = tuple(Unit(s.input, s.output, frozenset(s.labels)) for s in segments)
-        return row, ">" in tokens and ">" not in self.inventory.symbols
+        return tuple(
+            Unit(s.input, s.output, frozenset([*s.labels, *[COPY] * s.copy]), s.morpheme, s.sources)
+            for s in segments
+        ), spelled
+
+    def _check_edit(self, piece: str) -> None:
+        sides = [_tokens(side, self.inventory) for side in piece.split(">")]
+        if len(sides) > 1 and any(sum(t in self.inventory.symbols for t in s) > 1 for s in sides):
+            raise OtkError(
+                f'has several segments on one side of "{piece}". Put spaces around each edit, as '
+                "in t a i>e, or number the correspondents of segments that fuse or split, as in "
+                "te{2,3} for /tai/."
+            )
 
     def _segments(self, tokens: list[str]) -> Iterator[_Segment]:
         known, zero = self.inventory.symbols, {"0": "", "∅": ""}
         syllable, feet, in_foot, stray, stress = 1, 0, False, False, 0
         last: _Segment | None = None
+        morpheme, copy, peaked = int(any(t in BOUNDARIES for t in tokens)), False, 0
         while tokens:
             token = tokens.pop(0)
             is_pair = tokens[:1] == [">"] and len(tokens) > 1 and ">" not in known
             if is_pair and all(t in known or t in zero for t in (token, tokens[1])):
                 pair = zero.get(token, token), zero.get(tokens[1], tokens[1])
                 del tokens[:2]
+            elif token in SUBSCRIPTS and last and not last.sources:
+                while tokens and tokens[0] in _INDICES:
+                    token += tokens.pop(0)
+                last.sources = tuple(int(n[:9] or 0) for n in normalize("NFKC", token).split(","))
+                continue
+            elif token in f"{BOUNDARIES}{TILDE}" and token not in known:
+                morpheme, copy = morpheme + (token != TILDE), copy ^ (token == TILDE)
+                continue
             elif token in known:
                 pair = token, token
             else:
@@ -105,11 +199,14 @@ class Reader:
                     feet, in_foot = feet + 1, not in_foot
                 elif token in "ˈ'ˌ⟨⟩":
                     stress, stray = _STRESSES.get(token, 0), token == "⟨"
-                elif token not in f".0∅{BOUNDARIES}":
+                elif token not in ".0∅":
                     raise OtkError(f'has a "{token}" out of place.')
-                syllable += token in ".()ˈ'ˌ⟨⟩"
+                # A mark of stress may stand between a syllable's onset and its nucleus.
+                inside = peaked != syllable and bool(self.nuclei & {*tokens[:1]})
+                syllable += token in ".()⟨⟩" or (token in "ˈ'ˌ" and not inside)
                 continue
-            last = _Segment(*pair, syllable * (not stray), feet * in_foot)
+            last = _Segment(*pair, syllable * (not stray), feet * in_foot, morpheme, copy)
+            peaked = syllable if last.output in self.nuclei else peaked
             if last.output and (self.dotted or not self.nuclei or last.output in self.nuclei):
                 last.stress, stress = stress, 0
             yield last

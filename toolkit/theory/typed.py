@@ -11,7 +11,6 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROW, ARROWS, Grammar
-from otk.model.letters import BOUNDARIES
 from otk.theory.alignment import Aligner
 from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
@@ -46,7 +45,7 @@ class Typed:
         self.problems: dict[Pair, str] = {}
         self.lost: list[Pair] = []
         self._aligner = Aligner(gen)
-        self._word = cache(lambda input: input_word(input, inventory, f"{BOUNDARIES}.ˈˌ12∅"))
+        self._word = cache(lambda input: input_word(input, inventory))
         matchers = [*gen.never, *(matcher for c in constraints for matcher in c.matchers)]
         names = {name for matcher in matchers for name in matcher.pattern.names}
         names -= {*inventory.classes, *inventory.symbols}
