@@ -68,7 +68,7 @@ def _paired(gen: Gen, row: Row, start: int = 0) -> Iterator[Row]:
 
 
 def _parted(a: Unit, b: Unit) -> bool:
-    """Neighbours are those of the input, and not those that a deletion or a move brings together."""
+    """Neighbours are those of the input, not those that a deletion or a move brings together."""
     return b.sources[0] != a.sources[0] + 1
 
 
