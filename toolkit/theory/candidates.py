@@ -1,8 +1,9 @@
 """The candidates that GEN makes: all of a finite set, or the contenders of an infinite one."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -14,12 +15,9 @@ from otk.theory.gen import Gen
 from otk.theory.lattice import Lattice
 from otk.theory.plans import Plan, filled, rearranged
 from otk.theory.prosody import Prosody
-from otk.theory.sizes import too_many
+from otk.theory.sizes import check_plans, too_many
 from otk.theory.spelling import Spelling
 from otk.theory.units import MOST_CANDIDATES, Row, Rows
-
-MOST_PLANS = 100_000  # for one input
-_PLANS = "arrangements of one input"
 
 
 @dataclass(frozen=True)
@@ -58,18 +56,15 @@ def listed(inputs: Mapping[str, Row], gen: Gen, spelling: Spelling, most: int) -
 
 
 def _plans(gen: Gen, input: Row) -> list[Plan]:
-    plans = list(islice(rearranged(gen, input), MOST_PLANS + 1))
-    if gen.copy and len(plans) <= MOST_PLANS:
-        bare = Lattice(replace(gen, prosody=Prosody(), never=()))
-        bases, _ = bare.rows(bare.forked([plans]))
-        copies = sum(unit.input == gen.copy for unit in input)
-        lengths = np.array([bool(u.output) for u in bases.units])[bases.table].sum(axis=1) - copies
-        if sum((2**n - 1) ** copies for n in lengths.tolist()) > MOST_PLANS:
-            raise too_many(f"over {MOST_PLANS:,}", MOST_PLANS, _PLANS)
-        return [plan for k in range(len(bases)) for plan in filled(gen, bases.row(k))]
-    if len(plans) > MOST_PLANS:
-        raise too_many(f"over {MOST_PLANS:,}", MOST_PLANS, _PLANS)
-    return plans
+    plans = list(rearranged(gen, input))
+    if not gen.copy:
+        return plans
+    bare = Lattice(replace(gen, prosody=Prosody(), never=()))
+    bases, _ = bare.rows(bare.forked([plans]))
+    copies = sum(unit.input == gen.copy for unit in input)
+    lengths = np.array([bool(u.output) for u in bases.units])[bases.table].sum(axis=1) - copies
+    check_plans(sum(k * (2**n - 1) ** copies for n, k in Counter(lengths.tolist()).items()))
+    return [plan for k in range(len(bases)) for plan in filled(gen, bases.row(k))]
 
 
 def searched(

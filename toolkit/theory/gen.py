@@ -8,7 +8,7 @@ from typing import NamedTuple
 from otk.theory import matching
 from otk.theory.matching import Matcher
 from otk.theory.prosody import Place, Prosody
-from otk.theory.units import Labels, Rows, Unit, Word
+from otk.theory.units import IN, Labels, Rows, Unit, Word
 from otk.theory.weight import Weighing, Weight, under_way
 
 Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
@@ -54,6 +54,12 @@ class Gen:
     @property
     def rearranges(self) -> bool:
         return bool(self.swap or self.fuse or self.move or self.copy)
+
+    def swaps(self, first: str, second: str) -> bool:
+        return first != second and first in self.swap and second in self.swap
+
+    def is_movable(self, unit: Unit) -> bool:
+        return any(IN + name in unit.labels for name in self.move)
 
     def weighed(self, rows: Rows) -> Rows:
         """Label the syllables of candidates that were not made here as heavy or light."""

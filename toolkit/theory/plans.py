@@ -4,9 +4,11 @@ A plan is a sequence of slots, from which the lattice makes candidates as it doe
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, compress, count, groupby, product
 
 from otk.theory.gen import Gen, Slot
+from otk.theory.sizes import check_plans, plans_of
 from otk.theory.units import COPY, IN, Row, Unit
 
 Plan = Sequence[Slot]
@@ -17,6 +19,7 @@ def rearranged(gen: Gen, input: Row) -> Iterator[Plan]:
 
     What is deleted is settled first, so that nothing moves past it or changes places with it.
     """
+    check_plans(plans_of(gen, input))
     places = count(1)
     row = [u if u.input == gen.copy else u._replace(sources=(next(places),)) for u in input]
     slots = {unit: tuple(u for u in gen.choices(unit) if u.output) for unit in row}
@@ -36,10 +39,15 @@ def rearranged(gen: Gen, input: Row) -> Iterator[Plan]:
                 yield plan
 
 
+def orders(gen: Gen, input: Row) -> list[Row]:
+    """Return the input with its sources, and then all that moves, swaps and fusions make of it."""
+    plans = rearranged(replace(gen, delete=()), input)
+    return list(dict.fromkeys(tuple(slot[0] for slot in plan) for plan in plans))
+
+
 def _moved(gen: Gen, row: Row) -> Iterator[Row]:
-    movable = {IN + name for name in gen.move}
-    fixed = [(unit,) for unit in row if not unit.labels & movable]
-    runs = groupby((unit for unit in row if unit.labels & movable), lambda unit: unit.morpheme)
+    fixed: list[Row] = [(unit,) for unit in row if not gen.is_movable(unit)]
+    runs = groupby(filter(gen.is_movable, row), lambda unit: unit.morpheme)
 
     def placed(pieces: list[Row], loose: list[Row]) -> Iterator[Row]:
         if not loose:
@@ -49,7 +57,7 @@ def _moved(gen: Gen, row: Row) -> Iterator[Row]:
 
     yield row  # The faithful order comes first in a tableau.
     if loose := [tuple(run) for _, run in runs]:
-        yield from placed([*fixed], loose)
+        yield from placed(fixed, loose)
 
 
 def _paired(gen: Gen, row: Row, start: int = 0) -> Iterator[Row]:
@@ -59,7 +67,7 @@ def _paired(gen: Gen, row: Row, start: int = 0) -> Iterator[Row]:
         a, b = row[k : k + 2]
         if not (a.sources and b.sources) or _parted(a, b):
             continue
-        if a.input != b.input and a.input in gen.swap and b.input in gen.swap:
+        if gen.swaps(a.input, b.input):
             yield from _paired(gen, (*row[:k], b, a, *row[k + 2 :]), k + 2)
         if symbol := gen.fuse.get((a.input, b.input)):
             labels, sources = a.labels | b.labels, a.sources + b.sources
