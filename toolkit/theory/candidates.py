@@ -81,7 +81,11 @@ def searched(
         )
     for constraint in constraints:
         if not constraint.is_local:
-            kind = "is a Python function" if constraint.function else "uses ... or *"
+            kind = (
+                "is a Python function"
+                if constraint.function
+                else "uses ... or *, or looks at morphemes or at the whole word"
+            )
             raise OtkError(
                 f'constraint "{constraint.name}" {kind}, so unlimited insertion cannot be '
                 f"searched exactly; {CAP}"

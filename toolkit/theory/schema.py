@@ -101,7 +101,8 @@ def _weight(entry: TheoryEntry, inventory: Inventory) -> Weight:
     return Weight(heavy)
 
 
-def spelling_of(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> Spelling:
+def spelling_of(entry: TheoryEntry, inventory: Inventory, gen: Gen) -> Spelling:
+    prosody = gen.prosody
     heard = changes_of(entry["heard"], inventory)
     if any(len(sounds) > 1 for sounds in heard.values()):
         entry["heard"].fail('give each symbol one sound, as in "K>C".')
@@ -112,6 +113,7 @@ def spelling_of(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> S
         feet=prosody.stress == Stress.FEET,
         heard={symbol: sounds[0] for symbol, sounds in heard.items()},
         secondary=entry["hear_secondary"].checked(SWITCH, True),
+        morphemes=bool(inventory.morphemes or gen.copy),
     )
 
 

@@ -13,7 +13,7 @@ from otk.errors import OtkError, nearest
 from otk.model import values
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar, Tableau
-from otk.model.letters import composed
+from otk.model.letters import BOUNDARY, composed
 from otk.model.lexicon import NOTHING
 from otk.options import whole
 from otk.theory import candidates, notes
@@ -25,7 +25,7 @@ from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.schema import gen_of, shapes_of, spelling_of
 from otk.theory.sizes import TooLargeError, costliest
-from otk.theory.transcriptions import bare, read_input
+from otk.theory.transcriptions import RED, bare, read_input
 from otk.theory.typed import Typed
 from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, plain
 
@@ -73,11 +73,13 @@ class Theory:
             entry["candidates"][input].fail("this input is listed twice; join its candidates.")
         words += [form for pair in self._typed for form in pair]
         words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
+        copy = entry["gen"]["copy"].value or RED
+        morphemes = (m for word in words for m in BOUNDARY.split(bare(word)) if m != copy)
         with entry.blamed():
-            self.inventory = inventory_of(entry, map(bare, words))
+            self.inventory = inventory_of(entry, morphemes)
         self.constraints = tuple(definitions(entry, self.inventory))
         self.gen = gen_of(entry, self.inventory)
-        self.spelling = spelling_of(entry["gen"], self.inventory, self.gen.prosody)
+        self.spelling = spelling_of(entry["gen"], self.inventory, self.gen)
 
     @classmethod
     def from_text(cls, text: str, source: str = "") -> Self:
@@ -138,6 +140,13 @@ class Theory:
         else:
             inputs, pairs = dict(self._inputs()), self._typed
         inputs = {name: word for name, word in inputs.items() if name not in typed}
+        for name, row in inputs.items():
+            if (
+                not self.gen.copy
+                and RED not in self.inventory.symbols
+                and RED in (u.input for u in row)
+            ):
+                self._entry["gen"].fail(f'to fill the {RED} of "{name}", add copy = "{RED}".')
         if not (self.gen.edits or self.gen.prosody):
             for input in (d.input for d in self._data if typed and d.input in inputs):
                 similar = nearest(input or "", typed)
@@ -177,7 +186,7 @@ class Theory:
         return min(MOST_CANDIDATES, MOST_MARKS // max(len(self.constraints), 1))
 
     def _read(self, input: str) -> Row:
-        return read_input(input, self.inventory)
+        return read_input(input, self.inventory, self.gen.copy)
 
     @contextmanager
     def _sized(self, inputs: Collection[Row]) -> Iterator[None]:
@@ -220,7 +229,9 @@ class Theory:
         attested = [replace(self._entry, value=name, keys=("attested", name)) for name in names]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
             for word in (word for shape in shapes for word in product(*shape)):
-                yield self._names.get(name := self.spelling.input(word), name), plain(word)
+                name = self.spelling.input(word)
+                row = self._read(" ".join(word)) if self.inventory.morphemes else plain(word)
+                yield self._names.get(name, name), row
             for text in [] if shapes else entry.texts():
                 with entry.blamed():
                     named = self._name(text), self._read(text)
