@@ -11,6 +11,7 @@ from otk.theory.units import LONGEST_WORD, Word
 
 PROSODY = "().ˈˌ'12⟨⟩"
 MARKS = f"{BOUNDARIES}{PROSODY}>0∅"  # what a word may hold beside symbols
+MINUSES = ("-", "−", "–")
 
 _VOWELS = "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏAEIOUV"
 
@@ -29,6 +30,7 @@ class Inventory:
     morphemes: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by class
     weighed: bool = False  # whether syllables are labelled heavy and light
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of classes, as place is
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of a chart's features
 
     def members(self, name: str) -> frozenset[str] | None:
         # With nothing declared, a pattern may name a small letter that no word happens to have.
@@ -66,21 +68,20 @@ class Inventory:
         known = sorted(self._spellings, key=len, reverse=True)
         return re.compile("|".join([*map(re.escape, known), r"\S"]))
 
-    def partners(self, symbol: str, flipped: Collection[str]) -> list[Word]:
-        """Return the symbols that differ from this one in some `flipped` classes and no others.
+    def differences(self, one: str, other: str, also: Collection[str] = ()) -> frozenset[str]:
+        """Return the features, and the classes among `also`, that hold just one of two symbols."""
+        names = self.features.union(also)
+        return frozenset(n for n in names if (one in self.classes[n]) != (other in self.classes[n]))
 
-        Symbols that no feature tells apart come in one group.
-        """
-        groups: dict[frozenset[str], list[str]] = {}
-        for other in self.symbols:
-            differences = frozenset(
-                name
-                for name in {*self.features, *flipped}
-                if (symbol in self.classes[name]) != (other in self.classes[name])
-            )
-            if differences and differences <= set(flipped):
-                groups.setdefault(differences, []).append(other)
-        return list(map(tuple, groups.values()))
+    def value(self, symbol: str, feature: str) -> str:
+        """Return + or -, or 0 where a chart gives neither."""
+        if symbol in self.classes[feature]:
+            return "+"
+        return "-" if symbol in self.classes.get(f"-{feature}", [symbol]) else "0"
+
+
+def is_vowel(symbol: str) -> bool:
+    return decomposed(symbol)[0] in _VOWELS
 
 
 def inferred(words: Iterable[str]) -> Inventory:
@@ -88,6 +89,6 @@ def inferred(words: Iterable[str]) -> Inventory:
     pieces = dict.fromkeys(composed(" ".join(words)).split())
     found = (letter for piece in pieces for letter in letters(piece, MARKS))
     symbols = tuple(s for s in dict.fromkeys(found) if s.strip(f"{MARKS}[]/|"))
-    vowels = frozenset(s for s in symbols if decomposed(s)[0] in _VOWELS)
+    vowels = frozenset(s for s in symbols if is_vowel(s))
     classes = {"V": vowels, "C": frozenset(symbols) - vowels} if vowels else {}
     return Inventory(symbols, classes, inferred=True)

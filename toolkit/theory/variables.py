@@ -57,8 +57,9 @@ def expanded(text: str, inventory: Inventory) -> list[str]:
 
 def _values(group: tuple[str, ...], inventory: Inventory) -> list[str]:
     """Return each set of values that some symbol has."""
+    forms = {"+": "+{0}", "-": "-{0}", "0": "-{{+{0} -{0}}}"}
     bundles = (
-        " ".join("-+"[symbol in inventory.classes[name]] + name for name in group)
+        " ".join(forms[inventory.value(symbol, name)].format(name) for name in group)
         for symbol in inventory.symbols
     )
     return [f"[{bundle}]" for bundle in dict.fromkeys(bundles)]
