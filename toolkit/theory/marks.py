@@ -31,9 +31,8 @@ def stretches(
     """Return the stretches that earn marks, for each of the chosen candidates."""
     rows = batch.rows.take(chosen)
     found: list[list[tuple[int, int]]] = [[] for _ in range(len(rows))]
-    for matcher in constraint.matchers:
-        for row, start, end in matcher.stretches(rows):
-            found[row].append((start, end))
+    for row, start, end in constraint.stretches(rows):
+        found[row].append((start, end))
     aligned = ">" in constraint.names
     return [
         tuple(batch.spelling.showing(rows.row(row), *span, aligned) for span in sorted(spans))
@@ -82,8 +81,11 @@ class Marks(Presentable):
         yield from (summary, each) if many else (each, summary)
 
     def _each(self) -> Iterator[tuple[str, ...]]:
+        origins = {
+            c.name: "by hand" if c.by_hand else "from its function" for c in self._constraints
+        }
         for cell in self.cells:
-            for stretch in cell.stretches or [f"{cell.marks:g} from its function"]:
+            for stretch in cell.stretches or [f"{cell.marks:g} {origins[cell.constraint]}"]:
                 yield *cell[:3], stretch
 
     def _summary(self, marks: Floats) -> Iterator[tuple[object, ...]]:

@@ -11,13 +11,13 @@ from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
 from otk.theory.inventory import Inventory
-from otk.theory.units import FEET, LABELS, ROLES
+from otk.theory.units import COPY, FEET, LABELS, ROLES, WEIGHTS
 
 _STRUCTURES = {
     "footed": ("feet", {*FEET, "(", ")"}),
     "stressed": ("stress", {"stressed"}),
     "main": ("a main stress", {"main", "mainfoot"}),
-    "parsed": ("syllables", {*ROLES, "parsed", "syllable", "."}),
+    "parsed": ("syllables", {*ROLES, *WEIGHTS, "parsed", "syllable", "."}),
 }
 _log = logging.getLogger("otk")
 
@@ -60,6 +60,9 @@ def on_structure(
         if label not in present:
             blind = [c.name for c in constraints if names & (c.names - own)]
             listing(f"No candidate has {structure}, which these constraints look for", blind)
+    if COPY not in present:
+        blind = [c.name for c in constraints if {"BR", "copy"} & (c.names - own)]
+        listing("No candidate has a reduplicant, which these constraints look for", blind)
     if inventory.inferred and any(c.names & {"V", "C", *LABELS} for c in constraints):
         vowels = sorted(inventory.classes.get("V", ()))
         if vowels and vowels != ["V"]:

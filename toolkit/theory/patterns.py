@@ -8,11 +8,11 @@ from typing import NamedTuple, NoReturn
 from otk.errors import OtkError, nearest
 from otk.model.letters import composed, letters
 from otk.theory.inventory import MARKS, Inventory
-from otk.theory.units import LABELS, Unit, Word
+from otk.theory.units import COPY, IN, LABELS, WAS, WEIGHTS, Unit, Word
 
 Test = Callable[[Unit, str], bool]  # of a unit, and of the one of its two symbols that is meant
 
-START, END, GAP = "start", "#", "..."
+START, END, GAP, BOUNDARY = "start", "#", "...", "-"
 _EDGES = ("(", ")", ".", END)
 _CLOSERS = {"[": "]", "{": "}"}
 _ZEROS = ("0", "∅")
@@ -22,14 +22,16 @@ _SPECIAL = r"][{}()#.>?*,…"
 _TOKEN = rf"'[^'\s]+'|\.\.\.|[^{_SPECIAL}\s]+|[^\s,]"
 # What is meant by signs from rules and from regular expressions.
 _HINTS = {
+    "^(heavy|light)$": 'say what makes a syllable heavy, as in heavy = ["coda"]',
+    "^[=+]$": 'the edge of a morpheme is "-", and a sign touches its feature, as in +voice',
+    "^RED$": 'a segment of the reduplicant is "copy"',
     "→|.-$": 'a change is written with ">" alone, as in d>t',
-    "^[-+−]$": 'a sign touches its feature, and a change has ">" alone, as in +voice>-voice',
+    "^[-−]$": 'a sign touches its feature, and a change has ">" alone, as in +voice>-voice',
     r".\+$": 'for one or more, write it twice, as in "C C*"',
     r"\|": "alternatives go in braces, as in {p t}",
     r"^[$^]$": 'the edge of the word is "#", and that of a syllable is "."',
     "_": 'write the whole stretch that is banned, as in "V t V"',
     "^Ø$": 'nothing is written "0", as in C>0',
-    "^α.": 'write one pattern for each value, as in ["+f -f", "-f +f"]',
 }
 
 
@@ -44,12 +46,16 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """`names` are the classes, symbols, labels and edges that it mentions, and `>` and `>0`."""
+    """`names` are the classes, symbols, labels and edges that it mentions, and `>` and `>0`.
+
+    `-` is among them if it looks at morphemes. If it is `whole`, it needs the finished candidate.
+    """
 
     text: str
     items: tuple[Item, ...]
     names: frozenset[str]
     tier: "Pattern | None" = None
+    whole: bool = False
 
     @property
     def sees_deleted(self) -> bool:
@@ -58,11 +64,12 @@ class Pattern:
     @property
     def is_local(self) -> bool:
         """Whether its stretches have a greatest length."""
-        return not any(item.repeated for item in self.items)
+        return not self.whole and not any(item.repeated for item in self.items)
 
     def admits(self, unit: Unit) -> bool:
         """Read the items as alternatives. A deleted unit is known by its input."""
-        return any(item.test and item.test(unit, unit.output or unit.input) for item in self.items)
+        tests = (item.test for item in self.items if item.test)
+        return any(test(pair, pair.output or pair.input) for test in tests for pair in unit.pairs)
 
 
 def parse(text: str, inventory: Inventory, tier: str | None = None) -> Pattern:
@@ -70,7 +77,8 @@ def parse(text: str, inventory: Inventory, tier: str | None = None) -> Pattern:
     items = parser.items()
     on = None if tier is None else alternatives(tier, inventory)
     names = frozenset(parser.names) | {item.text for item in items if not item.test}
-    return Pattern(text, items, names | (on.names - {">0"} if on else set()), on)
+    whole = Item(BOUNDARY) in items
+    return Pattern(text, items, names | (on.names - {">0"} if on else set()), on, whole)
 
 
 def alternatives(text: str, inventory: Inventory) -> Pattern:
@@ -89,6 +97,14 @@ def symbols_in(text: str, inventory: Inventory) -> Word:
     if not (found := tuple(s for s in inventory.symbols if pattern.admits(Unit(s, s)))):
         raise OtkError(f'no symbol fits "{text}".')
     return found
+
+
+def _as_it_was(unit: Unit) -> Unit:
+    """Left of `>`, prosody is that of the input, if the input has any."""
+    if WAS not in unit.labels:
+        return unit
+    kept = (label.removeprefix(WAS) for label in unit.labels if label.startswith((IN, WAS)))
+    return unit._replace(labels=frozenset(kept))
 
 
 class _Parser:
@@ -110,6 +126,11 @@ class _Parser:
             if token in (GAP, "…"):
                 self.place += 1
                 items.append(Item(GAP, lambda unit, symbol: True, True, True))
+            elif self._at_boundary():
+                self.place += 1
+                # Of the edges that fall together, it is met first.
+                places = (k + 1 for k, item in enumerate(items) if item.test or item.text == START)
+                items.insert(max(places, default=0), Item(BOUNDARY))
             elif token in _EDGES:
                 self.place += 1
                 items.append(Item(START if token == END and not items else token))
@@ -124,6 +145,11 @@ class _Parser:
 
     def _next(self) -> str:
         return self.tokens[self.place][0] if self.place < len(self.tokens) else ""
+
+    def _at_boundary(self) -> bool:
+        """A `-` that touches a bracket is its sign."""
+        after = self.text[self.tokens[self.place].end() :][:1]
+        return self._next() == BOUNDARY and after not in _CLOSERS
 
     def _times(self) -> str:
         token = self._next()
@@ -145,7 +171,11 @@ class _Parser:
         def holds(test: Test | None, unit: Unit, symbol: str) -> bool:
             return bool(symbol) and test(unit, symbol) if test else not symbol
 
-        return lambda unit, _: holds(before, unit, unit.input) and holds(after, unit, unit.output)
+        return lambda unit, _: (
+            COPY not in unit.labels
+            and holds(before, _as_it_was(unit), unit.input)
+            and holds(after, unit, unit.output)
+        )
 
     def _side(self) -> Test | None:
         token = self._next()
@@ -187,8 +217,14 @@ class _Parser:
         self.names.add(name)
         if (members := self.inventory.members(name)) is not None:
             return lambda unit, symbol: symbol in members
-        if name in LABELS:
+        if name in self.inventory.morphemes:
+            self.names.add(BOUNDARY)
+            return lambda unit, symbol: IN + name in unit.labels
+        if name in LABELS or (name in WEIGHTS and self.inventory.weighed):
             return lambda unit, symbol: name in unit.labels
+        if name == "copy":
+            self.names.add(BOUNDARY)
+            return lambda unit, symbol: COPY in unit.labels
         if name == "changed":
             self.names.add(">")
             return lambda unit, symbol: "" != unit.input != unit.output != ""
@@ -204,6 +240,7 @@ class _Parser:
         if name in ("", ">", GAP, *_EDGES):
             return "a symbol or a class is missing"
         known = [*self.inventory.classes, *self.inventory.symbols, *sorted(LABELS), "changed"]
+        known += self.inventory.morphemes
         if len(name) > 1 and all(c in known or c == "X" for c in name):
             return f'"{name}" is no symbol or class; for a sequence, write "{" ".join(name)}"'
         hints = (hint for signs, hint in _HINTS.items() if re.search(signs, name))

@@ -39,8 +39,9 @@ class Unit(NamedTuple):
 
     `morpheme` counts the input's morphemes from 1; it is 0 if the unit is inserted, or the input
     has no boundaries. `sources` are the places of its correspondents in the input, from 1, and
-    `fused` the symbols of all but the first. A row in which segments keep their order, one to one,
-    may do without sources. A `COPY` has no input, and its source is a place in the base's output.
+    `fused` the symbols of all but the first, whose morphemes and labels are in `fused_from`. A row
+    in which segments keep their order, one to one, may do without sources. A `COPY` has no input,
+    and its source is a place in the base's output.
     """
 
     input: str
@@ -49,6 +50,22 @@ class Unit(NamedTuple):
     morpheme: int = 0
     sources: tuple[int, ...] = ()
     fused: Word = ()
+    fused_from: tuple[tuple[int, Labels], ...] = ()
+
+    @property
+    def pairs(self) -> "Row":
+        """A unit for each of its correspondents."""
+        if not self.fused:
+            return (self,)
+        own = frozenset(label for label in self.labels if not label.startswith((IN, WAS)))
+        origins = self.fused_from or [(self.morpheme, self.labels)] * len(self.fused)
+        others = (
+            Unit(symbol, self.output, own | labels, morpheme, self.sources[k : k + 1])
+            for k, (symbol, (morpheme, labels)) in enumerate(
+                zip(self.fused, origins, strict=True), 1
+            )
+        )
+        return Unit(*self[:4], self.sources[:1]), *others
 
 
 Row = tuple[Unit, ...]
@@ -67,6 +84,11 @@ def indexed(row: Row) -> Row:
         return row
     places = count(1)
     return tuple(unit._replace(sources=(next(places),)) if unit.input else unit for unit in row)
+
+
+def morphemes_of(unit: Unit) -> set[int]:
+    """An input with no boundaries is one morpheme, and an inserted unit is in none."""
+    return {pair.morpheme or 1 for pair in unit.pairs if pair.input or COPY in pair.labels}
 
 
 def as_input(row: Row, prosody: bool = True) -> Row:
