@@ -90,8 +90,8 @@ def marks(
         notes.on_gen(theory.gen, batches)
         changes = [f"{a}>{b}" for a, others in theory.gen.changes.items() for b in others]
         notes.listing("GEN makes these changes", changes, most=60)
-    elif len(inputs) != 1 and any(c.faithfulness is not False for c in chosen):
-        raise OtkError("faithfulness compares a candidate with its input; give one --input too.")
+    elif len(inputs) != 1 and any(c.faithfulness is not False or "-" in c.names for c in chosen):
+        raise OtkError("these constraints compare a candidate with its input; give one --input too.")
     else:
         pairs = [(i, c) for c in candidates for i in inputs or [c]]
         typed = Typed(pairs, theory.inventory, theory.gen, chosen)
