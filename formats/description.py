@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from otk.formats.source import Role
@@ -15,7 +15,8 @@ from otk.results import Column, Part, Presentable, Table, counted
 class Info(Presentable):
     """A file's `format`, its `grammar` and its `data`, either of which may be None.
 
-    If it is a table, `columns` has the number, the title and the role of each column.
+    If it is a table, `columns` has the number, the title and the role of each column. If it is
+    a theory, `chart` has each symbol's value for each feature.
     """
 
     file: str
@@ -23,6 +24,7 @@ class Info(Presentable):
     grammar: Grammar | None
     data: Data | None
     columns: tuple[Role, ...]
+    chart: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         facts: dict[str, Any] = {"file": self.file, "format": self.format}
@@ -38,6 +40,8 @@ class Info(Presentable):
                 "fixed_rankings": [[grammar.names[k] for k in p] for p in grammar.fixed_rankings],
                 "pruned": grammar.pruned,
             }
+        if self.chart:
+            facts["features"] = self.chart
         if self.data is not None:
             facts["data"] = [_facts(column) for column in self.data.columns]
         return facts | {"columns": [column._asdict() for column in self.columns]}
@@ -49,6 +53,9 @@ class Info(Presentable):
         yield "\n".join([*lines, *map(_data_summary, titles, sets)])
         if self.columns:
             yield Table("columns", "", [Column("Column", "d"), "Title", "Role"], self.columns)
+        if charted := list(self.chart.values()):
+            values = [(name, *(own[name] for own in charted)) for name in charted[0]]
+            yield Table("features", "", ["Feature", *self.chart], values)
         if self.grammar:
             rows = [(c.name, c.ranking, c.plasticity) for c in self.grammar.constraints]
             heads = [Column("Constraint"), Column("Value", "g"), Column("Plasticity", "g")]

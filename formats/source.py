@@ -143,6 +143,7 @@ class Contents:
     format: str
     content: Grammar | Data
     columns: tuple[Role, ...] = ()
+    chart: dict[str, dict[str, str]] = field(default_factory=dict)  # a theory's features, by symbol
 
 
 # A reader returns None for a file that is not of its format, and raises if it is but is broken.

@@ -1,9 +1,11 @@
 """Theory files: GEN and CON in TOML, read as the grammar that they make."""
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from otk.formats.source import Contents, Source
+from otk.formats.tables.recognition import rows_of
 
 if TYPE_CHECKING:
     from otk.theory.theory import Theory
@@ -20,11 +22,19 @@ def theory_in(source: Source) -> "Theory | None":
         return None
     if source.text.startswith("{\\rtf"):
         raise source.error("is rich text; save it as plain text.")
+    from otk.theory.entries import TheoryEntry
     from otk.theory.theory import Theory
 
-    return Theory.from_text(source.text, source.name)
+    entry = TheoryEntry.parsed(source.text, source.name)
+    chart = entry["features"].value
+    if not isinstance(chart, str) or chart == "ipa":
+        return Theory(entry)
+    if not (path := Path(source.name).parent / chart).is_file():
+        entry["features"].fail(f'write "ipa", or name the file of a chart; there is no "{path}".')
+    return Theory(entry, features=[cells for _, cells in rows_of(Source.open(path))])
 
 
 def read(source: Source) -> Contents | None:
-    theory = theory_in(source)
-    return Contents("theory", theory.grammar(source.hints.without)) if theory else None
+    if not (theory := theory_in(source)):
+        return None
+    return Contents("theory", theory.grammar(source.hints.without), chart=theory.inventory.chart)

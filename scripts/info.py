@@ -19,5 +19,5 @@ def info(
     show: Show = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say what a file holds, and what otk takes each column of a table for."""
+    """Say what a file holds: the role of each column of a table, or the features of a theory."""
     present(otk.info(file, **reading, **values), as_json, table, show)

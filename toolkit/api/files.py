@@ -71,7 +71,7 @@ def info(path: Readable, *, column: Label = None, **options: Unpack[LoadingKeywo
     found = gather(path, None, column, options)
     content = found.content
     grammar, data = (content, content.data) if isinstance(content, Grammar) else (None, content)
-    return Info(content.source, found.format, grammar, data, found.columns)
+    return Info(content.source, found.format, grammar, data, found.columns, found.chart)
 
 
 def gather(

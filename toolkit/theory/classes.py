@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain
 
 from otk.errors import OtkError
-from otk.model.letters import BOUNDARIES, BOUNDARY, letters
+from otk.model.letters import BOUNDARIES, BOUNDARY, composed, letters, subscripted
 from otk.theory.entries import TheoryEntry
 from otk.theory.features import charted
-from otk.theory.inventory import MINUSES, Inventory, inferred
+from otk.theory.inventory import MINUSES, PROSODY, Inventory, inferred
 from otk.theory.patterns import symbols_in
 from otk.theory.units import LABELS, WEIGHTS
 
@@ -17,6 +17,7 @@ _log = logging.getLogger("otk")
 
 
 def inventory_of(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
+    words = list(words)
     inventory, weighed = _segments(theory, words), bool(theory["heavy"])
     for name in sorted(WEIGHTS & inventory.classes.keys()) if weighed else ():
         theory["heavy"].fail(f'this makes "{name}" a class of syllables; rename your own "{name}".')
@@ -28,7 +29,14 @@ def inventory_of(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
         morphemes[name] = frozenset(m.strip(BOUNDARIES) for m in entry.joined().split())
         if not morphemes[name] or any(not m or BOUNDARY.search(m) for m in morphemes[name]):
             entry.fail('list single morphemes, parted by spaces, as in "um in".')
+        met = {_letters(m) for word in words for m in BOUNDARY.split(word)}
+        if unmet := sorted(m for m in morphemes[name] if _letters(m) not in met):
+            _log.info(f'No listed word has these morphemes of "{name}": {" ".join(unmet)}.')
     return replace(inventory, morphemes=morphemes, weighed=weighed)
+
+
+def _letters(morpheme: str) -> str:
+    return "".join(c for c in subscripted(composed(morpheme)) if c not in f"{PROSODY} ")
 
 
 def _segments(theory: TheoryEntry, words: Iterable[str]) -> Inventory:

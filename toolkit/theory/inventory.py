@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from otk.errors import OtkError, nearest
-from otk.model.letters import BOUNDARIES, composed, decomposed, letters
+from otk.model.letters import BOUNDARIES, SUBSCRIPTS, TILDE, composed, decomposed, letters
 from otk.theory.units import LONGEST_WORD, Word
 
 PROSODY = "().ˈˌ'12⟨⟩"
-MARKS = f"{BOUNDARIES}{PROSODY}>0∅"  # what a word may hold beside symbols
+MARKS = f"{BOUNDARIES}{PROSODY}>0∅{SUBSCRIPTS},{TILDE}"  # what a word may hold beside symbols
 MINUSES = ("-", "−", "–")
 
 _VOWELS = "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏAEIOUV"
@@ -78,6 +78,12 @@ class Inventory:
         if symbol in self.classes[feature]:
             return "+"
         return "-" if symbol in self.classes.get(f"-{feature}", [symbol]) else "0"
+
+    @property
+    def chart(self) -> dict[str, dict[str, str]]:
+        """Each symbol's value for each feature that some symbol has."""
+        names = [name for name in self.classes if name in self.features and self.classes[name]]
+        return {s: {name: self.value(s, name) for name in names} for s in self.symbols if names}
 
 
 def is_vowel(symbol: str) -> bool:
