@@ -29,6 +29,7 @@ class Candidates:
     names: Sequence[str]
     rows: Rows
     spelling: Spelling
+    typed: Sequence[str] = ()  # the candidates as they were typed, if they were
 
     @property
     def spans(self) -> list[tuple[str, slice]]:
@@ -40,7 +41,12 @@ class Candidates:
         return [(input, name) for input, span in self.spans for name in self.names[span]]
 
     def marks(self, constraints: Sequence[Definition]) -> Floats:
-        return np.array([c.marks(self.rows, lambda: self.pairs) for c in constraints], float).T
+        typed = replace(self, names=self.typed or self.names)
+        columns = [
+            c.marks(self.rows, (lambda: typed.pairs) if c.by_hand else lambda: self.pairs)
+            for c in constraints
+        ]
+        return np.array(columns, float).T
 
 
 def listed(inputs: Mapping[str, Row], gen: Gen, spelling: Spelling, most: int) -> Candidates:

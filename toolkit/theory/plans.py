@@ -70,8 +70,8 @@ def _paired(gen: Gen, row: Row, start: int = 0) -> Iterator[Row]:
         if gen.swaps(a.input, b.input):
             yield from _paired(gen, (*row[:k], b, a, *row[k + 2 :]), k + 2)
         if symbol := gen.fuse.get((a.input, b.input)):
-            labels, sources = a.labels | b.labels, a.sources + b.sources
-            one = Unit(a.input, symbol, labels, a.morpheme, sources, (b.input,))
+            sources, origin = a.sources + b.sources, (b.morpheme, b.labels)
+            one = a._replace(output=symbol, sources=sources, fused=(b.input,), fused_from=(origin,))
             yield from _paired(gen, (*row[:k], one, *row[k + 2 :]), k + 1)
 
 

@@ -73,6 +73,7 @@ class Theory:
             entry["candidates"][input].fail("this input is listed twice; join its candidates.")
         words += [form for pair in self._typed for form in pair]
         words += [form for datum in self._attested for form in (datum.input or "", datum.output)]
+        words += [form for _, base in entry["bases"].items() for form in base.texts()]
         copy = entry["gen"]["copy"].value or RED
         morphemes = (m for word in words for m in BOUNDARY.split(bare(word)) if m != copy)
         with entry.blamed():
