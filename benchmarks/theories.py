@@ -17,6 +17,27 @@ from parselmouth.praat import call
 import otk
 from otk.grammars import theory, theory_files
 
+ROOTS = ["pat", "bad", "tap", "dam", "ata", "pani", "tanda", "bit", "mip", "adi"]
+COURSE: dict[str, Any] = {
+    "symbols": "p t b d m n a i e",
+    "features": "ipa",
+    "inputs": [f"{root}-{suffix}" for root in ROOTS for suffix in ("ta", "in")],
+    "morphemes": {"root": " ".join(ROOTS), "suffix": "ta in"},
+    "library": [
+        *("Onset", "NoCoda", "*Complex", "Max", "Max(root)", "Dep", "Ident(voice)"),
+        *("Agree(voice)", "Linearity", "Uniformity", "Contiguity", "Align-R(suffix)"),
+    ],
+    "gen": {
+        "change": ["voice"],
+        "delete": "t n",
+        "insert": "i",
+        "max_insertions": 1,
+        "swap": "t d m n",
+        "fuse": ["a i -> e"],
+        "syllables": "syllabic",
+    },
+}
+
 
 def cases() -> dict[str, Callable[[], otk.Grammar]]:
     def built(name: str, **keys: Any) -> otk.Grammar:
@@ -39,6 +60,7 @@ def cases() -> dict[str, Callable[[], otk.Grammar]]:
             built, "metrical", inputs=up_to(7), constraints=gaps
         ),
         **{f"cv, to {n} segments": partial(built, "cv", inputs=up_to(n)) for n in (5, 8)},
+        "a course, with 20 words": lambda: otk.Theory(**COURSE).grammar(),
         "5,000 typed words": partial(built, "devoicing", candidates=typed, attested={}),
         "*Clash added to a table": partial(otk.add_constraints, otk.grammars.metrical(), "*Clash"),
     }

@@ -35,6 +35,15 @@ ABOUT = PRAAT | {
     "paka": "Stress and length in a root and a suffix (Tesar 2006)",
     "ngx": "Five constraints on feet (Alber & Prince's nGX)",
     "gordon": "Stress on a grid, with no feet (Gordon 2002)",
+    "nasal-fusion": "Five repairs of a nasal before a voiceless stop (Pater 1999)",
+    "infixation": "Tagalog -um-, which moves to avoid a coda (McCarthy & Prince 1993)",
+    "reduplication": "The emergence of the unmarked in a copy (McCarthy & Prince 1994)",
+    "metathesis": "Sidamo, where an obstruent and a nasal change places",
+    "hiatus": "Gliding and coalescence in Xhosa",
+    "latin": "Stress by syllable weight, in words of segments",
+    "harmony": "Turkish vowel harmony, with features from the IPA",
+    "indexed": "A lexically indexed constraint: syncope in Yine (Pater 2009)",
+    "paradigm": "Output-output faithfulness in English singer and finger",
 }
 
 
