@@ -59,7 +59,7 @@ def spelled(pattern):
 def stretches(pattern, row, tier=None):
     """Return the stretches that fit, each as the numbers of visible units before its two ends."""
     stream, since = ["start"], []
-    for i, o, labels in row:
+    for i, o, labels, *_ in row:
         seen = (o or ">0" in spelled(pattern)) and (tier is None or inside(tier)(o or i))
         before = ["."] * (".<" in labels and "." not in since) + ["("] * ("(" in labels)
         after = [")"] * (")" in labels) + ["."] * (">." in labels)

@@ -85,12 +85,13 @@ def indexed(input: str, candidates: Sequence[str]) -> tuple[str, list[str]]:
     """Return an input and some of its candidates as a journal prints them.
 
     A spelled-out alignment becomes indices of correspondence, so that `pat → p a t>0 t` is
-    `p₁a₂t₄`, for the input `p₁a₂t₃t₄`. A form that only adds feet to what is heard stands alone.
+    `p₁a₂t₄`, for the input `p₁a₂t₃t₄`. A form that only adds feet, indices or the edges of
+    morphemes to what is heard stands alone.
     """
     shown, forms = input, []
     for candidate in candidates:
         overt, _, full = symbols(candidate).partition(" → ")
-        if "(" in full and _heard(full) == overt:
+        if len(full) > len(overt) and _heard(full) == _heard(overt):
             candidate = full
         elif re.search("[ >]", full) and (aligned := _aligned(symbols(input), overt, full)):
             shown, candidate = aligned
@@ -120,7 +121,7 @@ def _aligned(input: str, overt: str, full: str) -> tuple[str, str] | None:
 
 
 def _heard(form: str) -> str:
-    return re.sub("[()₀-₉]", "", form)
+    return re.sub("[-~()]|[₀-₉]+(,[₀-₉]+)*", "", form)
 
 
 def _printable(text: str) -> str:
