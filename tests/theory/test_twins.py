@@ -108,7 +108,9 @@ def test_the_aligner_finds_the_twins_shortest_alignments():
         word, form = (tuple(rng.choices("ati", k=rng.randint(0, 3))) for _ in range(2))
         rows = naive.edited(word, anything, "ati", "ati", max(len(form) - len(word), 0) + 1)
         edits = {r: sum(a != b for a, b in r) for r in rows if tuple(b for _, b in r if b) == form}
-        found = Aligner(Gen()).shortest(word, tuple(Unit(s, s) for s in form))
+        found = Aligner(Gen()).shortest(
+            tuple(Unit(s, s) for s in word), tuple(Unit(s, s) for s in form)
+        )
         expected = [row for row, count in edits.items() if count == min(edits.values())]
         assert sorted(tuple(unit[:2] for unit in row) for row in found) == sorted(expected)
 

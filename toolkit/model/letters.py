@@ -19,6 +19,12 @@ def subscripted(text: str) -> str:
     return _BRACED.sub(lambda found: found[1].translate(_LOWERED), text)
 
 
+def unmarked(form: str, indices: bool = False) -> str:
+    """Return a form without boundaries and tildes, and without its `indices` unless they stay."""
+    form = BOUNDARY.sub("", subscripted(form)).replace(TILDE, "")
+    return form if indices else INDEX.sub("", form)
+
+
 def composed(text: str) -> str:
     """Spell an accented letter the same way however it was typed."""
     return normalize("NFC", text)

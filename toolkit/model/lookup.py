@@ -10,7 +10,7 @@ from otk.errors import OtkError, nearest
 from otk.model import underlying
 from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Tableau
-from otk.model.letters import BOUNDARY, composed, unbracketed
+from otk.model.letters import BOUNDARY, INDEX, composed, subscripted, unbracketed, unmarked
 from otk.model.lexicon import NOTHING
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
@@ -55,10 +55,11 @@ class Index:
         self.starts = [0]
         for t, tableau in enumerate(tableaux):
             self.inputs[composed(tableau.input)].append(t)
-            self.bare_inputs[unbracketed(tableau.input)].append(t)
+            self.bare_inputs[subscripted(unbracketed(tableau.input))].append(t)
             self.starts.append(self.starts[-1] + len(tableau.candidates))
         self.forms: dict[int | None, tuple[Forms, Forms]] = {}
         self.levels: dict[int | None, dict[str, Forms]] = {}
+        self.unmarked: dict[tuple[int | None, bool], Forms] = {}
 
     @cached_property
     def spelled(self) -> dict[str, list[int]]:
@@ -67,6 +68,7 @@ class Index:
     def parses(self, datum: Datum, substring: bool, pruned: bool) -> list[Parse]:
         places, output = self._places(datum), composed(datum.output)
         found = [parses for t in places if (parses := self._search(t, output, substring))]
+        found = found or [parses for t in places if (parses := self._loosely(t, output))]
         if not found:
             where = "" if datum.input is None else f' of "{datum.input}"'
             forms = nearest(datum.output, self._forms(places[0])[1])
@@ -94,6 +96,8 @@ class Index:
         for output in (typed, BOUNDARY.sub("", typed).replace(NOTHING, "")):
             if found := [p for t in places for p in self._search(t, output, substring)]:
                 return found
+        if found := [p for t in places for p in self._loosely(t, typed)]:
+            return found
         forms = nearest(output, {form for t in places for form in self._forms(t)[1]})
         raise OtkError(
             f'"{datum.output}" matches no candidate of any input that '
@@ -104,7 +108,7 @@ class Index:
         if datum.input is None:
             return [None]
         places = self.inputs.get(composed(datum.input)) or self.bare_inputs.get(
-            unbracketed(datum.input)
+            subscripted(unbracketed(datum.input))
         )
         if not places:
             inputs = nearest(datum.input, self.inputs)
@@ -125,6 +129,17 @@ class Index:
                 "write the brackets, slashes or bars around it."
             )
         return sorted(levels.get(_OVERT) or next(iter(readings), ()))
+
+    def _loosely(self, place: int | None, output: str) -> list[Parse]:
+        """Match a form whatever its boundaries. Indices must agree only if it has some."""
+        indices = bool(INDEX.search(subscripted(output)))
+        if (place, indices) not in self.unmarked:
+            forms = self.unmarked[place, indices] = {}
+            for spelling, kinds in self._levels(place).items():
+                for kind, parses in kinds.items():
+                    if indices or kind == _OVERT:
+                        forms.setdefault(unmarked(spelling, indices), []).extend(parses)
+        return sorted({*self.unmarked[place, indices].get(unmarked(output, indices), ())})
 
     def _levels(self, place: int | None) -> dict[str, Forms]:
         """Return each spelling of a level, with its parses by the kind of level that it is."""

@@ -37,7 +37,6 @@ from otk.theory.units import (
     WHOLE_SYLLABLE,
     Row,
     Unit,
-    Word,
     as_input,
     plain,
 )
@@ -53,10 +52,6 @@ def bare(form: str) -> str:
     """Return the fullest level of a form, without the brackets, slashes or bars around it."""
     level = subscripted(ARROWS.split(form)[-1].strip())
     return _STRAY.sub(r"⟨\1⟩", unbracketed(symbols(level) if "\\" in level else level))
-
-
-def input_word(input: str, inventory: Inventory, copy: str | None = None) -> Word:
-    return tuple(unit.input for unit in read_input(input, inventory, copy))
 
 
 def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row:
@@ -76,7 +71,7 @@ def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row
     dotted = bool({".", "⟨"} & shown)
     nuclei = inventory.members("nucleus") or inventory.members("V") or frozenset()
     row, _ = Reader(inventory, dotted, bool(shown) and not dotted, nuclei).read(input, "input")
-    names = {m: morpheme_name(units) for m, (*units,) in groupby(row, lambda unit: unit.morpheme)}
+    names = {m: _name(units) for m, (*units,) in groupby(row, lambda unit: unit.morpheme)}
     classes = {
         IN + name: {subscripted(composed(member)).strip(BOUNDARIES) for member in members}
         for name, members in inventory.morphemes.items()
@@ -89,7 +84,7 @@ def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row
     )
 
 
-def morpheme_name(units: Iterable[Unit]) -> str:
+def _name(units: Iterable[Unit]) -> str:
     return composed("".join(unit.output + index(unit) for unit in units))
 
 

@@ -5,23 +5,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate, groupby, islice, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
 from otk.errors import OtkError
 from otk.model.grammar import ARROW, ARROWS, Grammar
-from otk.theory.alignment import Aligner
+from otk.model.letters import subscripted
+from otk.theory.alignment import MOST_ALIGNMENTS
 from otk.theory.candidates import Candidates
 from otk.theory.constraints import Definition
 from otk.theory.gen import Gen
 from otk.theory.inventory import PROSODY, Inventory
 from otk.theory.lattice import Lattice
+from otk.theory.readings import Readings
 from otk.theory.spelling import Spelling
-from otk.theory.transcriptions import Reader, bare, input_word
-from otk.theory.units import ROLES, Pair, Row, Rows
+from otk.theory.transcriptions import Reader, bare, read_input
+from otk.theory.units import COPY, ROLES, Pair, Row, Rows
 
-_MOST_ALIGNMENTS = 2000
+_INDEXING = (
+    "number the correspondents of the segments that move or fuse, as in ak{3}s{2} for /ask/ and "
+    "te{2,3} for /tai/"
+)
 
 
 def pairs_in(grammar: Grammar) -> list[Pair]:
@@ -44,11 +49,12 @@ class Typed:
         self.pairs, self.inventory, self.gen, self.constraints = pairs, inventory, gen, constraints
         self.problems: dict[Pair, str] = {}
         self.lost: list[Pair] = []
-        self._aligner = Aligner(gen)
-        self._word = cache(lambda input: input_word(input, inventory))
+        self._meanings = Readings(inventory, gen)
+        self._input = cache(lambda input: read_input(input, inventory, gen.copy))
         matchers = [*gen.never, *(matcher for c in constraints for matcher in c.matchers)]
         names = {name for matcher in matchers for name in matcher.pattern.names}
         names -= {*inventory.classes, *inventory.symbols}
+        self._aligns = bool({">", "-"} & names or inventory.morphemes or gen.rearranges)
         text = " ".join(bare(candidate) for _, candidate in pairs)
         for symbol in sorted(inventory.symbols, key=len, reverse=True):
             text = text.replace(symbol, "") if set(symbol) & set(PROSODY) else text
@@ -65,14 +71,17 @@ class Typed:
             names=names,
         )
         self.spelling = Spelling(
-            reader.syllabic and not reader.nuclei, reader.dotted, stray="⟨" in self.shown
+            reader.syllabic and not reader.nuclei,
+            reader.dotted,
+            stray="⟨" in self.shown,
+            morphemes=bool(inventory.morphemes or gen.copy),
         )
 
     def as_they_are(self) -> Candidates:
         """Return a row for each pair that can be read. This is for the candidates of a table."""
         readings = [self._readings(pair, self.reader) for pair in self.pairs]
         flat = [row for own in readings for row in own]
-        rows = Rows.of(flat)
+        rows = self.gen.weighed(Rows.of(flat))
         chosen = self._chosen(readings, rows, [1] * len(flat))
         return self._batch(rows, chosen)
 
@@ -82,14 +91,14 @@ class Typed:
         reader = Reader(self.inventory, names=self.reader.names) if parse else self.reader
         for pair in dict(self.pairs).items():
             with self._noting(pair):
-                input_word(pair[0], self.inventory)
+                self._input(pair[0])
         readings = [self._readings(pair, reader) for pair in self.pairs]
         flat = [row for own in readings for row in own]
         if parse and flat:
             lattice = Lattice(replace(self.gen, insert=(), delete=()))
             rows, sizes = lattice.rows(lattice.roots([(unit,) for unit in row] for row in flat))
         else:
-            rows = Rows.of(flat)
+            rows = self.gen.weighed(Rows.of(flat))
             allowed = sum((m.count(rows) for m in self.gen.never), np.zeros(len(rows))) == 0
             rows, sizes = rows.take(allowed.nonzero()[0]), allowed.astype(int).tolist()
         chosen = self._chosen(readings, rows, sizes)
@@ -102,21 +111,25 @@ class Typed:
         """Return the candidate as it is spelled out, or else in all its shortest alignments."""
         input, candidate = pair
         with self._noting(pair):
-            row, spelled = reader.read(candidate)
-            if ">" not in reader.names and not spelled:
-                return [row]
-            word = self._word(input)
-            if not spelled:
-                found = list(islice(self._aligner.shortest(word, row), _MOST_ALIGNMENTS + 1))
-                if len(found) > _MOST_ALIGNMENTS:
-                    self._ambiguous(pair, f"over {_MOST_ALIGNMENTS:,} ways", found[:2])
-                return found
-            if (own := tuple(unit.input for unit in row if unit.input)) != word:
-                raise OtkError(
-                    f'the candidate "{candidate}" spells out the input "{"".join(own)}", not '
-                    f'"{input}"; write every edit, as in p a t>0 z>s 0>i.'
-                )
-            return [row]
+            typed, spelled = reader.read(candidate)
+            marked = any(unit.sources or COPY in unit.labels for unit in typed)
+            if not (spelled or marked or self._aligns):
+                return [typed]
+            word = self._input(input)
+            try:
+                found = self._meanings.of(word, typed, bare(candidate), spelled)
+            except OtkError as error:
+                raise OtkError(f'the candidate "{candidate}" {error.cause}') from None
+            for row in found if ">" in reader.names and not spelled else ():
+                if doubt := self._meanings.doubt(row, typed):
+                    raise OtkError(
+                        f'the candidate "{candidate}" may be {doubt} of "{input}". If it is, '
+                        f"{_INDEXING}, or allow that under [gen]. If not, spell it out, as in "
+                        f'"{self.spelling.showing(row)}".'
+                    )
+            if len(found) > MOST_ALIGNMENTS:
+                self._ambiguous(pair, f"over {MOST_ALIGNMENTS:,} ways", found[:2])
+            return found
         return []
 
     def _chosen(self, readings: list[list[Row]], rows: Rows, sizes: list[int]) -> list[range]:
@@ -141,7 +154,7 @@ class Typed:
         spelled = " or ".join(f'"{self.spelling.showing(row)}"' for row in examples)
         raise OtkError(
             f'the candidate "{pair[1]}" can be aligned with "{pair[0]}" in {ways}; '
-            f"spell out the one you mean, such as {spelled}."
+            f"spell out the one you mean, such as {spelled}. Or {_INDEXING}."
         )
 
     def _batch(self, rows: Rows, chosen: list[range]) -> Candidates:
@@ -158,7 +171,7 @@ class Typed:
 
     def _plain_names(self, batch: Candidates) -> list[str]:
         """Call a spelled-out candidate by its form, and add the alignment where two share one."""
-        typed = batch.pairs
+        typed = [(input, subscripted(name)) for input, name in batch.pairs]
         plain = [
             (input, self.spelling.showing(batch.rows.row(c), aligned=False))
             if ">" in bare(name) and not ARROWS.search(name) and ">" not in self.inventory.symbols
