@@ -64,6 +64,11 @@ def test_the_lowest_constraint_picks_one_of_paters_repairs(lowest, repair):
     assert said(theory.replacing(ranking=f"{others} >> {lowest}")) == [repair, "amba"]
 
 
+def test_the_infix_lands_there_even_if_codas_may_be_complex():
+    gen = {"move": "affix", "syllables": "V", "never": ["[{m d} onset] onset"]}
+    assert said(grammars.theory("infixation").replacing(gen=gen)) == KNOWN["infixation"].split()
+
+
 def test_paters_typology_has_those_six_languages():
     assert len(otk.typology(grammars.theory("nasal-fusion")).languages) == 6
 
