@@ -156,3 +156,22 @@ def test_too_large_a_gen_is_blamed_on_its_key(input, gen, key):
 def test_refusals(gen, keys, message):
     with pytest.raises(otk.OtkError, match=message):
         rows_of("ampa", gen, **keys)
+
+
+@pytest.mark.parametrize(
+    ("word", "stressed"),
+    [("dominus", "ˈdo.mi.nus"), ("amiːkus", "a.ˈmiː.kus"), ("magister", "ma.ˈgis.ter")],
+)
+def test_latin_stress_comes_from_words_of_segments(word, stressed):
+    ranking = ["Onset", "*Complex", "Nonfinal", "FootBin", "Trochaic", "WSP", "AFR", "Parse"]
+    theory = otk.Theory(
+        classes={"V": "a e i o u iː", "C": "d m n s k g t r", "long": "iː"},
+        inputs=[word],
+        heavy=["long", "coda"],
+        library=ranking,
+        ranking=" >> ".join(ranking),
+        gen={"syllables": "V", "stress": "feet"},
+    )
+    (tableau,) = theory.grammar().tableaux
+    best = min(zip(tableau.marks.tolist(), tableau.candidates, strict=True))[1]
+    assert best.split()[0] == stressed
