@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
 
+from otk.choices import Choice
 from otk.theory.units import (
     CLOSES_FOOT,
     CLOSES_SYLLABLE,
@@ -17,7 +17,7 @@ from otk.theory.units import (
 Stretch = tuple[int, int, int]  # a candidate, its first place, and the one after its last
 
 
-class Domain(StrEnum):
+class Domain(Choice):
     SEGMENT = "segment"
     SYLLABLE = "syllable"
     FOOT = "foot"
