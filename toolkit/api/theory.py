@@ -91,7 +91,7 @@ def marks(
         changes = [f"{a}>{b}" for a, others in theory.gen.changes.items() for b in others]
         notes.listing("GEN makes these changes", changes, most=60)
     elif len(inputs) != 1 and any(c.faithfulness is not False or "-" in c.names for c in chosen):
-        raise OtkError("these constraints compare a candidate with its input; give one --input too.")
+        raise OtkError("these constraints look at the input; give one --input too.")
     else:
         pairs = [(i, c) for c in candidates for i in inputs or [c]]
         typed = Typed(pairs, theory.inventory, theory.gen, chosen)

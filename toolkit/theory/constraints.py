@@ -190,7 +190,8 @@ class _Reader:
                 'OO needs a table [bases] in the theory, with lines like "pat-a" = "pat".'
             )
         if name not in self.related:
-            self.related[name] = bases(self.theory, self.inventory) if name == "OO" else reduplicant
+            own = bases(self.theory, self.inventory) if name == "OO" else reduplicant
+            self.related[name] = Relation(own)
         return [RelatedMatcher(matcher, name, self.related[name]) for matcher in inner]
 
     def _conjunction(self, entry: TheoryEntry) -> Matcher:

@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 from otk.errors import OtkError, nearest
 from otk.model.letters import composed, letters
 from otk.theory.inventory import MARKS, Inventory
-from otk.theory.units import COPY, IN, LABELS, WAS, WEIGHTS, Unit, Word
+from otk.theory.units import COPY, IN, LABELS, ROLES, WAS, WEIGHTS, Unit, Word
 
 Test = Callable[[Unit, str], bool]  # of a unit, and of the one of its two symbols that is meant
 
@@ -103,8 +103,9 @@ def _as_it_was(unit: Unit) -> Unit:
     """Left of `>`, prosody is that of the input, if the input has any."""
     if WAS not in unit.labels:
         return unit
-    kept = (label.removeprefix(WAS) for label in unit.labels if label.startswith((IN, WAS)))
-    return unit._replace(labels=frozenset(kept))
+    kept = {label.removeprefix(WAS) for label in unit.labels if label.startswith((IN, WAS))}
+    # An input may show stress and no syllables.
+    return unit._replace(labels=frozenset(kept if kept & ROLES else kept | unit.labels & ROLES))
 
 
 class _Parser:
@@ -162,6 +163,9 @@ class _Parser:
         first, before = self.place, self._side()
         if self._next() != ">":
             return before or self._fail('"0" stands only beside ">", as in X>0 or 0>X', first)
+        left = {token[0].lstrip(_SIGNS) for token in self.tokens[first : self.place]}
+        if self.inventory.weighed and left & WEIGHTS:
+            self._fail("an input has no weight; put it beside the change: [X>X heavy]", first)
         self.place += 1
         after = self._side()
         if not (before or after):

@@ -20,9 +20,23 @@ from otk.theory.units import COPY, IN, Row, Rows, Unit, as_input, indexed
 
 # Each unit of a new row comes with the place in the candidate at which its marks are shown.
 Placed = list[tuple[int, Unit]]
-Relation = Callable[[Row], Placed]
 _Key = tuple[tuple[str, int, frozenset[str]], ...]  # what a candidate tells of its input
 _Spot = tuple[int, int]  # a place in the input, and which insertion after it, or else 0
+
+
+class Relation:
+    """It keeps the last rows that it rewrote, since one constraint after another asks for them."""
+
+    def __init__(self, rewritten: Callable[[Row], Placed]) -> None:
+        self.rewritten = rewritten
+        self.last: tuple[Rows, Rows, list[list[int]]] | None = None
+
+    def of(self, rows: Rows) -> tuple[Rows, list[list[int]]]:
+        if not self.last or self.last[0] is not rows:
+            placed = [self.rewritten(rows.row(number)) for number in range(len(rows))]
+            related = Rows.of([tuple(unit for _, unit in own) for own in placed])
+            self.last = rows, related, [[place for place, _ in own] for own in placed]
+        return self.last[1:]
 
 
 class RelatedMatcher(WholeMatcher):
@@ -33,10 +47,9 @@ class RelatedMatcher(WholeMatcher):
         self.inner, self.relation = inner, relation
 
     def stretches(self, rows: Rows) -> Iterator[tuple[int, int, int]]:
-        placed = [self.relation(rows.row(number)) for number in range(len(rows))]
-        related = Rows.of([tuple(unit for _, unit in own) for own in placed])
+        related, placed = self.relation.of(rows)
         for row, start, end in self.inner.stretches(related):
-            places = [place for place, _ in placed[row][min(start, max(end - 1, 0)) : end or 1]]
+            places = placed[row][min(start, max(end - 1, 0)) : end or 1]
             if places:
                 yield row, min(places), max(places) + 1
 
@@ -48,7 +61,7 @@ def reduplicant(row: Row) -> Placed:
     return _compared(as_input(tuple(base.values())), list(base), copies) if copies else []
 
 
-def bases(theory: TheoryEntry, inventory: Inventory) -> Relation:
+def bases(theory: TheoryEntry, inventory: Inventory) -> Callable[[Row], Placed]:
     """Read `[bases]`. An output and its base correspond by way of the input's segments.
 
     Segments that both insert at one place correspond too. An input with no base gets no marks.
