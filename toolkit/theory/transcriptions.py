@@ -34,6 +34,7 @@ from otk.theory.units import (
     OPENS_FOOT,
     OPENS_SYLLABLE,
     ROLES,
+    WEIGHTS,
     WHOLE_SYLLABLE,
     Row,
     Unit,
@@ -221,7 +222,7 @@ class Reader:
         nuclei = [k for k, segment in enumerate(syllable) if segment.output in self.nuclei]
         text = "".join(segment.output for segment in syllable)
         if len(stresses) > 1 or (nuclei and nuclei[-1] - nuclei[0] >= len(nuclei)):
-            if stresses or {*ROLES, ".", "syllable"} & {*self.names}:
+            if stresses or {*ROLES, *WEIGHTS, ".", "syllable"} & {*self.names}:
                 raise OtkError(f'has several nuclei in "{text}"; put dots between its syllables.')
         elif not nuclei and self.dotted and ROLES & {*self.names}:
             raise OtkError(

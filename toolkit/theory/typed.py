@@ -21,7 +21,7 @@ from otk.theory.lattice import Lattice
 from otk.theory.readings import Readings
 from otk.theory.spelling import Spelling
 from otk.theory.transcriptions import Reader, bare, read_input
-from otk.theory.units import COPY, ROLES, Pair, Row, Rows
+from otk.theory.units import COPY, ROLES, WEIGHTS, Pair, Row, Rows
 
 _INDEXING = (
     "number the correspondents of the segments that move or fuse, as in ak{3}s{2} for /ask/ and "
@@ -63,10 +63,11 @@ class Typed:
         syllabic = prosody.syllabic
         nuclei = prosody.nuclei or inventory.members("nucleus") or inventory.members("V")
         divided = bool(prosody.nuclei or {".", "⟨"} & self.shown or {*ROLES, "."} & names)
+        divided |= bool(nuclei and WEIGHTS & names)
         self.reader = reader = Reader(
             inventory,
             dotted=divided and not syllabic,
-            syllabic=syllabic or (not divided and bool(self.shown or "syllable" in names)),
+            syllabic=syllabic or (not divided and bool(self.shown or {"syllable", *WEIGHTS} & names)),
             nuclei=frozenset(() if syllabic else nuclei or ()),
             names=names,
         )
