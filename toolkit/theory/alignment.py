@@ -121,11 +121,10 @@ def merged(input: Row, output: Row, free: Row) -> Row:
     for unit in output:
         if unit.sources:
             first, *rest = (input[place - 1] for place in unit.sources)
-            labels = first.labels.union(*(other.labels for other in rest))
             fused = tuple(other.input for other in rest)
-            row.append(
-                paired(Unit(first.input, "", labels, first.morpheme, unit.sources, fused), unit)
-            )
+            origins = tuple((other.morpheme, other.labels) for other in rest)
+            one = first._replace(sources=unit.sources, fused=fused, fused_from=origins)
+            row.append(paired(one, unit))
         elif unit.output:
             row.append(next(others))
     for gone in sorted((unit for unit in free if not unit.output), key=lambda unit: unit.sources):

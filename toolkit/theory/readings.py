@@ -8,7 +8,7 @@ from otk.theory.alignment import MOST_ALIGNMENTS, Aligner, merged, paired
 from otk.theory.gen import Gen
 from otk.theory.inventory import Inventory
 from otk.theory.transcriptions import RED
-from otk.theory.units import COPY, IN, Row, Unit, indexed, plain
+from otk.theory.units import COPY, IN, PADDING, Row, Unit, indexed, plain
 
 
 class Readings:
@@ -69,7 +69,7 @@ class Readings:
         else:
             raise OtkError("does not show its reduplicant; part it from the base, as in ta~takun.")
         return tuple(
-            unit._replace(labels=unit.labels ^ {COPY}) if flip else unit
+            unit._replace(labels=unit.labels ^ {COPY}) if flip and unit.output else unit
             for unit, flip in zip(typed, flips, strict=True)
         )
 
@@ -101,21 +101,30 @@ def _check_indices(row: Row, length: int, string: str) -> None:
 
 
 def _spelled(input: Row, typed: Row) -> Row:
-    taken = {place for unit in typed for place in unit.sources}
-    free = [unit for unit in input if unit.sources[0] not in taken]
-    own = [unit.input for unit in typed if unit.input and not unit.sources]
-    if own != [unit.input for unit in free]:
-        raise OtkError(
-            f'spells out the input "{"".join(own)}", not "{"".join(u.input for u in free)}"; '
-            "write every edit, as in p a t>0 z>s 0>i."
-        )
     if any(u.sources and u.input != u.output for u in typed):
         raise OtkError("has an index on an edit; write just the output and its index, as in e{2}.")
-    inputs = iter(free)
-    row = tuple(
-        paired(next(inputs) if u.input else Unit("", ""), u) for u in typed if not u.sources
+    taken = {place for unit in typed for place in unit.sources}
+    free = {place: unit for place, unit in enumerate(input, 1) if place not in taken}
+    row, last = [], 0
+    for unit in typed:
+        if unit.sources:
+            last = unit.sources[-1]
+        elif unit.input:
+            # A deletion follows the segment before it in the input, wherever that has moved.
+            last = last + 1 if not unit.output and last + 1 in free else min(free, default=0)
+            if (own := free.pop(last, PADDING)).input != unit.input:
+                break
+            row.append(paired(own, unit))
+        else:
+            row.append(paired(PADDING, unit))
+    else:
+        if not free:
+            return merged(input, typed, tuple(row)) if taken else tuple(row)
+    said = "".join(unit.input for unit in typed)
+    raise OtkError(
+        f'spells out the input "{said}", not "{"".join(unit.input for unit in input)}"; '
+        "write every edit, as in p a t>0 z>s 0>i."
     )
-    return merged(input, typed, row) if taken else row
 
 
 def _interleaved(typed: Row, base: Row, copy: Row) -> Row:
@@ -124,7 +133,7 @@ def _interleaved(typed: Row, base: Row, copy: Row) -> Row:
     places = (k for k, u in enumerate(u for u in typed if u.output) if COPY in u.labels)
     for place, unit in zip(places, copy, strict=True):
         heard = [k for k, u in enumerate(row) if u.output] + [len(row)]
-        row.insert(heard[place] if place or unit.morpheme > 1 else 0, unit)
+        row.insert(heard[place], unit)
     return tuple(row)
 
 

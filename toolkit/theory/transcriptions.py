@@ -201,7 +201,9 @@ class Reader:
                 inside = peaked != syllable and bool(self.nuclei & {*tokens[:1]})
                 syllable += token in ".()⟨⟩" or (token in "ˈ'ˌ" and not inside)
                 continue
-            last = _Segment(*pair, syllable * (not stray), feet * in_foot, morpheme, copy)
+            last = _Segment(
+                *pair, syllable * (not stray), feet * in_foot, morpheme, copy and bool(pair[1])
+            )
             peaked = syllable if last.output in self.nuclei else peaked
             if last.output and (self.dotted or not self.nuclei or last.output in self.nuclei):
                 last.stress, stress = stress, 0

@@ -67,7 +67,8 @@ class Typed:
         self.reader = reader = Reader(
             inventory,
             dotted=divided and not syllabic,
-            syllabic=syllabic or (not divided and bool(self.shown or {"syllable", *WEIGHTS} & names)),
+            syllabic=syllabic
+            or (not divided and bool(self.shown or {"syllable", *WEIGHTS} & names)),
             nuclei=frozenset(() if syllabic else nuclei or ()),
             names=names,
         )
@@ -162,12 +163,14 @@ class Typed:
         self.lost = [pair for pair, own in zip(self.pairs, chosen, strict=True) if not own]
         kept = [(k, row) for k, own in enumerate(chosen) for row in own]
         runs = [(i, len(list(run))) for i, run in groupby(self.pairs[k][0] for k, _ in kept)]
+        names = [self.pairs[k][1] for k, _ in kept]
         return Candidates(
             [input for input, _ in runs],
             [size for _, size in runs],
-            [self.pairs[k][1] for k, _ in kept],
+            names,
             rows.take(row for _, row in kept),
             self.spelling,
+            typed=names,
         )
 
     def _plain_names(self, batch: Candidates) -> list[str]:
