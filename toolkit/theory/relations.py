@@ -16,7 +16,7 @@ from otk.theory.inventory import Inventory
 from otk.theory.matching import Matcher, WholeMatcher
 from otk.theory.patterns import BOUNDARY
 from otk.theory.transcriptions import RED, Reader, read_input
-from otk.theory.units import COPY, IN, Row, Rows, Unit, as_input, indexed
+from otk.theory.units import COPY, IN, Row, Rows, Unit, as_input, indexed, plain
 
 # Each unit of a new row comes with the place in the candidate at which its marks are shown.
 Placed = list[tuple[int, Unit]]
@@ -115,7 +115,7 @@ def _base(text: str, input: Row, inventory: Inventory) -> tuple[Row, dict[_Spot,
     aligner = Aligner(Gen())
     for start, end in combinations(cuts, 2):
         for row in (
-            [typed] if spelled else islice(aligner.shortest(tuple(word[start:end]), base), 2)
+            [typed] if spelled else islice(aligner.shortest(plain(tuple(word[start:end])), base), 2)
         ):
             if [unit.input for unit in row if unit.input] == word[start:end]:
                 options.setdefault(sum(u.input != u.output for u in row), []).append((start, row))
