@@ -151,6 +151,7 @@ def test_too_large_a_gen_is_blamed_on_its_key(input, gen, key):
         ({"copy": True}, {}, 'copy = "RED"'),
         ({"swap": "C", "insert": "i"}, {}, "max_insertions"),
         ({"syllables": "V"}, {"heavy": "coda #"}, "inside a syllable"),
+        ({"stress": "grid"}, {"heavy": "coda"}, 'add syllables = "V"'),
     ],
 )
 def test_refusals(gen, keys, message):
@@ -175,3 +176,13 @@ def test_latin_stress_comes_from_words_of_segments(word, stressed):
     (tableau,) = theory.grammar().tableaux
     best = min(zip(tableau.marks.tolist(), tableau.candidates, strict=True))[1]
     assert best.split()[0] == stressed
+
+
+def test_a_typed_closed_syllable_is_heavy():
+    theory = otk.Theory(
+        classes={"V": "a aː", "C": "p t n"},
+        heavy=["aː", "coda"],
+        library=["WSP(heavy)", "FootBin(light)"],
+        candidates={"pantata": ["(ˈpan).ta.ta", "pan.(ˈta.ta)", "pan.(ˈta).ta"]},
+    )
+    assert theory.grammar().marks.tolist() == [[0, 0], [1, 0], [1, 1]]

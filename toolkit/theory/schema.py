@@ -55,7 +55,7 @@ def gen_of(theory: TheoryEntry, inventory: Inventory) -> Gen:
         _fusions(entry["fuse"], inventory),
         _movable(entry["move"], inventory),
         _reduplicant(entry["copy"], inventory),
-        _weight(theory["heavy"], inventory),
+        _weight(theory["heavy"], inventory, prosody),
     )
 
 
@@ -92,12 +92,15 @@ def _reduplicant(entry: TheoryEntry, inventory: Inventory) -> str | None:
     return entry.joined() or None
 
 
-def _weight(entry: TheoryEntry, inventory: Inventory) -> Weight:
+def _weight(entry: TheoryEntry, inventory: Inventory, prosody: Prosody) -> Weight:
     with entry.blamed():
         heavy = tuple(matchers(entry, inventory))
     outside = {START, END} | WEIGHTS - {*inventory.classes}
     for pattern in (m.pattern for m in heavy if m.pattern.names & outside):
         entry.fail(f'"{pattern.text}" must fit inside a syllable, with no #, heavy or light.')
+    margins = {"onset", "coda"} - {*inventory.classes}
+    if prosody.syllabic and any(matcher.pattern.names & margins for matcher in heavy):
+        entry.fail('onsets and codas need syllables of segments; add syllables = "V" to [gen].')
     return Weight(heavy)
 
 
