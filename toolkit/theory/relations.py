@@ -6,7 +6,8 @@ then be counted on the new rows.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations, groupby, islice
+from functools import lru_cache
+from itertools import combinations, groupby
 
 from otk.errors import OtkError, nearest
 from otk.theory.alignment import Aligner
@@ -16,7 +17,20 @@ from otk.theory.inventory import Inventory
 from otk.theory.matching import Matcher, WholeMatcher
 from otk.theory.patterns import BOUNDARY
 from otk.theory.transcriptions import RED, Reader, read_input
-from otk.theory.units import COPY, IN, Row, Rows, Unit, as_input, indexed, plain
+from otk.theory.units import (
+    COPY,
+    IN,
+    PADDING,
+    Row,
+    Rows,
+    Unit,
+    as_input,
+    indexed,
+    plain,
+    prosody_in,
+)
+
+_MOST_MORPHEMES = 12
 
 # Each unit of a new row comes with the place in the candidate at which its marks are shown.
 Placed = list[tuple[int, Unit]]
@@ -111,12 +125,12 @@ def _base(text: str, input: Row, inventory: Inventory) -> tuple[Row, dict[_Spot,
     word, cuts = [unit.input for unit in input], [0]
     for _, units in groupby(input, lambda unit: unit.morpheme):
         cuts.append(cuts[-1] + len(list(units)))
+    if len(cuts) - 1 > _MOST_MORPHEMES:
+        raise OtkError(f"an input with a base may have at most {_MOST_MORPHEMES} morphemes.")
     options: dict[int, list[tuple[int, Row]]] = {}
     aligner = Aligner(Gen())
     for start, end in combinations(cuts, 2):
-        for row in (
-            [typed] if spelled else islice(aligner.shortest(plain(tuple(word[start:end])), base), 2)
-        ):
+        for row in [typed] if spelled else aligner.shortest(plain(tuple(word[start:end])), base):
             if [unit.input for unit in row if unit.input] == word[start:end]:
                 options.setdefault(sum(u.input != u.output for u in row), []).append((start, row))
     if not options or len(options[min(options)]) > 1:
@@ -155,17 +169,25 @@ def _spots(row: Row, last: int = 0) -> Iterator[Sequence[_Spot]]:
 
 def _compared(base: Row, shown: Sequence[int], said: Placed) -> Placed:
     """Return the units that are `said`, whose sources are in the `base`, and those left out."""
-    placed = []
-    for place, unit in said:
-        if unit.output:
-            first, *others = [base[source - 1] for source in unit.sources] or [Unit("", "")]
-            labels = first.labels | {label for label in unit.labels if ":" not in label}
-            fused = tuple(u.input for u in others), tuple((0, u.labels) for u in others)
-            placed.append((place, Unit(first.input, unit.output, labels, 0, unit.sources, *fused)))
-    kept = {source for _, unit in placed for source in unit.sources}
+    placed = [
+        (place, _paired(unit, *(base[source - 1] for source in unit.sources)))
+        for place, unit in said
+        if unit.output
+    ]
+    after = {source: k for k, (_, unit) in enumerate(placed) for source in unit.sources}
+    keys: list[float] = list(range(len(placed)))
+    key = -0.5  # What is left out stands after the segment before it.
     for source, unit in enumerate(base, 1):
-        if source not in kept:
-            before = (k + 1 for k, (_, other) in enumerate(placed) if source - 1 in other.sources)
-            lost = Unit(unit.input, "", unit.labels, 0, (source,))
-            placed.insert(max(before, default=0), (shown[source - 1], lost))
-    return placed
+        if source in after:
+            key = after[source] + 0.5
+        else:
+            keys.append(key)
+            placed.append((shown[source - 1], Unit(unit.input, "", unit.labels, 0, (source,))))
+    return [placed[k] for k in sorted(range(len(keys)), key=keys.__getitem__)]
+
+
+@lru_cache(maxsize=4096)
+def _paired(unit: Unit, first: Unit = PADDING, *others: Unit) -> Unit:
+    fused = tuple(u.input for u in others), tuple((0, u.labels) for u in others)
+    labels = first.labels | prosody_in(unit.labels)
+    return Unit(first.input, unit.output, labels, 0, unit.sources, *fused)

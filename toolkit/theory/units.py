@@ -6,6 +6,7 @@ An input is a row too, of faithful units, so an output can serve as one.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, Self
 
@@ -93,14 +94,20 @@ def morphemes_of(unit: Unit) -> set[int]:
 
 def as_input(row: Row, prosody: bool = True) -> Row:
     """Return what a candidate says as an input, with its morphemes and perhaps its prosody."""
+    structured = prosody and any(prosody_in(unit.labels) for unit in row)
+    return tuple(_faithful(unit, structured) for unit in row if unit.output)
 
-    def labels(unit: Unit) -> Labels:
-        own = [label for label in unit.labels if prosody and ":" not in label]
-        before = [WAS + label for label in ["", *own]] if structured else []
-        return frozenset([*(label for label in unit.labels if label.startswith(IN)), *before])
 
-    structured = prosody and any(":" not in label for unit in row for label in unit.labels)
-    return tuple(Unit(u.output, u.output, labels(u), u.morpheme) for u in row if u.output)
+@lru_cache(maxsize=4096)
+def prosody_in(labels: Labels) -> Labels:
+    return frozenset(label for label in labels if ":" not in label)
+
+
+@lru_cache(maxsize=4096)
+def _faithful(unit: Unit, structured: bool) -> Unit:
+    before = [WAS + label for label in ["", *prosody_in(unit.labels)]] if structured else []
+    labels = frozenset([*(label for label in unit.labels if label.startswith(IN)), *before])
+    return Unit(unit.output, unit.output, labels, unit.morpheme)
 
 
 @dataclass(frozen=True)
