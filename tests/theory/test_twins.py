@@ -63,7 +63,8 @@ def test_gen_lists_the_twins_candidates(seed):
         [word], {"A": "# X>0"}, **edits, syllables="V", stray=stray, never=naive.spelled(never)
     )
     (batch,) = made.batches()
-    expected = Counter(every_candidate(word, {"d": "t"}, "it", 1, stray, never))
+    twins = every_candidate(word, {"d": "t"}, "it", 1, stray, never)
+    expected = Counter(tuple(Unit(*unit) for unit in row) for row in twins)
     assert Counter(map(batch.rows.row, range(len(batch.rows)))) == expected
     assert len(set(batch.names)) == len(batch.names)
 
@@ -84,7 +85,7 @@ def test_the_search_finds_just_the_candidates_that_none_bounds(seed):
     (batch,) = made.batches()
 
     def look(row):
-        return tuple((output, labels) for _, output, labels in row if output)
+        return tuple((output, labels) for _, output, labels, *_ in row if output)
 
     marks = map(tuple, batch.marks(made.constraints).tolist())
     found = {(look(batch.rows.row(r)), own) for r, own in enumerate(marks)}

@@ -4,7 +4,6 @@ A plan is a sequence of slots, from which the lattice makes candidates as it doe
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, compress, count, groupby, product
 
 from otk.theory.gen import Gen, Slot
@@ -37,12 +36,6 @@ def rearranged(gen: Gen, input: Row) -> Iterator[Plan]:
                     plan.append(slots.get(unit, (unit,)))
                     plan += (slot for place in sorted(unit.sources) for slot in gone[place])
                 yield plan
-
-
-def orders(gen: Gen, input: Row) -> list[Row]:
-    """Return the input with its sources, and then all that moves, swaps and fusions make of it."""
-    plans = rearranged(replace(gen, delete=()), input)
-    return list(dict.fromkeys(tuple(slot[0] for slot in plan) for plan in plans))
 
 
 def _moved(gen: Gen, row: Row) -> Iterator[Row]:
