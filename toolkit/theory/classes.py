@@ -88,7 +88,7 @@ def _segments(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
         if _is_derived(entry):
             with entry.blamed():
                 define(name, symbols_in(entry.joined(), inventory))
-        if name == "X" and classes.get(name) != set(symbols):
+        if name == "X" and classes.get(name) != frozenset(symbols):
             entry.fail("X stands for any symbol; give this class another name.")
     for name, held in {**classes, "X": frozenset(symbols)}.items():
         if name in symbols and held != {name}:

@@ -43,8 +43,8 @@ def charted(entry: TheoryEntry, symbols: Word) -> Inventory:
         minus = frozenset(s for s in chart if chart[s].get(name) in MINUSES)
         if len(minus | classes[name]) < len(chart):
             classes |= {sign + name: minus for sign in MINUSES}
-    own = {ipa.FEATURE.get(name): name for name in names}
-    place = tuple(own[feature] for feature in ipa.GROUPS["place"] if feature in own)
+    usual = {ipa.FEATURE.get(name): name for name in names}
+    place = tuple(usual[feature] for feature in ipa.GROUPS["place"] if feature in usual)
     groups = {"place": place} if len(place) > 2 and "place" not in names else {}
     same = {name: (name,) for name in names}
     return Inventory(tuple(chart), classes, frozenset(names), groups=groups, synonyms=same)
