@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -94,28 +94,41 @@ def indexed(input: str, candidates: Sequence[str]) -> tuple[str, list[str]]:
         if len(full) > len(overt) and _heard(full) == _heard(overt):
             candidate = full
         elif re.search("[ >]", full) and (aligned := _aligned(symbols(input), overt, full)):
-            shown, candidate = aligned
+            shown, candidate = aligned[0] or shown, aligned[1]
         forms.append(candidate)
     return (shown, forms) if len(set(forms)) == len(forms) else (input, list(candidates))
 
 
 def _aligned(input: str, overt: str, full: str) -> tuple[str, str] | None:
-    """Return the input and the output with indices, if `full` is an alignment of just those two."""
+    """Return the input and the output with indices, if `full` is an alignment of just those two.
+
+    If segments fuse or move, the input's symbols cannot be told from `full`, and it is left out.
+    """
     done = form = ""
-    rest, place = input, 0
+    taken = re.findall("[₀-₉]+", full)
+    numbers = (str(place).translate(_SUBSCRIPTS) for place in count(1))
+    rest, free = input, (number for number in numbers if number not in taken)
     for token in full.split():
+        if token == "-":
+            form += token
+            continue
+        if "~" in token:  # a copy has no place in the input
+            return None
         if not (unit := _UNIT.fullmatch(token)):
             return None
         opening, before, after, closing = unit.groups()
         index = ""
-        if before not in ("0", "."):
+        if taken and before not in ("0", "."):
+            index = "" if re.search("[₀-₉]", token) else next(free)
+        elif before not in ("0", "."):
             skipped, found, rest = rest.partition(before)
             if not found or skipped.strip("/|[-+=. "):
                 return None
-            index = str(place := place + 1).translate(_SUBSCRIPTS)
+            index = next(free)
             done += skipped + before + index
         form += "" if after == "0" else opening + (after or before) + index + closing
     form = form.lstrip(".")
+    rest = "" if taken else rest
     fits = form and not rest.strip("/|]-+=. ") and _heard(form) == _heard(overt)
     return (done + rest, form) if fits else None
 
