@@ -29,12 +29,12 @@ def test_a_spelled_alignment_keeps_its_boundaries_and_its_own_indices():
     ],
 )
 def test_indices_morphemes_and_copies_are_written(kind, pieces, tmp_path):
-    otk.write_tableaux(GRAMMAR, file := tmp_path / f"t.{kind}")
+    otk.draw(GRAMMAR).save(file := tmp_path / f"t.{kind}")
     assert all(piece in file.read_text("utf-8") for piece in pieces)
 
 
 def test_word_lowers_the_comma_and_keeps_a_form_that_can_be_typed_back(tmp_path):
-    otk.write_tableaux(GRAMMAR, tmp_path / "t.docx")
+    otk.draw(GRAMMAR).save(tmp_path / "t.docx")
     cells = docx.Document(tmp_path / "t.docx").tables[0].column_cells(1)[1:]
     assert [cell.text for cell in cells] == list(FORMS.values())
     assert [run.text for run in cells[0].paragraphs[0].runs if run.font.subscript] == [","]
