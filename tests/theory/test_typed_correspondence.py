@@ -68,6 +68,10 @@ def test_a_copy_is_compared_with_its_base(input, candidate):
     assert marks(input, candidate, ["Max", "Dep", "Max-BR"]) == {"Max-BR": 2}
 
 
+def test_an_empty_reduplicant_copies_nothing():
+    assert marks("RED-tak", "~tak", [*FAITH, "Max-BR", "Dep-BR", "Contiguity"]) == {"Max-BR": 3}
+
+
 @pytest.mark.parametrize(
     ("input", "candidate", "cause"),
     [
@@ -130,6 +134,16 @@ def test_a_name_typed_back_has_the_same_marks(inputs, library, keys):
     made = theory(library, inputs=inputs, **keys).grammar()
     names = {tableau.input: list(tableau.candidates) for tableau in made.tableaux}
     assert theory(library, candidates=names, **keys).grammar().tableaux == made.tableaux
+
+
+def test_names_have_indices_only_where_they_are_needed():
+    def names(input, **keys):
+        return theory(inputs=[input], **keys).grammar().tableaux[0].candidates
+
+    assert names("aski", gen={"swap": "C"}) == ("aski", r"aksi \-> ak₃s₂i")
+    assert r"sumi \-> s-um-i" in names("um-si", gen={"move": "M"}, morphemes={"M": "um"})
+    copied = names("RED-taka", gen={"copy": "RED"})
+    assert {r"taktaka \-> tak~taka", r"tataka \-> ta₂~taka"} <= {*copied}
 
 
 def test_any_candidate_is_read_or_explained():

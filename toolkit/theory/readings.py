@@ -29,6 +29,8 @@ class Readings:
         if base != typed:
             ways = islice(product(rows, self._copies(typed, reds[0])), MOST_ALIGNMENTS + 1)
             rows = [_interleaved(typed, *way) for way in ways]
+        elif reds:  # An empty reduplicant still owes its base a copy.
+            rows = [(*row, Unit("", "", frozenset({COPY}), reds[0].morpheme)) for row in rows]
         fitting = [row for row in rows if _fits(row, typed)]
         if not fitting and self.inventory.morphemes:
             raise OtkError("has a boundary inside one of the input's morphemes; move or remove it.")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 
 from otk.model.grammar import ARROW, overt_form
 from otk.model.letters import BOUNDARY, TILDE, composed, subscripted, unbracketed
@@ -26,24 +26,29 @@ def index(unit: Unit) -> str:
     return subscripted(f"{{{','.join(map(str, unit.sources))}}}") if unit.sources else ""
 
 
-def _in_need_of_indices(row: Row) -> set[int]:
-    """Find the segments that fuse, split or move, and the copies whose originals are in doubt."""
-    base = {k: unit for k, unit in enumerate(row) if unit.output and COPY not in unit.labels}
-    links = [(k, place) for k, unit in base.items() for place in unit.sources]
-    needed = set()
-    if any(k == j or a >= b for (k, a), (j, b) in pairwise(links)):
-        needed = {
-            n for (k, a), (j, b) in combinations(links, 2) if k == j or a >= b for n in (k, j)
-        }
-    if copy := {k: unit for k, unit in enumerate(row) if COPY in unit.labels and unit.sources}:
-        # A copy speaks for itself where its earliest and its latest match in the base agree.
-        places = list(enumerate((unit.output for unit in base.values()), 1))
-        for step in 1, -1:
-            rest = iter(places[::step])
-            for k, unit in list(copy.items())[::step]:
-                if next((n for n, symbol in rest if symbol == unit.output), 0) != unit.sources[0]:
-                    needed.add(k)
-    return needed
+def _moving(row: Row, hyphens: bool) -> set[int]:
+    """Find the segments that fuse, split or move, unless `hyphens` can tell the whole story."""
+    links = [(k, n) for k, u in enumerate(row) if u.input and u.output for n in u.sources]
+    if all(k < j and a < b for (k, a), (j, b) in pairwise(links)):
+        return set()
+    pairs = [(k, j) for (k, a), (j, b) in combinations(links, 2) if k == j or a >= b]
+    if hyphens and all(row[k].morpheme != row[j].morpheme for k, j in pairs):
+        return set()
+    return set(chain(*pairs))
+
+
+def _unclear_copies(row: Row) -> set[int]:
+    """A faithful copy speaks for itself where its earliest and latest match in the base agree."""
+    copy = [(k, u.output, u.sources[0]) for k, u in enumerate(row) if u.sources and not u.input]
+    base = list(enumerate((u.output for u in row if u.output and COPY not in u.labels), 1))
+    if any((source, symbol) not in base for _, symbol, source in copy):
+        return {k for k, _, _ in copy}
+    return {
+        k
+        for step, rest in ((1, iter(base)), (-1, reversed(base)))
+        for k, symbol, source in copy[::step]
+        if next((place for place, own in rest if own == symbol), 0) != source
+    }
 
 
 @dataclass(frozen=True)
@@ -81,11 +86,15 @@ class Spelling:
         if any(unit.sources or (unit.morpheme and self.morphemes) for unit in rows.units):
             piece, doubtful = cache(self._full), set(alike)
             for c in range(len(rows)):
-                shown = self._shown(rows.row(c))
+                row = rows.row(c)
+                # A deletion and an insertion together could be taken for a move.
+                inserts = any(not (unit.input or unit.sources) for unit in row)
+                unclear = c in doubtful or (inserts and not all(unit.output for unit in row))
+                shown = self._shown(row, terse=not unclear)
                 marked = any(mark or unit.sources for mark, unit in shown)
                 edited = any(unit.input != unit.output for _, unit in shown)
-                if marked or c in doubtful:
-                    spelled = c in doubtful and (edited or not marked)
+                if marked or unclear:
+                    spelled = unclear and (edited or not marked)
                     text = "".join(piece(unit, spelled, mark) for mark, unit in shown)
                     names[c] = f"{overt[c]}{ARROW}{self._whole([text], '//')[0]}"
             return names
@@ -115,12 +124,12 @@ class Spelling:
         hidden = {OPENS_FOOT, CLOSES_FOOT} | (set() if self.secondary else {"stressed"})
         return self._full(Unit("", self.heard.get(unit.output, unit.output), unit.labels - hidden))
 
-    def _shown(self, row: Row) -> list[tuple[str, Unit]]:
+    def _shown(self, row: Row, terse: bool = False) -> list[tuple[str, Unit]]:
         """Return each unit, with the boundary before it and an index only if it needs one.
 
         A blank unit comes last, to bear a closing tilde.
         """
-        needed, shown = _in_need_of_indices(row), []
+        needed, shown = _moving(row, terse and self.morphemes) | _unclear_copies(row), []
         morpheme, copying, begun, prefixed = 0, False, False, False
         for k, unit in enumerate(row):
             mark, is_copy = "", COPY in unit.labels
