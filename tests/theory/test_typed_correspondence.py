@@ -95,6 +95,11 @@ def test_an_undeclared_sign_is_no_consonant(candidate):
         otk.Theory(candidates={"pat": [candidate]}, library=["Dep"]).grammar()
 
 
+def test_two_spellings_of_one_candidate_are_refused():
+    with pytest.raises(otk.OtkError, match="the same candidate"):
+        theory(candidates={"ta": ["ta", "ta{2}"]}, gen={"syllables": "V"}).grammar()
+
+
 def test_stress_may_follow_the_onset():
     library = ["Parse", "Onset", "Trochaic", "Iambic"]
     for typed, usual in ("(pˈa.ta)", "(ˈpa.ta)"), ("(pa.tˈa)", "(pa.ˈta)"):

@@ -106,8 +106,15 @@ class Typed:
         chosen = self._chosen(readings, rows, sizes)
         batch = self._batch(rows, chosen)
         if parse:
-            return replace(batch, names=spelling.names(batch.rows, batch.sizes), spelling=spelling)
-        return replace(batch, names=self._plain_names(batch))
+            batch = replace(batch, names=spelling.names(batch.rows, batch.sizes), spelling=spelling)
+        else:
+            batch = replace(batch, names=self._plain_names(batch))
+        firsts: dict[Pair, str] = {}
+        for pair, typed in zip(batch.pairs, batch.typed, strict=True):
+            if (first := firsts.setdefault(pair, typed)) != typed:
+                cause = f'"{first}" and "{typed}" are the same candidate; keep one.'
+                self.problems.setdefault((pair[0], typed), cause)
+        return batch
 
     def _readings(self, pair: Pair, reader: Reader) -> list[Row]:
         """Return the candidate as it is spelled out, or else in all its shortest alignments."""
