@@ -106,7 +106,8 @@ def builds(seed):
         grammar, marks = theory.grammar(), otk.marks(theory)
         assert all(len(set(t.candidates)) == len(t.candidates) for t in grammar.tableaux), keys
         if len(grammar.candidates) < 300:
-            explained = (c for c in marks.cells if c.constraint != "Hand")
+            matched = {c.name for c in theory.constraints if c.matchers}
+            explained = (c for c in marks.cells if c.constraint in matched)
             assert all(len(cell.stretches) == cell.marks for cell in explained), keys
         return True
     return False
