@@ -16,7 +16,6 @@ import typer
 
 from otk.errors import OtkError
 from otk.files import check_outputs, check_suffix
-from otk.formats.registry import check_name
 from otk.options import Option, Options
 
 
@@ -92,6 +91,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             if given[name] and output.suffixes:
                 check_suffix(given[name], output.suffixes)
             elif given[name]:
+                from otk.formats.registry import check_name  # it loads numpy
+
                 check_name(given[name])
         for group, names in groups.items():
             values = {name: given.pop(name) for name in names}

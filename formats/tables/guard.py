@@ -34,7 +34,7 @@ _COMPOUND = re.compile(r"[^\W\d]$|[A-Z]\w*[a-z][A-Z]|[A-Z]\w*[-(\[/]")  # as in 
 _MENTION = re.compile(rf"\b({COUNT}|{SHARE}|prob\w*|observ\w*|winner|times|responses|scores?)\b")
 
 
-class Verdict(NamedTuple):
+class Suspicion(NamedTuple):
     """What a column is or, unless that is `sure`, what it looks like."""
 
     what: str
@@ -63,7 +63,7 @@ def is_unlike_marks(column: Floats, usual: float = 0) -> bool:
 
 def judge(
     cells: dict[int, Floats], names: dict[int, str], counts: Floats, starts: Ints, weights: set[int]
-) -> dict[int, Verdict]:
+) -> dict[int, Suspicion]:
     """Judge those of the columns with `names` that may be no constraints.
 
     Tableaux begin at the rows `starts`. Some columns may have `weights` in a row of their own.
@@ -82,7 +82,7 @@ def judge(
     usual = sorted(tops.values())[(len(tops) - 1) // 2] if len(tops) > 1 else 0
     odd = {c for c in suspects if is_unlike_marks(cells[c], usual)}
     worked = any(kinds.get(c) == RESULT for c in odd)
-    basis, found = [c for c in cells if c not in suspects], dict[int, Verdict]()
+    basis, found = [c for c in cells if c not in suspects], dict[int, Suspicion]()
     last = {c: 2 - (c in odd) for c in suspects if kinds.get(c) == RESULT}  # harmonies come first
     for c in sorted(suspects, key=lambda c: (last.get(c, 0), abs(cells[c]).sum())):
         column, said, fractional = cells[c], kinds.get(c), bool((cells[c] % 1).any())
@@ -93,25 +93,25 @@ def judge(
         titled = c in odd or names[c][1:] or column.all() or found  # one letter says little
         if said == HARMONY and (c in odd or spare is not None or 0 < len(parts) == len(basis)):
             sure = bool(fractional or (broad and (weights or (worked and spare))))
-            found[c] = Verdict(HARMONY, sure and spare is not None and c not in weights)
+            found[c] = Suspicion(HARMONY, sure and spare is not None and c not in weights)
         elif said == RESULT and titled:
-            sheet = weights or Verdict(HARMONY, True) in found.values()
+            sheet = weights or Suspicion(HARMONY, True) in found.values()
             sure = bool(counts.any() if shares else sheet and (c in odd or not tops[c]))
-            found[c] = Verdict(RESULT, sure and not (c in weights and tops[c] and not shares))
+            found[c] = Suspicion(RESULT, sure and not (c in weights and tops[c] and not shares))
         elif said in (COVARIATE, NUMBERING, REMARK, "counts") and titled:
-            found[c] = Verdict(said)
+            found[c] = Suspicion(said)
         elif spare is not None and (
             spare > 1 or fractional or column.max() <= 0 < cells[parts[0]].max()
         ):
-            found[c] = Verdict(HARMONY)
+            found[c] = Suspicion(HARMONY)
         elif fractional and (shares or worked or column.all() or (column.round(2) != column).any()):
-            found[c] = Verdict(RESULT)
+            found[c] = Suspicion(RESULT)
         elif not fractional and (
             c in odd or (column.all() and tops[c] > max([2, *(tops[k] for k in basis)]) * 3)
         ):
-            found[c] = Verdict("counts")
+            found[c] = Suspicion("counts")
         elif worked and not (said or tops[c] or c in weights):  # it may have been rounded to 0
-            found[c] = Verdict(RESULT)
+            found[c] = Suspicion(RESULT)
         else:
             basis.append(c)
     return found

@@ -161,3 +161,17 @@ def test_any_candidate_is_read_or_explained():
             marks(input, text, [*FAITH, "Max-BR"], gen=rng.choice([{}, {"swap": "X"}]))
             read += 1
     assert 20 < read < 380
+
+
+@pytest.mark.parametrize("twice", [["impa", "im-pa"], ["inpa", "i{1}npa"]])
+def test_one_candidate_in_two_spellings_is_refused(twice):
+    theory = otk.Theory(candidates={"in-pa": twice}, library=["Ident"])
+    with pytest.raises(otk.OtkError, match="are one candidate"):
+        theory.grammar()
+
+
+def test_an_attested_form_needs_no_feet():
+    forms = ["pa.(ˈta.ka)", "(pa.ˈta).ka", "(ˈpa.ta).ka"]
+    theory = otk.Theory(candidates={"pataka": forms}, library=["Trochaic"])
+    words = otk.evaluate(theory, otk.Data(["pa.ˈta.ka"]), noise=0).language.words
+    assert [word.parses for word in words] == [(0, 1)]

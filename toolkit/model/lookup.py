@@ -18,6 +18,7 @@ Forms = dict[str, list[Parse]]
 
 _OVERT = "overt"
 _DELIMITED = re.compile(r"\[[^][]*\]|/[^/]*/|\|[^|]*\|")
+_FOOT = re.compile(r"\(([^()]*[ˈˌ][^()]*)\)")
 
 
 @contextmanager
@@ -131,14 +132,15 @@ class Index:
         return sorted(levels.get(_OVERT) or next(iter(readings), ()))
 
     def _loosely(self, place: int | None, output: str) -> list[Parse]:
-        """Match a form whatever its boundaries. Indices must agree only if it has some."""
+        """Match a form whatever its boundaries, and without its feet. Any indices must agree."""
         indices = bool(INDEX.search(subscripted(output)))
         if (place, indices) not in self.unmarked:
             forms = self.unmarked[place, indices] = {}
             for spelling, kinds in self._levels(place).items():
                 for kind, parses in kinds.items():
                     if indices or kind == _OVERT:
-                        forms.setdefault(unmarked(spelling, indices), []).extend(parses)
+                        for form in {spelling, _FOOT.sub(r"\1", spelling)}:
+                            forms.setdefault(unmarked(form, indices), []).extend(parses)
         return sorted({*self.unmarked[place, indices].get(unmarked(output, indices), ())})
 
     def _levels(self, place: int | None) -> dict[str, Forms]:

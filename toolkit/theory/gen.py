@@ -9,7 +9,7 @@ from otk.theory import matching
 from otk.theory.matching import Matcher
 from otk.theory.prosody import Place, Prosody
 from otk.theory.units import IN, Labels, Rows, Unit, Word
-from otk.theory.weight import Weighing, Weight, under_way
+from otk.theory.weight import OpenSyllable, Weight, under_way
 
 Slot = tuple[Unit, ...]  # what one input symbol may become, as yet without prosody
 
@@ -19,7 +19,7 @@ class GenState(NamedTuple):
     banned: tuple[matching.State, ...]  # how far each pattern of `never` has come
     inserted: int = 0  # counted only under a cap
     just_inserted: bool = False
-    weighing: Weighing | None = None
+    weighing: OpenSyllable | None = None
 
 
 Moves = list[tuple[Unit, GenState]]

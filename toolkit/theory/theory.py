@@ -13,7 +13,7 @@ from otk.errors import OtkError, nearest
 from otk.model import values
 from otk.model.data import Data, Datum
 from otk.model.grammar import Grammar, Tableau
-from otk.model.letters import BOUNDARY, composed
+from otk.model.letters import BOUNDARY, composed, unmarked
 from otk.model.lexicon import NOTHING
 from otk.options import whole
 from otk.theory import candidates, notes
@@ -27,7 +27,7 @@ from otk.theory.schema import gen_of, shapes_of, spelling_of
 from otk.theory.sizes import TooLargeError, costliest
 from otk.theory.transcriptions import RED, bare, read_input
 from otk.theory.typed import Typed
-from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, plain
+from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, indexed, plain
 
 VERSION = 1
 MOST_INPUTS = 200_000
@@ -216,6 +216,14 @@ class Theory:
         if len(set(pairs)) < len(pairs):
             input, twice = next(pair for k, pair in enumerate(pairs) if pair in pairs[:k])
             self._entry["candidates"][input].fail(f'"{twice}" is listed twice; keep one.')
+        for input, span in batch.spans:
+            first: dict[object, str] = {}
+            for c, form in enumerate(batch.typed[span], span.start):
+                row = indexed(batch.rows.row(c))
+                other = first.setdefault((unmarked(form, False), row), form)
+                if other != form and not any(each.by_hand for each in self.constraints):
+                    cause = f'"{other}" and "{form}" are one candidate; keep one.'
+                    self._entry["candidates"][input].fail(cause)
         notes.listing("GEN rules out these typed candidates", [c for _, c in typed.lost])
         return replace(batch, inputs=[self._name(input) for input in batch.inputs])
 

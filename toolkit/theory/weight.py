@@ -8,7 +8,7 @@ from otk.theory.matching import Matcher, State
 from otk.theory.units import CLOSES_SYLLABLE, WEIGHTS, Row, Unit
 
 
-class Weighing(NamedTuple):
+class OpenSyllable(NamedTuple):
     """The weight that the open syllable was given, and how far the patterns have come in it."""
 
     label: str
@@ -22,8 +22,8 @@ class Weight:
     heavy: tuple[Matcher, ...] = ()
 
     def options(
-        self, so_far: Weighing | None, unit: Unit
-    ) -> Iterator[tuple[Unit, Weighing | None]]:
+        self, so_far: OpenSyllable | None, unit: Unit
+    ) -> Iterator[tuple[Unit, OpenSyllable | None]]:
         if not self.heavy or "parsed" not in unit.labels:
             yield unit, so_far
             return
@@ -35,12 +35,12 @@ class Weight:
         for label in [so_far.label] if so_far else sorted(WEIGHTS):
             weighed = unit._replace(labels=unit.labels | {label})
             if CLOSES_SYLLABLE not in unit.labels:
-                yield weighed, Weighing(label, states)
+                yield weighed, OpenSyllable(label, states)
             elif is_heavy == (label == "heavy"):
                 yield weighed, None
 
     def labelled(self, row: Row) -> Row:
-        paths: list[tuple[Row, Weighing | None]] = [((), None)]
+        paths: list[tuple[Row, OpenSyllable | None]] = [((), None)]
         for unit in row:
             bare = unit._replace(labels=unit.labels - WEIGHTS)
             paths = [((*done, u), then) for done, at in paths for u, then in self.options(at, bare)]

@@ -50,8 +50,10 @@ class Entailments:
     def __init__(self, rows: Floats, seconds: float) -> None:
         self.size, self.seconds = rows.shape[1], seconds
         doubtful = np.flatnonzero((rows < 0).any(axis=1))
+        # Of the rows with the same Ws and Ls, the last is kept: the loser nearest the winner.
+        doubtful = doubtful[np.argsort(-abs(rows[doubtful]).sum(axis=1), kind="stable")]
         signs = zip(bitsets(rows[doubtful] > 0), bitsets(rows[doubtful] < 0), strict=True)
-        distinct = dict(zip(signs, doubtful.tolist(), strict=True))  # (Ws, Ls): the last row
+        distinct = dict(zip(signs, doubtful.tolist(), strict=True))
         self.plainest = sorted(
             distinct.items(), key=lambda x: (x[0][0].bit_count(), x[0][1].bit_count(), -x[1])
         )
