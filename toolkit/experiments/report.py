@@ -33,12 +33,14 @@ _QUALIFIED: dict[str, str] = {
 class Report(Presentable):
     """The `learners` of one or more experiments: each is one combination of settings.
 
-    It lists `listed` hard languages and, if `every`, compares all pairs of learners.
+    It lists `listed` hard languages and, if `every`, compares all pairs of learners. If it was
+    asked why a language is not learned, it shows only the `failures`.
     """
 
     learners: tuple[Summary, ...]
     listed: int = 10
     every: bool = False
+    failures: Presentable | None = None
 
     @property
     def scored(self) -> tuple[Summary, ...]:
@@ -86,6 +88,9 @@ class Report(Presentable):
             yield remarks
 
     def parts(self) -> Iterator[Part]:
+        if self.failures:
+            yield from self.failures.parts()
+            return
         yield from self.overview()
         pairs = self.comparisons()
         if rows := [_on_success(pair) for pair in pairs if pair.difference is not None]:
@@ -113,7 +118,7 @@ class Report(Presentable):
                 for name, won, tried in self.hardest()
             ],
         }
-        return as_json(document)
+        return as_json(document | (self.failures.to_dict() if self.failures else {}))
 
     def to_frame(self, table: str | None = None) -> pandas.DataFrame:
         """Return one row per learner, or the table that `--show` calls `table`."""
