@@ -72,6 +72,7 @@ class Target(NamedTuple):
     language: Language
     test: Test | None = None
     grammar_name: str = ""
+    rankings: int | None = None  # its R-volume, if a typology has counted it
 
 
 class Trial(NamedTuple):

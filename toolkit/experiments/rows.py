@@ -52,10 +52,11 @@ def layout(design: Design) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the columns that are known before a run, and those that it fills."""
     grammar = ["grammar"] * bool(design.targets[0].grammar_name)
     by_language = ["by_language"] * any(design.by_language)
+    rankings = ["rankings"] * any(target.rankings is not None for target in design.targets)
     history = ["history"] * bool(design.measuring.history)
     return (
         ("row", "language", *grammar, *SETTINGS, *by_language, "run", "seed"),
-        (*OUTCOMES, *history, *(f"value_{name}" for name in design.constraints)),
+        (*OUTCOMES, *rankings, *history, *(f"value_{name}" for name in design.constraints)),
     )
 
 

@@ -76,6 +76,7 @@ def _outcome(
         if result.test and result.test.language.varies
         else None,
         "criterion": criterion,
+        "rankings": trial.target.rankings,
         "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,
         "history": _history(result, measuring.by_word),
