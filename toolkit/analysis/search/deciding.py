@@ -33,20 +33,24 @@ def decide(problem: Problem, clock: Clock) -> int | None:
     return search.find(search.viable).found
 
 
-def exists(
-    grammar: Grammar, language: Language, seconds: float, negative: bool | None = None
-) -> bool | None:
-    """Tell whether a learner in the grammar's framework could succeed; None if a limit is reached.
+def reach(grammar: Grammar, negative: bool | None = None) -> Space:
+    """Return the grammars that a learner in this one's framework can end with.
 
-    Weights may be `negative` by default where the framework lets them. In OT this considers total
+    Weights may be `negative` by default where the framework lets them. In OT these are total
     rankings, not constraints that tie and pool their marks.
     """
     own, space = grammar.framework, Question().space(grammar)
     if negative is None:
         negative = own.floor == -inf and not own.is_exponential and not grammar.pruned
-    if negative and space == Space.POSITIVE:
-        space = Space.SIGNED
+    return Space.SIGNED if negative and space == Space.POSITIVE else space
+
+
+def exists(
+    grammar: Grammar, language: Language, seconds: float, negative: bool | None = None
+) -> bool | None:
+    """Tell whether some grammar within a learner's `reach` succeeds; None if a limit is reached."""
     try:
-        return decide(Problem(grammar, language.words, space), Clock(seconds)) is not None
+        problem = Problem(grammar, language.words, reach(grammar, negative))
+        return decide(problem, Clock(seconds)) is not None
     except LimitReached:
         return None

@@ -1,0 +1,198 @@
+"""Why a grammar fails: the nearest analysis that works, and what it needs that the grammar lacks.
+
+An analysis gives each word a parse, and works if one grammar makes them all win. The nearest
+changes the fewest words' parses from the failed grammar's own interpretive ones. Weights are
+positive, unless only negative ones work and the learner could have had them.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from otk.analysis.ercs.arguments import Entailments, worded
+from otk.analysis.ercs.comparisons import Comparison, Comparisons
+from otk.analysis.limits import CONDITIONS, Clock, LimitReached
+from otk.analysis.options import Space
+from otk.analysis.search.backtracking import Backtracking
+from otk.analysis.search.deciding import decide, reach, searcher
+from otk.analysis.search.problem import Problem
+from otk.model import optima
+from otk.model.bits import bits, members
+from otk.model.grammar import ARROWS, Floats, Grammar
+from otk.model.language import Word
+from otk.results import counted, listed
+
+BRIEF = 0.3  # seconds of search after a single run
+
+Parses = tuple[tuple[int, ...], ...]  # for each word, the best of its parses
+
+
+class Need(NamedTuple):
+    """A `demand` of the working analysis, its `evidence`, and how many failed `runs` break it."""
+
+    demand: str
+    evidence: Comparison
+    runs: int
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The parses that were `settled` on, and those `needed`, if a working analysis was found.
+
+    If the search was not `complete`, a nearer analysis may exist, or one where none was found.
+    """
+
+    space: Space
+    settled: Parses
+    needed: tuple[int, ...] | None
+    complete: bool
+    needs: tuple[Need, ...] = ()
+
+    @property
+    def changed(self) -> list[int]:
+        """The words whose parse must change."""
+        return [w for w, parse in enumerate(self.needed or ()) if parse not in self.settled[w]]
+
+    def verdict(self) -> str:
+        if self.needed is None:
+            if self.complete:
+                return f"No {self.space} makes a parse of every word win."
+            return "The search for an analysis that works was cut short before it found one."
+        signed = ", with negative weights" * (self.space == Space.SIGNED)
+        if not self.changed:
+            values = "ranking is" if self.space == Space.RANKINGS else "weights are"
+            return f"The parses could stay{signed}: only the {values} wrong."
+        change = f"parses {counted(len(self.changed), 'word')} differently{signed}."
+        if self.complete:
+            return f"The nearest analysis that works {change}"
+        return f"The search was cut short; the nearest working analysis that it found {change}"
+
+
+class Diagnoser:
+    """Diagnoses grammars of one kind on some words, and remembers the analyses that it meets."""
+
+    def __init__(self, grammar: Grammar, words: Sequence[Word], negative: bool | None) -> None:
+        self.grammar, self.words, self.widest = grammar, words, reach(grammar, negative)
+        self.space = Space.POSITIVE if self.widest == Space.SIGNED else self.widest
+        self.search: Backtracking[Any] | None = None
+        self.known: list[int] = []
+
+    def diagnose(self, settled: Parses, values: Floats, seconds: float) -> Diagnosis:
+        """Diagnose the runs that `settled` on these parses. Each has a row of `values`."""
+        clock, complete = Clock(seconds), False
+        with suppress(LimitReached):
+            if search := self._prepared(clock):
+                self._approach(search, _profiles(search.problem, settled))
+            complete = True
+        if self.search is None:
+            return Diagnosis(self.space, settled, None, complete)
+        problem = self.search.problem
+        own = _profiles(problem, settled)
+        nearest = max(self.known, key=lambda found: (found & own).bit_count())
+        needed = tuple(
+            next((parse for parse in profile.parses if parse in best), profile.parses[0])
+            for profile, best in zip(problem.chosen(nearest), settled, strict=True)
+        )
+        table, needs = problem.comparisons(list(members(nearest))), list[Need]()
+        with suppress(LimitReached):
+            if self.space == Space.RANKINGS:
+                needs = _rankings(table, values, seconds / 2)
+            else:
+                needs = _weightings(table, values, self.space)
+        needs.sort(key=lambda need: -need.runs)
+        return Diagnosis(self.space, settled, needed, complete, tuple(needs))
+
+    def _prepared(self, clock: Clock) -> Backtracking[Any] | None:
+        """Return the search once some analysis is known to work, or None if none does."""
+        while self.search is None:
+            problem = Problem(self.grammar, self.words, self.space)
+            if found := decide(problem, clock):
+                self.search, self.known = searcher(problem, clock), [found]
+            elif self.space == self.widest:
+                return None
+            else:
+                self.space = self.widest
+        self.search.clock = clock
+        return self.search
+
+    def _approach(self, search: Backtracking[Any], own: int) -> None:
+        """Branch on whether a word keeps its `own` parse, and add nearer analyses to the known."""
+        of_word = search.problem.of_word
+        start = max(self.known, key=lambda found: (found & own).bit_count())
+        most = (start & own).bit_count()
+        branches: list[tuple[int, int | None]] = [(search.viable, start)]
+        while branches:
+            live, found = branches.pop()
+            hopeful = [word for word in of_word if word & own & live]
+            if len(hopeful) <= most or not (found := found or search.find(live).found):
+                continue
+            if (kept := (found & own).bit_count()) > most:
+                most = kept
+                self.known.append(found)
+            if word := next((word for word in hopeful if not word & own & found), 0):
+                branches += [(live & ~(word & own), found), (live & ~(word & ~own), None)]
+
+
+def settled_on(grammar: Grammar, words: Sequence[Word]) -> Parses:
+    return tuple(tuple(optima.best_parses(grammar, word)) for word in words)
+
+
+def structure(candidate: str) -> str:
+    """Return a candidate without the overt form that precedes its hidden structure."""
+    return ARROWS.split(candidate, maxsplit=1)[-1].strip()
+
+
+def briefly(
+    grammar: Grammar, words: Sequence[Word], wrong: Sequence[Word], negative: bool | None = None
+) -> Iterator[str]:
+    """Say in a sentence or two why a learned grammar fails, if a quick search can tell."""
+    settled = settled_on(grammar, words)
+    found = Diagnoser(grammar, words, negative).diagnose(settled, grammar.rankings[None], BRIEF)
+    if found.needed is None:
+        return
+    verdict = found.verdict()
+    if found.changed:
+        w = min(found.changed, key=lambda w: words[w] not in wrong)
+        new, old = (structure(grammar.candidates[c]) for c in (found.needed[w], settled[w][0]))
+        verdict = f"{verdict.removesuffix('.')}, as in {new} for {old}."
+    yield verdict
+    if found.needs:
+        demands = [need.demand for need in found.needs]
+        yield f"It takes {listed(demands, 2)}, which this grammar lacks."
+
+
+def _profiles(problem: Problem, settled: Parses) -> int:
+    pairs = enumerate(zip(problem.profiles, problem.word, strict=True))
+    return bits(n for n, (profile, w) in pairs if not set(settled[w]).isdisjoint(profile.parses))
+
+
+def _rankings(table: Comparisons, values: Floats, seconds: float) -> list[Need]:
+    """Return the analysis's ranking arguments that some of the runs break."""
+    entailments = Entailments(table.rows, seconds)
+    return [
+        Need(str(*worded([claim], table.grammar.names)), table[entailments.evidence(claim)], runs)
+        for claim in entailments.claims
+        for above, low in [claim]
+        if (runs := int((values[:, list(members(above))].max(axis=1) <= values[:, low]).sum()))
+    ]
+
+
+def _weightings(table: Comparisons, values: Floats, space: Space) -> list[Need]:
+    """Return the conditions that some of the runs break, but for those that follow from others."""
+    from otk.analysis.ercs.weights import essential  # scipy is slow to load
+
+    weights = np.array([optima.weights(each, table.grammar.framework) for each in values])
+    rows, places = np.unique(table.rows, axis=0, return_index=True)
+    runs = (rows @ weights.T <= 0).sum(axis=1)
+    broken = np.flatnonzero(runs)
+    kept = essential(rows[broken], CONDITIONS, space == Space.SIGNED)
+    if kept is None or not len(kept):  # the latter if they are broken by negative weights alone
+        kept = np.argsort(abs(rows[broken]).sum(axis=1), kind="stable")[:CONDITIONS]
+    return [
+        Need(pair.demand(space), pair, int(runs[row]))
+        for row in broken[kept]
+        for pair in [table[int(places[row])]]
+    ]
