@@ -31,6 +31,7 @@ from .api.experiments import experiment as experiment
 from .api.experiments import generate as generate
 from .api.experiments import replicate as replicate
 from .api.experiments import report as report
+from .api.extending import learner as learner
 from .api.extending import parser as parser
 from .api.extending import update_rule as update_rule
 from .api.files import info as info

@@ -41,7 +41,7 @@ class ComputingKeywords(TypedDict, total=False):
 
 
 class ExperimentKeywords(ComputingKeywords, ReadingKeywords, total=False):
-    learner: "Several[str]"
+    learner: "Several[str | type]"
     framework: "Several[str]"
     parser: "Several[Any]"
     update: "Several[Any]"

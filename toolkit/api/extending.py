@@ -1,10 +1,11 @@
-"""A user's own parser or update rule."""
+"""A user's own parser, update rule or learner."""
 
 from collections.abc import Collection
 from functools import partial
 from typing import Any
 
 from otk.kernel.routines import Facts, Parser, Routine, Update
+from otk.learning.learners.own import UserClass
 
 
 def parser(
@@ -40,6 +41,23 @@ def update_rule(
     fixed rankings. `frameworks` and `noise` are as for `parser`.
     """
     return _marked(Update, function, Facts(frameworks, noise))
+
+
+def learner(
+    cls: Any = None,
+    *,
+    frameworks: Collection[str] = Facts.frameworks,
+    noise: float | None = None,
+) -> Any:
+    """Mark a class as a learner, for `learner=` or `--learner`. It is not compiled.
+
+    Each run makes one with `cls(values, rng)`: the starting values, and a numpy generator that is
+    seeded by the run. If `__init__` names `plasticity`, `noise`, `framework` or `fixed`, it is
+    given those too. For each datum otk calls `hear(marks, parses)`, with the tableau's marks and
+    the numbers of the rows that are parses of the datum. otk judges the attribute `values` in the
+    run's framework and noise. `frameworks` and `noise` are as for `parser`.
+    """
+    return _marked(UserClass, cls, Facts(frameworks, noise))
 
 
 def _marked(kind: type[Routine], function: Any, facts: Facts) -> Any:

@@ -34,7 +34,7 @@ SECONDS_TO_DECIDE = 0.5
 
 
 class LearnKeywords(LoadingKeywords, total=False):
-    learner: str
+    learner: str | type
     framework: str | None
     parser: Any
     update: Any

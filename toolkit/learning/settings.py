@@ -9,6 +9,7 @@ from typing import Any, Self
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.learning.learners import DEFAULT, LEARNERS, protocol
+from otk.learning.learners.own import UserClass
 from otk.learning.shared import Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -16,12 +17,26 @@ from otk.model.settings import MAIN
 from otk.options import Kind, Options, option
 
 _Name: Any = Choice("Learner", {name: name for name in LEARNERS})  # type: ignore[arg-type]
-_NAME = Kind(lambda _, given: str(_Name.named(given)), str, "NAME")
+
+
+def _learner(_: str, given: Any) -> str:
+    """Find a learner by otk's name or as FILE.py:NAME, or take a user's class."""
+    if isinstance(given, UserClass) or callable(given) or ".py:" in str(given).lower():
+        return UserClass.named(given)
+    try:
+        return str(_Name.named(given))
+    except OtkError as error:
+        raise OtkError(f"{error.cause[:-1]}, or name your own as FILE.py:NAME.") from None
 
 
 @dataclass(frozen=True)
 class _Choosing(Options):
-    learner: str = option(DEFAULT, f"One of {', '.join(LEARNERS)}.", _NAME, MAIN)
+    learner: str = option(
+        DEFAULT,
+        f"One of {', '.join(LEARNERS)}; or your own, as FILE.py:NAME.",
+        Kind(_learner, str, "NAME"),
+        MAIN,
+    )
 
 
 _OWN: Any = make_dataclass(
@@ -50,7 +65,7 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
         for name in settings._idle():
             flag = f"--{name.replace('_', '-')}"
             if name not in Shared.declared():
-                owner = next(n for n in LEARNERS if name not in _unused(n))
+                owner = next(n for n in LEARNERS if name not in cls(learner=n).unused)
                 raise OtkError(
                     f"the learner {settings.learner} has no {flag}; leave it out, "
                     f"or use --learner {owner}."
@@ -61,12 +76,14 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
     @property
     def algorithm(self) -> protocol.Learner[Any]:
         """The learner that these settings name."""
+        if isinstance(self.learner, UserClass):
+            return self.learner.adapter
         return LEARNERS[self.learner]
 
     @property
     def unused(self) -> tuple[str, ...]:
         """The settings that make no difference to this learner."""
-        return _unused(self.learner)
+        return _unused(self.algorithm.shared, self.algorithm.options)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the settings as a record gives them, with None for those that are unused."""
@@ -99,6 +116,6 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
 
 
 @cache
-def _unused(name: str) -> tuple[str, ...]:
-    used = {"learner", *LEARNERS[name].shared, *LEARNERS[name].options.declared()}
+def _unused(shared: tuple[str, ...], options: type[Options]) -> tuple[str, ...]:
+    used = {"learner", *shared, *options.declared()}
     return tuple(setting for setting in Settings.declared() if setting not in used)

@@ -51,8 +51,8 @@ class Learner(ABC, Generic[Own]):
     Its top must be quick to import, since every command that has settings reads it.
     """
 
-    name: ClassVar[str]
-    shared: ClassVar[tuple[str, ...]]  # the settings in `Shared` that make a difference to it
+    name: str
+    shared: tuple[str, ...]  # the settings in `Shared` that make a difference to it
     options: ClassVar[type[Options]] = Options  # its own settings, which `Settings` gains
     statistics: ClassVar[Mapping[str, type]] = {}  # columns of its rows and keys of its JSON
     hidden_inputs: ClassVar[HiddenInputs] = HiddenInputs.PARSED  # as it learns, so it is judged
