@@ -9,11 +9,13 @@ import typer
 
 import otk
 from otk.errors import OtkError
+from otk.experiments import record
+from otk.experiments.agreement import Agreement
 from otk.experiments.design import Recording, as_list
 from otk.experiments.running import Computing
 from otk.learning.settings import Settings
 from otk.results import Part, Presentable, counted
-from otk.scripts.arguments import AsJson, GrammarFile, ReadingOptions, Show, TableFile, saves
+from otk.scripts.arguments import AsJson, ReadingOptions, Show, TableFile, saves
 from otk.scripts.console import note, progress
 from otk.scripts.presenting import present
 from otk.scripts.signatures import Group, command_line
@@ -32,7 +34,14 @@ def _repeated(name: str, metavar: str, help: str) -> Any:
 
 
 def experiment(
-    grammar: GrammarFile,
+    grammar: Annotated[
+        Path,
+        typer.Argument(
+            metavar="GRAMMAR",
+            help="A theory or tableaux. Or the record of an experiment, such as runs.csv.json, "
+            "to run it again and compare the rows.",
+        ),
+    ],
     data: Annotated[
         list[Path] | None,
         typer.Argument(metavar="DATA...", help="The languages: files, or folders of files."),
@@ -64,7 +73,7 @@ def experiment(
     ] = None,
     measuring: Annotated[dict[str, Any], Group(Recording)],
     reading: ReadingOptions,
-    output: Annotated[Path, *saves(OUTPUT_HELP)] = Path("runs.csv"),
+    output: Annotated[Path | None, *saves(f"{OUTPUT_HELP}. By default runs.csv")] = None,
     table: TableFile = None,
     show: Show = None,
     as_json: AsJson = False,
@@ -77,36 +86,52 @@ def experiment(
     options |= measuring | reading | {"runs": runs, "ranking": ranking or None}
     whole = [grammar] if grammar.exists() else map(Path, str(grammar).split(","))
     grammars = [*whole, *(others or ())]
+    original = record.rows_of(grammar)
+    if original and (typology or others):
+        raise OtkError("a record is repeated as it stands; leave out --typology and --grammar.")
+    output = output or Path(f"{original.stem}-repeated.csv" if original else "runs.csv")
     languages = _typology(grammars[0], limit, reading) if typology else data or None
     with progress("Runs") as report:
         rows = otk.experiment(
-            grammars, languages, output=output, progress=report, **options, **computing
+            grammar if original else grammars,
+            languages,
+            output=output,
+            progress=report,
+            **options,
+            **computing,
         )
     seeds = rows.attrs["seed"]
     facts = {"output": str(output), "rows": len(rows), "seed": seeds}
-    present(_Finished(facts, otk.report(output)), as_json, table, show)
+    agreement = Agreement(**rows.attrs["agreement"]) if original else None
+    present(_Finished(facts, otk.report(output), agreement), as_json, table, show)
     again = f"--seed {','.join(map(str, as_list('seed', seeds)))}"
     more = command_line("report", output, options={})
     note(f"\n{output} has {counted(len(rows), 'run')} ({again}). For more, run: {more}")
+    if agreement and agreement.differing:
+        raise typer.Exit(1)
 
 
 @dataclass(frozen=True)
 class _Finished(Presentable):
     facts: dict[str, Any]
     report: "otk.Report"
+    agreement: Agreement | None
 
     def parts(self) -> Iterator[Part]:
-        return self.report.overview()
+        yield from self.report.overview()
+        if self.agreement:
+            yield from self.agreement.parts()
 
     def to_dict(self) -> dict[str, Any]:
-        return self.facts | {"learners": [learner.to_dict() for learner in self.report.learners]}
+        found = self.facts | {"learners": [learner.to_dict() for learner in self.report.learners]}
+        return found | ({"agreement": self.agreement.to_dict()} if self.agreement else {})
 
 
-def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "dict[str, otk.Data]":
+def _typology(grammar: Path, limit: int | None, reading: dict[str, Any]) -> "otk.Typology":
     found = otk.typology(grammar, **(reading if limit is None else {**reading, "limit": limit}))
     languages = found.overt_languages
     note(f"The {found.framework} typology has {len(languages):,} languages that sound different.")
-    return languages
+    return found
 
 
 def _values(name: str, texts: list[str]) -> list[Any]:

@@ -1,12 +1,15 @@
 """From what a user gives to the design of an experiment."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from otk.analysis.typology.languages import Typology
+from otk.api import recipes
 from otk.api.languages import Languages, file_of, gather, natural, noting_once, several, stem
 from otk.api.learning import test_words
 from otk.api.loading import GrammarLike, Reading, Values
@@ -35,15 +38,17 @@ def design_of(
     given = {name: v for name, v in options.items() if v is not None}
     reading, measuring = Reading.among(given), Recording.among(given)
     rest = {name: v for name, v in options.items() if name in (*SETTINGS, "ranking")}
+    theories = _grammars(grammar)
     with noting_once():
-        grammars = _grammars(grammar, reading)
+        grammars = {name: reading.grammar(each) for name, each in theories.items()}
     first = next(iter(grammars.values()))
     lists = _with_values(rest, first, reading)
     if chosen := bool(learners) or lists.get("learner") is not None:
         learners = learners or grid(lists)
     # A folder of languages may hold the experiment's other files.
     tables = [each.source for each in grammars.values() if each.source and each.data is None]
-    others = [file_of(each) for each in (reading.apriori, reading.lexicon)]
+    frequencies = dict.fromkeys(getattr(each, "frequencies", None) for each in learners)
+    others = [file_of(each) for each in (reading.apriori, reading.lexicon, *frequencies)]
     ours = [*tables, *filter(None, others), *([output, record.beside(output)] if output else ())]
     found = gather(data_for(first, None) if languages is None else languages, ours)
     sources = _by_name(found, "languages")
@@ -53,24 +58,47 @@ def design_of(
         logging.getLogger("otk").info(f"Checking {len(sources):,} languages before the first run.")
     tests = _tests(measuring.test, sources)
     lexical = all(each.algorithm.lexical for each in learners)
-    targets = _targets(grammars, sources, tests, reading, lexical)
+    targets = open_targets(grammars, sources, tests, reading, lexical)
     reading.check_met()
+    if isinstance(languages, Typology) and languages.volumes:
+        targets = _with_volumes(targets, languages)
     if not chosen:  # a lexicon may come with the data, and it needs a learner of its own
         needs = next((target.grammar for target in targets if target.grammar.lexicon), first)
         learners = grid(lists | {"learner": default_for(needs)})
     files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
     runs, seed, measuring = given.get("runs"), given.get("seed"), replace(measuring, test=None)
-    return Design.checked(targets, learners, runs, seed, measuring, filter(None, files))
+    design = Design.checked(targets, learners, runs, seed, measuring, filter(None, files))
+    if not output:
+        return design
+    heard = languages if isinstance(languages, Typology) else sources
+    recipe = recipes.recipe(theories, heard, tests, reading, learners, output)
+    return replace(design, recipe=recipe | {"lexical": lexical})
 
 
-def _grammars(given: Grammars, reading: Reading) -> dict[str, Grammar]:
-    """Open the grammars, which need names only if there are several."""
+def _with_volumes(targets: list[Target], typology: Typology) -> list[Target]:
+    """Give the languages their R-volumes, under the grammar whose rankings were counted."""
+    volumes, counted = Counter[str](), typology.grammar
+    for member in typology.languages:
+        volumes[member.overt] += member.rankings or 0
+    own = {
+        grammar: (grammar.tableaux, grammar.fixed_rankings)
+        == (counted.tableaux, counted.fixed_rankings)
+        for grammar in {target.grammar for target in targets}
+    }
+    return [
+        each._replace(rankings=volumes[each.name]) if own[each.grammar] else each
+        for each in targets
+    ]
+
+
+def _grammars(given: Grammars) -> dict[str, GrammarLike]:
+    """Name the grammars, if there are several."""
     if not isinstance(given, Mapping):
         named = [(stem(each) or f"grammar{n}", each) for n, each in enumerate(several(given), 1)]
         given = _by_name(named, "grammars")
     if not given:
         raise OtkError("the list of grammars is empty; give at least one.")
-    return {str(name) * (len(given) > 1): reading.grammar(each) for name, each in given.items()}
+    return {str(name) * (len(given) > 1): each for name, each in given.items()}
 
 
 def _by_name(named: Iterable[tuple[str, Any]], kind: str) -> dict[str, Any]:
@@ -112,13 +140,14 @@ def _tests(test: Any, languages: Mapping[str, Any]) -> dict[str, Any]:
     return {name: tests[name] for name in languages}
 
 
-def _targets(
+def open_targets(
     grammars: Mapping[str, Grammar],
     sources: Mapping[str, Any],
     tests: Mapping[str, Any],
     reading: Reading,
     lexical: bool,
 ) -> list[Target]:
+    """Return each language under each grammar."""
     targets, kept = [], dict[Any, Any]()
 
     def shared(item: Any) -> Any:

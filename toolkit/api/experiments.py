@@ -14,9 +14,11 @@ from otk.api.designs import Grammars, design_of
 from otk.api.keywords import keywords
 from otk.api.languages import Languages, noting_once
 from otk.api.loading import GrammarLike, Reading, ReadingKeywords, Values
+from otk.api.recorded import design_from
 from otk.api.values import Initial
 from otk.errors import OtkError
-from otk.experiments import rows
+from otk.experiments import record, rows
+from otk.experiments.agreement import compare
 from otk.experiments.design import Design, Recording
 from otk.experiments.papers import Study, study_named
 from otk.experiments.replication import Replication, read_successes
@@ -92,11 +94,20 @@ def experiment(
     `Typology`. `grammar` may be a list or a dict too. Each setting of the learner is one value or
     a list. With `output`, rows are also saved there as they finish, and the same call carries on
     after an interruption. The frame's `attrs["seed"]` repeats the experiment.
+
+    An experiment's record, in the place of `grammar`, runs that experiment again. The frame's
+    `attrs["agreement"]` then says whether the rows agree, and where they do not.
     """
-    computing = Computing.among(options)
-    design = design_of(grammar, languages, {**options, "runs": runs, "seed": seed}, output=output)
+    computing, original = Computing.among(options), record.rows_of(grammar)
+    asked: dict[str, Any] = {**options, "runs": runs, "seed": seed}
+    if original:
+        design = design_from(original, asked | {"languages": languages}, output)
+    else:
+        design = design_of(grammar, languages, asked, output=output)
     with _conducted(design, output, computing, progress) as (design, path):
         found = rows.frame(path)
+        if original:
+            found.attrs["agreement"] = compare(original, path, len(design)).to_dict()
     found.attrs["seed"] = list(design.seeds) if len(design.seeds) > 1 else design.seeds[0]
     return found
 

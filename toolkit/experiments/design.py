@@ -108,6 +108,7 @@ class Design:
     began: int = earlier.FORMAT
     learners: tuple[Settings, ...] = ()
     settings: tuple[tuple[Settings, ...], ...] = field(default=(), repr=False)
+    recipe: Mapping[str, Any] = field(default_factory=dict, repr=False)  # to open the inputs again
 
     @classmethod
     def checked(
@@ -196,10 +197,10 @@ class Design:
         digests = {key: _grammar_digest(grammar) for key, grammar in grammars.items()}
         used = [digests[id(target.grammar)] for target in self.targets]
         languages = {
-            f"{target.grammar_name} {target.name}".strip(): _language_digest(target.language)
+            f"{target.grammar_name} {target.name}".strip(): language_digest(target.language)
             for target in self.targets
         }
-        tests = [(digests[id(each.grammar)], _language_digest(each.language)) for each in tested]
+        tests = [(digests[id(each.grammar)], language_digest(each.language)) for each in tested]
         usual = vars(Recording())
         identity = {
             "grammar": digest(used) if len(set(used)) > 1 else used[0],
@@ -253,6 +254,6 @@ def _grammar_digest(grammar: Grammar) -> str:
     return digest(constraints, marks, shape, *extras.items())
 
 
-def _language_digest(language: Language) -> str:
+def language_digest(language: Language) -> str:
     words = [(word.output, word.parses, *word.morphemes) for word in language.words]
     return digest(words, language.tokens)

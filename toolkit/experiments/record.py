@@ -1,6 +1,7 @@
 """The JSON file beside an experiment's rows, which says what was run and what ran it.
 
-Nothing in it is ever run: it is only compared with the experiment that the user asks for.
+Nothing in it is ever run as code. Its `design` is compared with the experiment that the user asks
+for, and its `recipe` says how to open the inputs again.
 """
 
 import hashlib
@@ -10,6 +11,7 @@ import platform
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,18 @@ def beside(path: AnyPath) -> Path:
     return Path(f"{Path(path).resolve()}.json")
 
 
+def rows_of(source: object) -> Path | None:
+    """Return the file of rows that `source` is the record of, if it is a record."""
+    if not (isinstance(source, str | PathLike) and Path(source).suffix == ".json"):
+        return None
+    rows = Path(source).with_suffix("")
+    return rows if read(rows) else None
+
+
+def hash_of(file: AnyPath) -> str:
+    return hashlib.sha256(Path(file).read_bytes()).hexdigest()
+
+
 @cache
 def versions() -> dict[str, str]:
     """Return the versions of the code on which a row depends."""
@@ -46,10 +60,11 @@ def describe(design: Design) -> Record:
         "versions": versions(),
         "python": platform.python_version(),
         "platform": platform.platform(),
-        "sha256": {str(file): hashlib.sha256(file.read_bytes()).hexdigest() for file in files},
+        "sha256": {str(file): hash_of(file) for file in files},
         "design": design.identity(),
-        "began": FORMAT,
+        "began": design.began,
         "earlier": [],
+        "recipe": design.recipe,
     }
 
 
