@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from otk.analysis.typology.languages import Typology
 from otk.api import recipes
 from otk.api.languages import Languages, file_of, gather, natural, noting_once, several, stem
-from otk.api.learning import test_words
+from otk.api.learning import input_frequencies, test_words
 from otk.api.loading import GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.experiments import record
@@ -43,6 +43,9 @@ def design_of(
         grammars = {name: reading.grammar(each) for name, each in theories.items()}
     first = next(iter(grammars.values()))
     lists = _with_values(rest, first, reading)
+    if (named := lists.get("frequencies")) is not None:
+        given_as = [named] if hasattr(named, "keys") else as_list("frequencies", named)
+        lists["frequencies"] = [input_frequencies(each, reading) for each in given_as]
     if chosen := bool(learners) or lists.get("learner") is not None:
         learners = learners or grid(lists)
     # A folder of languages may hold the experiment's other files.

@@ -55,6 +55,8 @@ class ExperimentKeywords(ComputingKeywords, ReadingKeywords, total=False):
     order: "Several[str]"
     stages: "Several[int]"
     decrement: "Several[float]"
+    frequencies: Any
+    speech_errors: "Several[float]"
     cooling: "Several[float]"
     plasticity_noise: "Several[float]"
     chews: "Several[int]"

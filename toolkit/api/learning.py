@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Unpack
 
 from otk.api.files import check_savable
@@ -18,6 +19,9 @@ from otk.api.loading import (
 from otk.errors import OtkError
 from otk.files import AnyPath, check_outputs
 from otk.formats import write
+from otk.formats.source import Source
+from otk.formats.tables import inputs as input_files
+from otk.learning.hearing import InputFrequencies
 from otk.learning.learners import default_for
 from otk.learning.measuring import Measures, Measuring, Test, held_out
 from otk.learning.result import Result
@@ -50,6 +54,8 @@ class LearnKeywords(LoadingKeywords, total=False):
     fixed_rankings: bool
     gap: float | None
     cooling: float | None
+    frequencies: Any
+    speech_errors: float
     seed: int | None
     samples: int
     bias: float | None
@@ -111,6 +117,7 @@ def unsaved(
     measures = Measures.among(options)
     loaded, attested, rest = load_to_learn(grammar, data, **options)
     asked = {name: value for name, value in rest.items() if name in Settings.declared()}
+    asked["frequencies"] = input_frequencies(asked.get("frequencies"), Reading.among(options))
     settings = Settings.for_one_run({"learner": default_for(loaded)} | asked)
     learner = settings.algorithm
     language, test = match(loaded, attested, learner.lexical), None
@@ -124,12 +131,15 @@ def unsaved(
         test = test_words(loaded, measures.test, Reading.among(options))
     elif measures.hold_out:
         settings = replace(settings, seed=(seed := seed_or_new(settings.seed)))
-        language, test = held_out(loaded, language, measures.hold_out, seed)
+        language, test = held_out(
+            loaded, settings.target(loaded, language), measures.hold_out, seed
+        )
     measuring = Measuring(
         history=history,
         trace=trace,
         test=test,
         criterion=measures.criterion,
+        ages=True,
         draws=_draws(loaded, language),
         decide=_solvable,
     )
@@ -164,6 +174,15 @@ def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:
     if attested is None:
         raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
     return Test(tableaux, match(tableaux, attested, lexical=True))
+
+
+def input_frequencies(given: Any, reading: Reading) -> InputFrequencies | None:
+    """Open the table that `frequencies` names."""
+    if given is None or isinstance(given, InputFrequencies):
+        return given
+    if not (isinstance(given, str | PathLike) or hasattr(given, "itertuples")):
+        raise OtkError(f"frequencies must be a file or a data frame, not {given!r}.")
+    return input_files.read(Source.open(given, reading))
 
 
 def _draws(grammar: Grammar, language: Language) -> int:

@@ -10,13 +10,15 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.learning.history import DRAWS, History
-from otk.model.grammar import Grammar
+from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, types
 from otk.options import Options, anything, number, option
 
 SHARE = number(0.001, 0.999)
 PANEL = "Measuring"
 PER_DECADE = 10  # moments at which a run is held against the criterion
+CRITERION = 0.9  # for an age of acquisition, unless another is given
+AGE_TRIALS = 1000  # of each input at each of those moments
 _SURE = 3.0  # standard errors
 _MOST_DRAWS = 100_000  # that are worth spending on one of those moments
 
@@ -57,6 +59,7 @@ class Test(NamedTuple):
 class Measuring:
     """What to record of a run: `history` counts moments, `trace` errors, and `draws` productions.
 
+    With `ages`, the moments are kept that tell when each word was acquired.
     With `by_token`, the criterion is on the words heard, by their frequencies, as experiments had
     it in format 2. `decide` tells whether some grammar generates a language.
     """
@@ -65,6 +68,7 @@ class Measuring:
     trace: int = 0
     test: Test | None = None
     criterion: float | None = None
+    ages: bool = False
     by_token: bool = False
     draws: int = DRAWS
     decide: Callable[..., bool | None] | None = None
@@ -102,6 +106,16 @@ def checkpoints(iterations: int) -> tuple[int, ...]:
     return moments(iterations, math.ceil(PER_DECADE * math.log10(iterations)) + 1)
 
 
+def ages(past: History, criterion: float) -> tuple[int | None, ...]:
+    """Return for each word the data after which it stayed at the criterion, if it ended there.
+
+    A variant need only reach that part of its own share.
+    """
+    final = past.final
+    chances = final.along(past.learned, AGE_TRIALS * len(final.tokens))
+    return tuple(_kept_from(past.data, curve, criterion) for curve in (chances / final.shares).T)
+
+
 def data_to_criterion(past: History, measuring: Measuring, steady: bool) -> int | None:
     """Return the data after which accuracy never again fell below the criterion, if it ended above.
 
@@ -133,7 +147,12 @@ def data_to_criterion(past: History, measuring: Measuring, steady: bool) -> int 
                 judged.along(past.learned[places], size), evenly
             )
             heard[places] = size * heft
-    found = np.append((low + high) / 2, final)
+    return _kept_from(data, np.append((low + high) / 2, final), criterion)
+
+
+def _kept_from(data: Ints, found: Floats, criterion: float) -> int | None:
+    if found[-1] < criterion:
+        return None
     if not len(below := np.flatnonzero(found < criterion)):
         return 0
     around = [below[-1], below[-1] + 1]

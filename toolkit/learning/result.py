@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from otk.learning.history import History
-from otk.learning.measuring import Measuring, data_to_criterion
+from otk.learning.measuring import CRITERION, Measuring, ages, data_to_criterion
 from otk.learning.settings import Settings
 from otk.learning.trace import Trace
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
-from otk.model.language import Word
+from otk.model.language import Language, Word
 from otk.prediction.evaluation import Evaluation, oftenest, reversals
 from otk.prediction.frequencies import Frequency
 from otk.prediction.prediction import Mistake, Prediction, Predicts
@@ -30,14 +30,17 @@ from otk.results import (
     percent,
 )
 
+_SPOKEN = 10_000, 1_000_000  # the least and the most productions that stand for a speaker
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(Predicts, Presentable):
     """A learned grammar, how well it does, and the settings that repeat the run.
 
-    `prediction` sets the grammar against the words that it heard, under the learner's own noise,
+    `prediction` sets the grammar against the language to be learned, under the learner's own noise,
     and `test` against those that were held out. `statistics` are the learner's own figures by
-    name. `history` and `trace` are there if they were asked for.
+    name. `history` and `trace` are there if they were asked for. What the learner `heard` is the
+    language itself, unless there were speech errors or it came from another learner.
     """
 
     prediction: Prediction
@@ -48,6 +51,7 @@ class Result(Predicts, Presentable):
     trace: Trace
     checkpoints: History | None
     measuring: Measuring
+    heard: Language
     notes: Callable[[], Iterable[Part]]
 
     @property
@@ -110,10 +114,40 @@ class Result(Predicts, Presentable):
     @cached_property
     def data_to_criterion(self) -> int | None:
         """The data needed to reach the criterion of accuracy and keep it to the end, if ever."""
-        if self.checkpoints is None:
+        if self.checkpoints is None or not self.measuring.criterion:
             return None
         steady = self.settings.order != "file" and self.settings.chews == 1
-        return data_to_criterion(self.checkpoints, self.measuring, steady)
+        clean = self.heard is self.language  # or its errors say little of its accuracy
+        return data_to_criterion(self.checkpoints, self.measuring, steady and clean)
+
+    @cached_property
+    def ages(self) -> tuple[int | None, ...]:
+        """For each of `language.words`, the data from which it kept the criterion, if ever."""
+        if self.checkpoints is None:
+            return (None,) * len(self.language.words)
+        return ages(self.checkpoints, self.measuring.criterion or CRITERION)
+
+    @cached_property
+    def overgeneration(self) -> float:
+        """The chance that an input, heard or not, comes out as a form that the language lacks."""
+        same = self.test and self.test.grammar.tableaux == self.grammar.tableaux
+        return self.prediction.overgeneration(self.test.language if self.test and same else None)
+
+    def spoken(self, noise: bool = True) -> Language:
+        """Return what the grammar says for the language's inputs, each as common as it was.
+
+        Without its `noise`, it says only its winners, or in MaxEnt the likeliest forms.
+        """
+        grammar, quick = self.grammar, self.settings.algorithm.gradual
+        if not noise:
+            ranked = grammar if grammar.pairs is None else replace(grammar, pairs=None)
+            return replace(
+                self.prediction, chances=chances_of(ranked, 0, 1, 0, quick=quick)
+            ).winners()
+        seed = ((self.settings.seed or 0) + 2) % 2**64  # not the draws that it learned from
+        chances = chances_of(grammar, self.settings.noise or 0, _SPOKEN[0], seed, quick=quick)
+        draws = np.clip(10 * (self.settings.iterations or 0), *_SPOKEN)  # far more than is heard
+        return replace(self.prediction, chances=chances).speak(int(draws))
 
     @cached_property
     def solvable(self) -> bool | None:
@@ -209,6 +243,8 @@ class Result(Predicts, Presentable):
             ),
             detail=True,
         )
+        if self.checkpoints:
+            yield self._ages_table(self.checkpoints.unit)
         if self.history:
             yield from (self.history.table(detail=True), self.history.word_table())
         if self.trace:
@@ -224,6 +260,7 @@ class Result(Predicts, Presentable):
             **{name: getattr(self, name) for name in measures},
             **dict.fromkeys(("errors", "changes", "first_correct", "last_error")),
             **self.statistics,
+            "overgeneration": self.overgeneration,
             "values": self.values,
             "negative": list(self.negative),
             "reversals": self.reversals,
@@ -239,6 +276,17 @@ class Result(Predicts, Presentable):
 
     def __repr__(self) -> str:
         return f"<Result: success={self.success}, errors={self.errors}, seed={self.settings.seed}>"
+
+    def _ages_table(self, unit: str) -> Table:
+        def rows() -> Iterator[tuple[object, ...]]:
+            aged = zip(self.language.words, self.ages, strict=True)
+            for word, age in sorted(aged, key=lambda each: (each[1] is None, each[1])):
+                yield word.input, word.output, word.weight, age
+
+        goal = f"{100 * (self.measuring.criterion or CRITERION):g}%"
+        title = f"The {unit} after which each word's accuracy stayed at {goal} or more, if it did:"
+        columns = ["Input", "Word", Column("Count", ",.10g"), Column("Age", ",")]
+        return Table("ages", title, columns, rows, detail=True)
 
     def _lost_by(self, grammar: Grammar, noise: float) -> bool:
         """Whether the run is a success that this grammar would not be."""
@@ -262,6 +310,10 @@ class Result(Predicts, Presentable):
             unheard.intersection_update(self.test.unheard)
         if silent := [grammar.tableaux[t].input for t in sorted(unheard)]:
             yield f"The data say nothing of {counted(len(silent), 'input')}: {listed(silent)}."
+            yield (
+                f"Over all inputs, it produces a form that the language lacks "
+                f"{percent(self.overgeneration)} of the time."
+            )
         kind = "ranking" if grammar.framework == Framework.OT else "weighting"
         if self.solvable:
             yield f"A {kind} for these data exists, so the learner is at fault."

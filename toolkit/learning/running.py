@@ -28,8 +28,14 @@ def run(
     settings: Settings,
     measuring: Measuring = Measuring(),  # noqa: B008
     progress: Progress | None = None,
+    heard: Language | None = None,
 ) -> Result:
-    """As `otk.learn`, for data that are already matched to the grammar."""
+    """As `otk.learn`, for data that are already matched to the grammar.
+
+    The learner is judged on the `language`, which also decides its defaults, even if what it has
+    `heard` is something else.
+    """
+    language = settings.target(grammar, language)
     learner, own = settings.algorithm, settings.own(grammar, language)
     settings = settings.filled(own)
     history = _RECORDS.check("history", measuring.history)
@@ -37,11 +43,12 @@ def run(
     if trace and not learner.traced:
         raise OtkError(f"the learner {learner.name} does not learn from errors, so has no trace.")
     shown = measures.moments(own.iterations, history) if history and learner.gradual else ()
-    checked = (
-        measures.checkpoints(own.iterations) if measuring.criterion and learner.gradual else ()
-    )
+    timed = (measuring.criterion or measuring.ages) and learner.gradual
+    checked = measures.checkpoints(own.iterations) if timed else ()
     moments = tuple(sorted({*shown, *checked}))
-    learned = learner.learn(Task(grammar, language, own, moments, trace, progress))
+    heard = settings.heard(grammar, heard or language)
+    target = None if heard is language else language
+    learned = learner.learn(Task(grammar, heard, own, moments, trace, progress, target))
 
     def predicted(tableaux: Grammar, words: Language) -> Prediction:
         rule, values = learner.hidden_inputs, learned.grammar
@@ -68,6 +75,7 @@ def run(
         trace=learned.trace,
         checkpoints=(past.at(checked) if shown else past) if past and checked else None,
         measuring=measuring,
+        heard=heard,
         notes=learned.notes,
     )
 

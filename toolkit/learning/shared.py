@@ -1,13 +1,20 @@
 """The settings that several learners share. A learner's module declares those that are its own."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from otk.choices import Choice
+from otk.errors import OtkError
+from otk.learning import hearing
 from otk.learning.parsers import Parser
 from otk.learning.updates import Update
 from otk.model.framework import Framework
+from otk.model.grammar import Grammar
+from otk.model.language import Language
 from otk.model.settings import FINER, FIXED_RANKINGS, FRAMEWORK, GAP, INITIAL, MAIN, NOISE, SEED
-from otk.options import Options, choice, number, option, whole
+from otk.options import Options, anything, choice, number, option, whole
+
+HEARING = ("frequencies", "speech_errors")  # a run applies these, whatever its learner
 
 
 class Order(Choice):
@@ -70,7 +77,34 @@ class Shared(Options):
         number(0, 1),
         FINER,
     )
+    frequencies: Any = option(
+        None,
+        "A table of inputs and how common each is, in place of the data's own frequencies.",
+        anything(str, "FILE"),
+        FINER,
+    )
+    speech_errors: float = option(
+        0.0,
+        "The share of the data in which another form of the same input is heard. "
+        "The learner is judged on the language without them.",
+        number(0, 1),
+        FINER,
+    )
     seed: int | None = SEED.field(panel=MAIN)
+
+    def target(self, grammar: Grammar, language: Language) -> Language:
+        """Return the language to be learned, with the `frequencies` of its inputs."""
+        if self.frequencies is None:
+            return language
+        return hearing.with_frequencies(grammar, language, self.frequencies)
+
+    def heard(self, grammar: Grammar, language: Language) -> Language:
+        """Return what the learner hears of a language."""
+        if not self.speech_errors:
+            return language
+        if self.order == Order.FILE:
+            raise OtkError("speech errors have no place in file order; use --order shuffled.")
+        return hearing.with_errors(grammar, language, self.speech_errors)
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class Chances(ABC):
             found[sums.joint] = self.joint([language.words[w] for w in sums.joint], rule)
         return found
 
+    def spoken(self, shares: Floats, draws: int) -> Floats:
+        """As `candidates`, from about so many `draws` that the tableaux have these `shares` of."""
+        return self.candidates
+
     def logs(self, language: Language, rule: HiddenInputs, words: Floats) -> Floats:
         """Return the logarithms of the `words`' chances."""
         with np.errstate(divide="ignore"):

@@ -30,9 +30,17 @@ class Noisy(Chances):
 
     @cached_property
     def candidates(self) -> Floats:
-        # A word without parses makes every output an error, and the kernel counts those.
-        every = Language(tuple(map(_nothing, range(len(self.grammar.tableaux)))), ())
+        every = _prompts((1,) * len(self.grammar.tableaux))
         return self._survey(every, self.grammar.rankings[None], self.trials or 1)[1]
+
+    def spoken(self, shares: Floats, draws: int) -> Floats:
+        if not self.noise:
+            return self.candidates
+        inputs = np.count_nonzero(shares)
+        turns = np.ceil(shares * inputs * (1 - 1e-9)).astype(int)  # a common input has several
+        prompts, trials = _prompts(tuple(turns.tolist())), -(-draws // inputs)
+        found = self._survey(prompts, self.grammar.rankings[None], int(trials))[1]
+        return np.asarray(found / np.repeat(np.maximum(turns, 1), np.diff(self.grammar.starts)))
 
     def method(self) -> str:
         if not self.trials:
@@ -130,6 +138,12 @@ def _surveyed(language: Language, rule: HiddenInputs) -> tuple[Language, list[in
         return language, places
     rest = sorted({t for word in summed for t in word.tableaux} - commonest.keys())
     return Language((*(words[w] for w in places), *map(_nothing, rest)), ()), places
+
+
+@lru_cache(maxsize=8)
+def _prompts(turns: tuple[int, ...]) -> Language:
+    """A word without parses makes every output an error, and the kernel counts those."""
+    return Language(tuple(_nothing(t) for t, count in enumerate(turns) for _ in range(count)), ())
 
 
 def _nothing(tableau: int) -> Word:

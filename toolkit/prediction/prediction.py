@@ -4,14 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from otk.model import optima
-from otk.model.grammar import Floats, Grammar, Ints, overt_form
+from otk.model.grammar import Floats, Grammar, Ints, Tableau, overt_form
 from otk.model.language import Language, Word, varies_across_inputs
+from otk.model.letters import unmarked
+from otk.model.sayable import Sayable, require_inputs, sayable
 from otk.prediction import frequencies
 from otk.prediction.chances import UNSEEN, Chances, can_win
 from otk.prediction.frequencies import Frequency
@@ -178,6 +180,39 @@ class Prediction:
         """The frequency of each input."""
         return np.asarray(np.bincount(self._groups, self.language.counts), np.float64)
 
+    @property
+    def shares(self) -> Floats:
+        """Each word's share of the data for its input."""
+        return self.language.counts / self._totals
+
+    def speak(self, draws: int = 100_000) -> Language:
+        """Return what the grammar says for the language's inputs, each as common as it was.
+
+        A simulation makes about so many `draws`.
+        """
+        every, weights = self._said(draws)
+        return every.weighted(weights)
+
+    def winners(self) -> Language:
+        """As `speak`, but with only the likeliest forms of each input, which share it equally."""
+        every, weights = self._said(100_000)
+        inputs, firsts = every.inputs, np.flatnonzero(np.diff(every.inputs, prepend=-1))
+        best = weights >= np.maximum.reduceat(weights, firsts)[inputs] * (1 - 1e-9)
+        return every.weighted(
+            best * (np.bincount(inputs, weights) / np.bincount(inputs, best))[inputs]
+        )
+
+    def overgeneration(self, also: Language | None = None) -> float:
+        """Return the chance of an overt form that is in neither the language nor `also`.
+
+        Every input of the grammar counts alike, whether or not the data have it.
+        """
+        unattested, plain = _unattested(self.grammar.tableaux, self.language, also)
+        tableaux = len(self.grammar.tableaux)
+        if plain:  # which saves a simulation
+            return max(1 - float(self.words.sum()) / tableaux, 0.0)
+        return min(float(self.chances.candidates[unattested].sum()) / tableaux, 1.0)
+
     def along(self, states: Floats, draws: int) -> Floats:
         """Return `words` under each of a learner's states, from so many productions in all."""
         trials = math.ceil(draws / len(self.tokens))
@@ -225,6 +260,18 @@ class Prediction:
             "frequencies": list(map(asdict, self.frequencies)),
         }
 
+    def _said(self, draws: int) -> tuple[Sayable, Floats]:
+        require_inputs(self.language, "speaking")
+        grammar, counts = self.grammar, self.language.counts
+        every, inputs = sayable(grammar.tableaux, self.language)
+        shares = np.zeros(len(grammar.tableaux))
+        for word in self.language.words:
+            shares[list(word.inputs or word.tableaux)] += word.weight
+        candidates = self.chances.spoken(shares / shares.sum(), draws)
+        chances = terms(grammar, every.language, self.hidden_inputs).summed(candidates)
+        scales = np.bincount(inputs, counts) / np.bincount(every.inputs, chances)
+        return every, chances * scales[every.inputs]
+
     @cached_property
     def _groups(self) -> Ints:
         return terms(self.grammar, self.language, self.hidden_inputs).groups
@@ -238,6 +285,29 @@ class Prediction:
     def _unseen(self) -> list[int]:
         never = np.flatnonzero(self.words == 0).tolist() if self.chances.trials else []
         return [w for w in never if can_win(self.grammar, self.language.words[w])]
+
+
+@lru_cache(maxsize=8)  # an experiment makes many runs on one language
+def _unattested(
+    tableaux: tuple[Tableau, ...], language: Language, also: Language | None
+) -> tuple[Ints, bool]:
+    """Return the candidates that sound like no word, and whether the rest are just its parses."""
+    forms = _form_numbers(tableaux)
+    own = [parse for word in language.words for parse in word.parses]
+    more = [parse for word in also.words for parse in word.parses] if also else []
+    attested = np.zeros(len(forms), bool)
+    attested[forms[own + more]] = True
+    plain = not any(word.morphemes or word.has_hidden_input for word in language.words)
+    plain &= attested[forms].sum() == len(own) == len(set(own))
+    return np.flatnonzero(~attested[forms]), bool(plain)
+
+
+@lru_cache(maxsize=2)
+def _form_numbers(tableaux: tuple[Tableau, ...]) -> Ints:
+    """Number each candidate by how it sounds, whatever its boundaries and indices."""
+    numbers: dict[str, int] = {}
+    forms = (unmarked(form) for tableau in tableaux for form in tableau.overt_forms)
+    return np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64)
 
 
 class Predicts:

@@ -11,6 +11,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.learning.history import History
 from otk.learning.learners.protocol import Learned, Learner, Task
+from otk.learning.shared import HEARING
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language
@@ -77,7 +78,7 @@ class EdlSettings:
 
 class Batch(Learner[EdlSettings]):
     name = "edl"
-    shared = ("framework", "initial", "iterations", "fixed_rankings", "seed")
+    shared = ("framework", "initial", "iterations", "fixed_rankings", "seed", *HEARING)
     options = BatchOptions
     statistics: ClassVar[Mapping[str, type]] = {"learned_after": int}
     hidden_inputs = HiddenInputs.ANY
@@ -125,7 +126,8 @@ class Batch(Learner[EdlSettings]):
         engine.given(Beliefs.of(grammar, own.start))
         engine.clock["phonotactic"], engine.clock["rate"] = own.phonotactic, own.rate
         engine.clock["online"] = self.online
-        learned_after, past = _learn(engine, task)
+        judge = Engine(bound, task.target.words, own.seed, own.samples) if task.target else engine
+        learned_after, past = _learn(engine, judge, task)
         learned = replace(
             engine.with_lexicon().with_values(engine.likeliest(), Framework.OT),
             pairs=engine.beliefs.pairs.tolist(),
@@ -155,22 +157,27 @@ def _note_no_bias(source: str) -> None:
     )
 
 
-def _learn(engine: "Engine", task: Task[EdlSettings]) -> tuple[int | None, list["Beliefs"]]:
+def _learn(
+    engine: "Engine", judge: "Engine", task: Task[EdlSettings]
+) -> tuple[int | None, list["Beliefs"]]:
     """Return when the test was passed, if it was, and the beliefs at each of the task's moments."""
     limit, every = task.settings.iterations, task.settings.test_every
     due, past, done = list(reversed(task.moments)), [], 0
+    varies = (task.target or task.language).varies
 
     def report() -> None:
         if task.progress:
             task.progress(int(engine.clock["iterations"]), limit)
 
     while done < limit:
-        done = limit if task.language.varies else min(done + every, limit)
+        done = limit if varies else min(done + every, limit)
         while due and due[-1] <= done:
             engine.advance(due.pop(), report)
             past.append(engine.beliefs)
         engine.advance(done, report)
-        if not task.language.varies and engine.passes(TEST_DRAWS):
+        if judge is not engine:
+            judge.given(engine.beliefs)
+        if not varies and judge.passes(TEST_DRAWS):
             return done, past + [engine.beliefs] * len(due)
     return None, past
 

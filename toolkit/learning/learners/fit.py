@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from otk.errors import OtkError
 from otk.learning.learners.protocol import Learned, Learner, Task
+from otk.learning.shared import HEARING
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -27,7 +28,7 @@ class FitSettings:
 
 class Fitter(Learner[FitSettings]):
     name = "fit"
-    shared = ("framework", "initial", "fixed_rankings", "gap", "seed")
+    shared = ("framework", "initial", "fixed_rankings", "gap", "seed", *HEARING)
     options = FitOptions
     statistics: ClassVar[Mapping[str, type]] = {"log_likelihood": float, "converged": bool}
     hidden_inputs = HiddenInputs.UNIFORM

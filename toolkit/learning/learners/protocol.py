@@ -30,6 +30,7 @@ class Task(Generic[Own]):
     moments: tuple[int, ...] = ()
     trace: int = 0
     progress: Progress | None = None
+    target: Language | None = None  # what it is judged on, if that is not what it hears
 
 
 @dataclass(frozen=True)
