@@ -24,6 +24,7 @@ SHARES = ("accuracy", "test_accuracy", "overlap", "test_overlap")
 _NAMED = ("grammar", "learner", "framework", "parser", "update", "order")  # need no "name="
 _COMMON = {*_NAMED, *Shared.declared()}
 _KEYS = ["grammar", *SETTINGS]
+_RUN = ["language", "run", "generation"]
 _MISSING = {"": math.nan, "na": math.nan}
 _TRUTHS = {"true": 1.0, "false": 0.0, "1": 1.0, "0": 0.0, **_MISSING}
 
@@ -44,10 +45,12 @@ def learners_in(source: Rows, place: int) -> Iterator[tuple[dict[str, str], pand
     for names, rows in runs.groupby("by_language").groups.items():
         runs.loc[rows, [each for each in str(names).split() if each in SETTINGS]] = ""
     _join_passes(runs)
-    if (doubled := runs.duplicated([*_KEYS, "language", "run"])).any():
+    if (doubled := runs.duplicated([*_KEYS, *_RUN])).any():
         cause = "has the same run of one language and learner twice."
         raise OtkError(cause, name, int(runs.index[doubled][0]))
     for key, own in runs.groupby(_KEYS, sort=False):
+        if own["generation"].min() > 1:
+            raise OtkError("lacks the first generation of its chains; give all the rows.", name)
         if own["accuracy"].isna().any():  # a mean of some languages would pass for that of all
             own = own.assign(**dict.fromkeys((*SHARES, "criterion", "solvable"), math.nan))
         yield dict(zip(_KEYS, map(str, key), strict=True)) | {"file": name}, own.drop(columns=_KEYS)
@@ -108,7 +111,7 @@ def _join_passes(runs: pandas.DataFrame) -> None:
     """One pass in file order is one learner, though the first release's rows do not say so."""
     others = [name for name in _KEYS if name != "iterations"]
     for _, own in runs[runs["order"] == "file"].groupby(others):
-        if own["iterations"].nunique() > 1 and not own.duplicated(["language", "run"]).any():
+        if own["iterations"].nunique() > 1 and not own.duplicated(_RUN).any():
             runs.loc[own.index, "iterations"] = ""
 
 
@@ -161,12 +164,22 @@ def _history(cell: str) -> str:
     raise ValueError("this history is damaged; use the file as otk experiment wrote it.")
 
 
+def _ages(cell: str) -> str:
+    if cell.lower() in _MISSING:
+        return ""
+    with suppress(ValueError, TypeError):
+        if all(isinstance(age, int | None) for _, _, age in json.loads(cell)):
+            return cell
+    raise ValueError("these ages are damaged; use the file as otk experiment wrote it.")
+
+
 _READERS: dict[str, CellReader] = {
-    **dict.fromkeys(("language", "grammar", "by_language", "qualifications"), str),
+    **dict.fromkeys(("language", "grammar", "by_language", "qualifications", "end_language"), str),
     **dict.fromkeys(SETTINGS, _setting),
-    **dict.fromkeys(("success", "solvable"), _truth),
-    **dict.fromkeys(("row", *COUNTS, "data_to_criterion"), _count),
+    **dict.fromkeys(("success", "solvable", "faithful"), _truth),
+    **dict.fromkeys(("row", *COUNTS, "data_to_criterion", "generation", "rankings"), _count),
     **dict.fromkeys((*SHARES, "criterion"), _share),
     "run": _run,
     "history": _history,
+    "ages": _ages,
 }

@@ -8,9 +8,11 @@ from typing import Any
 
 import pandas
 
+from otk.experiments import acquisition, transmission
 from otk.experiments.outcomes import SHARES, follows, labels, learners_in, note_differences, varying
 from otk.experiments.rows import Rows
 from otk.experiments.summary import Contrast, Rates, Summary, Welch, compare, rates_of
+from otk.experiments.transmission import Transmission
 from otk.learning.learners.protocol import Learner
 from otk.prediction.inputs import HiddenInputs
 from otk.results import P_VALUE, Column, Part, Presentable, Table, counted, listed
@@ -52,6 +54,11 @@ class Report(Presentable):
         """The kinds of learner whose iterations count something other than data, and what."""
         return {e.settings["learner"]: e.unit for e in self.learners if e.unit != Learner.unit}
 
+    @property
+    def chains(self) -> dict[str, Transmission]:
+        """The chains of generations, by their learners' labels."""
+        return {each.label: each.chains for each in self.learners if each.chains}
+
     def comparisons(self, every: bool = False) -> list[Contrast]:
         """Compare `every` pair, or of more than six learners those that differ in one setting."""
         measured = [learner for learner in self.learners if learner.measures]
@@ -77,7 +84,13 @@ class Report(Presentable):
 
     def overview(self) -> Iterator[Part]:
         """Yield the answer and the main table."""
-        yield "\n".join([self._answer(), *self._qualifications()])
+        if self.chains:
+            yield "\n".join(each.finding(label) for label, each in self.chains.items())
+        yield from self._first_generation()
+
+    def _first_generation(self) -> Iterator[Part]:
+        scope = ["What follows is of the first generation alone."] * bool(self.chains)
+        yield "\n".join([*scope, self._answer(), *self._qualifications()])
         sizes = {(len(each.by_language), each.runs["run"].nunique()) for each in self.learners}
         title = "Percentages, as means over runs:"
         if alike := len(sizes) == 1:
@@ -91,7 +104,10 @@ class Report(Presentable):
         if self.failures:
             yield from self.failures.parts()
             return
-        yield from self.overview()
+        if self.chains:
+            yield next(self.overview())
+            yield from transmission.tables(self.chains)
+        yield from self._first_generation()
         pairs = self.comparisons()
         if rows := [_on_success(pair) for pair in pairs if pair.difference is not None]:
             title = "Welch tests on success, two-sided and not corrected for multiple comparisons:"
@@ -105,13 +121,19 @@ class Report(Presentable):
             yield filled("accuracies", "Welch tests on final accuracy:", rows)
         if hardest := self.hardest():
             yield filled("hardest", "The hardest languages:", map(self._hard, hardest))
+        yield from acquisition.tables({each.label: each.acquisition for each in self.learners})
         title = "Medians of the successful runs; in Half learned, failures count as endless:"
         yield filled("effort", title, map(_effort, self.learners), detail=True)
         yield from self._details()
 
     def to_dict(self) -> dict[str, Any]:
         document = {
-            "learners": [learner.to_dict() for learner in self.learners],
+            "learners": [
+                each.to_dict()
+                | each.acquisition.to_dict()
+                | (each.chains.to_dict() if each.chains else {})
+                for each in self.learners
+            ],
             "comparisons": [asdict(comparison) for comparison in self.comparisons()],
             "hardest": [
                 {"language": name, "successes": won, "runs": tried}
@@ -255,11 +277,14 @@ def summarise(sources: Sequence[Rows]) -> tuple[Summary, ...]:
     found = [each for n, source in enumerate(sources, 1) for each in learners_in(source, n)]
     note_differences(sources)
     names = labels([settings for settings, _ in found])
-    return tuple(
-        Summary(rates_of(runs, "success"), label, given, runs)
-        for label, (settings, runs) in zip(names, found, strict=True)
-        for given in [{name: v for name, v in settings.items() if v and name != "file"}]
-    )
+    return tuple(_summary(label, *each) for label, each in zip(names, found, strict=True))
+
+
+def _summary(label: str, settings: dict[str, str], rows: pandas.DataFrame) -> Summary:
+    given = {name: value for name, value in settings.items() if value and name != "file"}
+    runs = rows[~(rows["generation"] > 1)]
+    chains = Transmission(rows) if rows["generation"].notna().all() else None
+    return Summary(rates_of(runs, "success"), label, given, runs, chains)
 
 
 def as_json(document: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,10 @@ import numpy as np
 import pandas
 
 from otk.errors import OtkError
+from otk.experiments.acquisition import Acquisition
+from otk.experiments.figures import finite, halfway
 from otk.experiments.outcomes import COUNTS, SHARES
+from otk.experiments.transmission import Transmission
 from otk.learning.learners import LEARNERS
 from otk.learning.learners.protocol import Learner
 
@@ -65,11 +68,20 @@ def rates_of(runs: pandas.DataFrame, measure: str) -> tuple[float, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Summary(Rates):
-    """One learner's results. Its own `rates` are of success, and undefined figures are None."""
+    """One learner's results. Its own `rates` are of success, and undefined figures are None.
+
+    If it has `chains`, its `runs` are their first generation, which alone heard the languages.
+    """
 
     label: str
     settings: dict[str, str]
     runs: pandas.DataFrame = field(repr=False)
+    chains: Transmission | None = field(default=None, repr=False)
+
+    @cached_property
+    def acquisition(self) -> Acquisition:
+        """The order in which it acquires words, and its times by the languages' R-volumes."""
+        return Acquisition(self.runs, self._learned_at)
 
     @cached_property
     def measures(self) -> dict[str, Rates]:
@@ -111,8 +123,7 @@ class Summary(Rates):
     @property
     def data_to_criterion(self) -> float | None:
         """The data by which half of all runs had reached the criterion for good."""
-        middle = self._reached_at.median()  # which is endless, too, if exactly half got there
-        return finite(middle) or finite(self._reached_at.quantile(0.5, interpolation="lower"))
+        return finite(halfway(self._reached_at))
 
     @property
     def reached(self) -> float | None:
@@ -304,7 +315,3 @@ def _welch(first: Rates, second: Rates) -> Welch:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one may be constant
         test = ttest_ind(first.rates, second.rates, equal_var=False)
     return Welch(difference, float(test.statistic), float(test.df), float(test.pvalue))
-
-
-def finite(number: Any) -> float | None:
-    return float(number) if math.isfinite(number) else None

@@ -1,5 +1,8 @@
+from .chains import stability as stability
+from .chains import transitions as transitions
 from .experiments import curves as curves
 from .experiments import success as success
+from .experiments import volumes as volumes
 from .fitting import frequencies as frequencies
 from .learning import history as history
 from .pairwise import pairs as pairs

@@ -1,5 +1,6 @@
 """The plots of an experiment."""
 
+import math
 from collections import Counter
 from itertools import cycle, product
 from typing import Any, Unpack
@@ -39,7 +40,8 @@ def success(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -
                 (keys["Ceiling"],) = axes.plot(*ceiling, ":", color="black")
         axes.set_yticks(range(len(learners)), [canvas.label(learner.label) for learner in learners])
         axes.set(xlim=(0, 100), ylim=(len(learners) - 0.5, -0.5))
-        axes.set_xlabel("Percent. Bars: means. Dots: runs. Lines: 95% confidence intervals.")
+        key = "Bars: means. Dots: runs. Lines: 95% confidence intervals."
+        axes.set_xlabel(f"Percent{_whose(report)}. {key}")
         where: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "frameon": False}
         axes.legend(keys.values(), keys, ncols=len(keys), **where)
     return canvas.figure
@@ -62,11 +64,48 @@ def curves(
     with drawing(path, look, 7.5, max(4, LABEL_INCHES * len(lines) + 1)) as canvas:
         axes = canvas.axes
         others = "".join(f" (for {name}, {unit})" for name, unit in report.units.items())
-        axes.set(xlabel=f"Data seen{others}", ylabel=measure, ylim=(-1, 101))
+        axes.set(xlabel=f"Data seen{_whose(report)}{others}", ylabel=measure, ylim=(-1, 101))
         named = [(canvas.label(name) + more, x, y) for name, more, x, y in lines]
         labelled_lines(axes, named, _paired(lines))
         data_axis(axes, min(x[0] for *_, x, _ in lines), max(x[-1] for *_, x, _ in lines), axis)
     return canvas.figure
+
+
+def volumes(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -> Figure:
+    """Draw each language's R-volume against the data by which half of its runs had learned it."""
+    found = {e.label: e.acquisition for e in report.learners if len(e.acquisition.volumes)}
+    if not found:
+        raise OtkError(
+            "these runs lack R-volumes or learning times; repeat the experiment with --typology, "
+            "on OT's languages, and with a learner that hears one datum at a time."
+        )
+    times = [time for each in found.values() for time in each.volumes["time"]]
+    longest = max([10, *filter(math.isfinite, times)])
+    ticks = [0, *(10**power for power in range(int(math.log10(longest)) + 1))]
+    never = 3 * longest
+    with drawing(path, look, 6, 4.2) as canvas:
+        axes = canvas.axes
+        looks = zip(cycle("os^Dv"), cycle(COLOURS))
+        for (label, each), (marker, colour) in zip(found.items(), looks, strict=False):
+            rho = each.correlation["rho"]
+            name = canvas.label(label) + ("" if rho is None else f" (rho = {rho:z.2f})")
+            points = each.volumes["rankings"], each.volumes["time"].clip(upper=never)
+            axes.plot(*points, marker, color=colour, alpha=0.6, markersize=4, label=name)
+        axes.set_xscale("log")
+        axes.set_yscale("symlog", linthresh=1, linscale=0.3)
+        axes.set_yticks(ticks, [f"{tick:,}" for tick in ticks])
+        if math.inf in times:
+            axes.set_yticks([*ticks, never], [*(f"{tick:,}" for tick in ticks), "never"])
+            axes.axhline(never / 1.6, color="grey", linewidth=0.5, linestyle=":")
+        axes.set_ylim(min(*times, longest) / 2 - 0.3, never * 1.4)
+        axes.set_xlabel("Rankings that generate the language (R-volume)")
+        axes.set_ylabel(f"Data until half of the runs had learned it{_whose(report)}")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return canvas.figure
+
+
+def _whose(report: Report) -> str:
+    return " in the first generation" * bool(report.chains)
 
 
 def _bar(axes: Axes, own: Rates, y: float, height: float, colour: str) -> object:
