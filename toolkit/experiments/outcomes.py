@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from os import PathLike
+from pathlib import PureWindowsPath
 
 import pandas
 
@@ -76,11 +77,25 @@ def labels(learners: list[dict[str, str]]) -> list[str]:
     shown = shown or (["framework", "parser"] if gradual else ["learner", "framework"])
     if len({tuple(each[name] for name in shown) for each in learners}) < len(learners):
         shown.append("file")
+    words = {name: _words(name, {each[name] for each in learners}) for name in shown}
     return [
-        " ".join(each[n] if n in _NAMED else f"{n}={each[n]}" for n in shown if each[n])
-        or "default"
+        " ".join(filter(None, (words[name][each[name]] for name in shown))) or "default"
         for each in learners
     ]
+
+
+def _words(name: str, values: set[str]) -> dict[str, str]:
+    """Return how labels put each value of a setting: without its file's folder, if that will do."""
+    short = {value: value for value in values}
+    if name == "learner":
+        short = {value: value.rpartition(":")[2] for value in values}
+    elif name == "frequencies":
+        short = {value: PureWindowsPath(value).name or "none" for value in values}
+    if len(set(short.values())) < len(values):
+        short |= {value: value for value in values if value}
+    return {
+        v: text if name in _NAMED or not text else f"{name}={text}" for v, text in short.items()
+    }
 
 
 def _starts_as_usual(learner: dict[str, str]) -> bool:
@@ -178,8 +193,10 @@ _READERS: dict[str, CellReader] = {
     **dict.fromkeys(SETTINGS, _setting),
     **dict.fromkeys(("success", "solvable", "faithful"), _truth),
     **dict.fromkeys(("row", *COUNTS, "data_to_criterion", "generation", "rankings"), _count),
-    **dict.fromkeys((*SHARES, "criterion"), _share),
+    **dict.fromkeys((*SHARES, "criterion", "overgeneration"), _share),
     "run": _run,
+    "frequencies": lambda cell: "" if cell.lower() in _MISSING else cell,
+    "speech_errors": lambda cell: _setting(cell) or "0",  # as in rows that have no such column
     "history": _history,
     "ages": _ages,
 }

@@ -8,10 +8,11 @@ import pandas
 
 from otk.errors import OtkError, nearest
 from otk.experiments.design import Design
+from otk.experiments.figures import finite
 from otk.experiments.papers import Study
 from otk.experiments.report import Report, as_json, filled
 from otk.experiments.rows import read_columns
-from otk.experiments.summary import compare, finite
+from otk.experiments.summary import compare
 from otk.files import AnyPath
 from otk.results import Column, Part, Presentable, Table, counted
 

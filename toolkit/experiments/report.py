@@ -124,6 +124,11 @@ class Report(Presentable):
         yield from acquisition.tables({each.label: each.acquisition for each in self.learners})
         title = "Medians of the successful runs; in Half learned, failures count as endless:"
         yield filled("effort", title, map(_effort, self.learners), detail=True)
+        if rows := [_excess(each) for each in self.learners if each.overgeneration.rates]:
+            title = "The percentage of what is said that the language lacks, over all inputs alike:"
+            # Where every input is heard equally often, it tells no more than the accuracy.
+            plain = all(map(_excess_is_error, self.learners))
+            yield filled("overgeneration", title, rows, detail=plain)
         yield from self._details()
 
     def to_dict(self) -> dict[str, Any]:
@@ -226,7 +231,16 @@ class Report(Presentable):
             Column("Successes", ","): won,
             Column("Runs", ","): tried,
             Column("Learned", ".1f"): 100 * won / tried,
+            **self._apart(name),
             Column("No grammar in"): " or ".join(kinds) or None,
+        }
+
+    def _apart(self, language: str) -> dict[Column, object]:
+        """Return the percentage learned by each learner, if they are few enough to set abreast."""
+        few = self.scored if 1 < len(self.scored) <= 3 else ()
+        counts = {each.label: each.successes.get(language) for each in few}
+        return {
+            Column(label, ".1f"): own and 100 * own[0] / own[1] for label, own in counts.items()
         }
 
     def _details(self) -> Iterator[Table]:
@@ -241,11 +255,12 @@ class Report(Presentable):
                 Column("Scored runs", ","),
                 *shares,
                 "Solvable",
+                Column("Overgeneration", ".3f"),
             ],
             lambda: (
-                (each.label, *row, None if pandas.isna(solvable) else bool(solvable))
+                (each.label, *row, None if pandas.isna(solvable) else bool(solvable), excess)
                 for each in self.learners
-                for *row, solvable in each.by_language.itertuples()
+                for *row, solvable, excess in each.by_language.itertuples()
             ),
             detail=True,
         )
@@ -284,7 +299,7 @@ def _summary(label: str, settings: dict[str, str], rows: pandas.DataFrame) -> Su
     given = {name: value for name, value in settings.items() if value and name != "file"}
     runs = rows[~(rows["generation"] > 1)]
     chains = Transmission(rows) if rows["generation"].notna().all() else None
-    return Summary(rates_of(runs, "success"), label, given, runs, chains)
+    return Summary(rates_of(runs, "success"), label, given, runs, settings["file"], chains)
 
 
 def as_json(document: dict[str, Any]) -> dict[str, Any]:
@@ -319,14 +334,14 @@ def _some(languages: list[str]) -> str:
 
 
 def _overview(learner: Summary, sized: bool) -> dict[Column, object]:
-    figures, interval = learner.to_dict(), learner.interval
+    figures = learner.to_dict()
     row: dict[Column, object] = {
         Column("Learner"): learner.label,
         Column("Languages", ","): figures["languages"] if sized else None,
         Column("Runs", ","): figures["runs"] if sized else None,
         Column("Learned", ".2f"): learner.mean,
         Column("SD", ".2f"): learner.sd,
-        Column("95% interval", "s"): interval and "{:.2f} to {:.2f}".format(*interval),
+        Column("95% interval", "s"): _interval(learner),
         Column("Ceiling", ".2f"): learner.ceiling,
         **{Column(TITLES[name], ".2f"): figures[name] for name in SHARES},
     }
@@ -334,6 +349,24 @@ def _overview(learner: Summary, sized: bool) -> dict[Column, object]:
         needed = "never" if learner.data_to_criterion is None else learner.data_to_criterion
         row[Column(f"Data to {100 * criterion:g}%", ",.0f")] = needed
     return row
+
+
+def _excess(learner: Summary) -> dict[Column, object]:
+    own = learner.overgeneration
+    return {
+        Column("Learner"): learner.label,
+        Column("Overgeneration", ".2f"): own.mean,
+        Column("SD", ".2f"): own.sd,
+        Column("95% interval", "s"): _interval(own),
+    }
+
+
+def _excess_is_error(learner: Summary) -> bool:
+    return not ((learner.runs["overgeneration"] + learner.runs["accuracy"] - 1).abs() > 1e-4).any()
+
+
+def _interval(rates: Rates) -> str | None:
+    return rates.interval and "{:.2f} to {:.2f}".format(*rates.interval)
 
 
 def _effort(learner: Summary) -> dict[Column, object]:

@@ -76,6 +76,7 @@ class Summary(Rates):
     label: str
     settings: dict[str, str]
     runs: pandas.DataFrame = field(repr=False)
+    file: str = ""
     chains: Transmission | None = field(default=None, repr=False)
 
     @cached_property
@@ -88,6 +89,12 @@ class Summary(Rates):
         """Success and the accuracies, as far as the rows have them."""
         found = {name: Rates(rates_of(self.runs, name)) for name in MEASURES}
         return {name: each for name, each in found.items() if each.rates}
+
+    @cached_property
+    def overgeneration(self) -> Rates:
+        """The chance of saying a form that the language lacks, with all inputs counting alike."""
+        whole = not self.runs["overgeneration"].hasnans  # some languages would pass for all
+        return Rates(rates_of(self.runs, "overgeneration") if whole else ())
 
     @property
     def unit(self) -> str:
@@ -138,6 +145,7 @@ class Summary(Rates):
             runs=("success", "count"),
             **{name: (name, "mean") for name in SHARES},
             solvable=("solvable", "min"),
+            overgeneration=("overgeneration", "mean"),
         )
 
     @property
@@ -216,6 +224,7 @@ class Summary(Rates):
     def to_dict(self) -> dict[str, Any]:
         own = "criterion data_to_criterion reached ceiling unsolvable undecided half_learned"
         measures = {name: self.measures.get(name) for name in SHARES}
+        measures["overgeneration"] = self.overgeneration
         return {
             "label": self.label,
             "languages": len(self.by_language),
