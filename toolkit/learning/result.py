@@ -156,10 +156,18 @@ class Result(Predicts, Presentable):
             return None
         if self.varies:
             return False
-        fixed = self.grammar.fixed_rankings if self.settings.fixed_rankings else ()
-        grammar = replace(self.grammar, fixed_rankings=fixed)
-        negative = self.settings.to_dict().get("negative")
+        grammar, negative = self._allowed()
         return self.measuring.decide(grammar, self.language, negative=negative)
+
+    @cached_property
+    def diagnosis(self) -> tuple[str, ...]:
+        """After a needless failure, how the nearest analysis that works differs, in sentences."""
+        if not self.solvable:
+            return ()
+        from otk.analysis.diagnosis import briefly  # slow to load
+
+        grammar, negative = self._allowed()
+        return tuple(briefly(grammar, self.language.words, self.wrong_words, negative))
 
     @cached_property
     def pooled(self) -> bool:
@@ -277,6 +285,11 @@ class Result(Predicts, Presentable):
     def __repr__(self) -> str:
         return f"<Result: success={self.success}, errors={self.errors}, seed={self.settings.seed}>"
 
+    def _allowed(self) -> tuple[Grammar, bool | None]:
+        """Return the grammar with the fixed rankings that held, and whether weights may reward."""
+        fixed = self.grammar.fixed_rankings if self.settings.fixed_rankings else ()
+        return replace(self.grammar, fixed_rankings=fixed), self.settings.to_dict().get("negative")
+
     def _ages_table(self, unit: str) -> Table:
         def rows() -> Iterator[tuple[object, ...]]:
             aged = zip(self.language.words, self.ages, strict=True)
@@ -300,6 +313,8 @@ class Result(Predicts, Presentable):
         if self.success is not None:
             subject = f"With its noise of {noise:g}, it" if noise else "It"
             yield f"{subject} produces the attested form {percent(self.accuracy)} of the time."
+        if rate := self.settings.speech_errors:
+            yield f"It heard {100 * rate:g}% speech errors, but is judged without them."
         if self.test:
             yield f"Its accuracy on the test words is {percent(self.test.accuracy)}."
         yield from self.qualifications.values()
@@ -317,6 +332,7 @@ class Result(Predicts, Presentable):
         kind = "ranking" if grammar.framework == Framework.OT else "weighting"
         if self.solvable:
             yield f"A {kind} for these data exists, so the learner is at fault."
+            yield from self.diagnosis
         elif self.solvable is False and not (self.varies or grammar.framework.is_maxent):
             yield f"No {kind} generates these data."
 
