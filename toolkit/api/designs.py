@@ -75,7 +75,7 @@ def design_of(
         return design
     heard = languages if isinstance(languages, Typology) else sources
     recipe = recipes.recipe(theories, heard, tests, reading, learners, output)
-    return replace(design, recipe=recipe | {"lexical": lexical})
+    return replace(design, recipe=recipe)
 
 
 def _with_volumes(targets: list[Target], typology: Typology) -> list[Target]:

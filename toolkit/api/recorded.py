@@ -46,7 +46,7 @@ def targets_of(rows: AnyPath, language: str | None = None) -> list[Target]:
                 raise OtkError(cause, rows)
             sources = {language: sources[language]}
         grammars = {k: reading.grammar(v) for k, v in _each(recipe["grammars"], path).items()}
-        found = open_targets(grammars, sources, {}, reading, recipe["lexical"])
+        found = open_targets(grammars, sources, {}, reading, lexical=True)
         for each in found:
             if (
                 language_digest(each.language)
