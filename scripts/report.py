@@ -28,6 +28,10 @@ def report(
             "differ in one setting.",
         ),
     ] = False,
+    why: Annotated[
+        str | None,
+        typer.Option(metavar="LANGUAGE", help="Explain the failed runs on this language."),
+    ] = None,
     plot: Annotated[
         Path | None, *saves("Draw each learner's success and accuracy", PICTURES)
     ] = None,
@@ -41,7 +45,7 @@ def report(
     """Compare an experiment's learners by success, by accuracy and by the data that they need."""
     if axis and not (curves or word_curves):
         raise OtkError("--axis is for learning curves; add --curves FILE.")
-    result = otk.report(*runs, hardest=hardest, all_pairs=all_pairs)
+    result = otk.report(*runs, hardest=hardest, all_pairs=all_pairs, why=why)
     present(result, as_json, table, show)
     if word_curves:
         plots.curves(result, word_curves, by_word=True, axis=axis or "log")

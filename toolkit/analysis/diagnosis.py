@@ -25,7 +25,7 @@ from otk.model.grammar import ARROWS, Floats, Grammar
 from otk.model.language import Word
 from otk.results import counted, listed
 
-BRIEF = 0.3  # seconds of search after a single run
+BRIEF = 0.25  # seconds of search after a single run
 
 Parses = tuple[tuple[int, ...], ...]  # for each word, the best of its parses
 
@@ -34,7 +34,7 @@ class Need(NamedTuple):
     """A `demand` of the working analysis, its `evidence`, and how many failed `runs` break it."""
 
     demand: str
-    evidence: Comparison
+    evidence: tuple[Comparison, ...]
     runs: int
 
 
@@ -68,14 +68,20 @@ class Diagnosis:
         change = f"parses {counted(len(self.changed), 'word')} differently{signed}."
         if self.complete:
             return f"The nearest analysis that works {change}"
-        return f"The search was cut short; the nearest working analysis that it found {change}"
+        return f"The search was cut short; its nearest working analysis {change}"
 
 
 class Diagnoser:
-    """Diagnoses grammars of one kind on some words, and remembers the analyses that it meets."""
+    """Diagnoses grammars of one kind on some words, and remembers the analyses that it meets.
 
-    def __init__(self, grammar: Grammar, words: Sequence[Word], negative: bool | None) -> None:
+    A `quick` one tries only what rankings can do, since linear programming is slow to load.
+    """
+
+    def __init__(
+        self, grammar: Grammar, words: Sequence[Word], negative: bool | None, quick: bool = False
+    ) -> None:
         self.grammar, self.words, self.widest = grammar, words, reach(grammar, negative)
+        self.quick = quick
         self.space = Space.POSITIVE if self.widest == Space.SIGNED else self.widest
         self.search: Backtracking[Any] | None = None
         self.known: list[int] = []
@@ -86,7 +92,7 @@ class Diagnoser:
         with suppress(LimitReached):
             if search := self._prepared(clock):
                 self._approach(search, _profiles(search.problem, settled))
-            complete = True
+            complete = not self.quick or self.space == Space.RANKINGS
         if self.search is None:
             return Diagnosis(self.space, settled, None, complete)
         problem = self.search.problem
@@ -101,17 +107,19 @@ class Diagnoser:
             if self.space == Space.RANKINGS:
                 needs = _rankings(table, values, seconds / 2)
             else:
-                needs = _weightings(table, values, self.space)
+                needs = _weightings(table, values, self.space, self.quick)
         needs.sort(key=lambda need: -need.runs)
         return Diagnosis(self.space, settled, needed, complete, tuple(needs))
 
     def _prepared(self, clock: Clock) -> Backtracking[Any] | None:
         """Return the search once some analysis is known to work, or None if none does."""
         while self.search is None:
-            problem = Problem(self.grammar, self.words, self.space)
+            problem = Problem(
+                self.grammar, self.words, Space.RANKINGS if self.quick else self.space
+            )
             if found := decide(problem, clock):
                 self.search, self.known = searcher(problem, clock), [found]
-            elif self.space == self.widest:
+            elif self.quick or self.space == self.widest:
                 return None
             else:
                 self.space = self.widest
@@ -150,7 +158,8 @@ def briefly(
 ) -> Iterator[str]:
     """Say in a sentence or two why a learned grammar fails, if a quick search can tell."""
     settled = settled_on(grammar, words)
-    found = Diagnoser(grammar, words, negative).diagnose(settled, grammar.rankings[None], BRIEF)
+    diagnoser = Diagnoser(grammar, words, negative, quick=True)
+    found = diagnoser.diagnose(settled, grammar.rankings[None], BRIEF)
     if found.needed is None:
         return
     verdict = found.verdict()
@@ -161,7 +170,7 @@ def briefly(
     yield verdict
     if found.needs:
         demands = [need.demand for need in found.needs]
-        yield f"It takes {listed(demands, 2)}, which this grammar lacks."
+        yield f"This grammar lacks {listed(demands, 2)}."
 
 
 def _profiles(problem: Problem, settled: Parses) -> int:
@@ -171,28 +180,36 @@ def _profiles(problem: Problem, settled: Parses) -> int:
 
 def _rankings(table: Comparisons, values: Floats, seconds: float) -> list[Need]:
     """Return the analysis's ranking arguments that some of the runs break."""
-    entailments = Entailments(table.rows, seconds)
-    return [
-        Need(str(*worded([claim], table.grammar.names)), table[entailments.evidence(claim)], runs)
-        for claim in entailments.claims
-        for above, low in [claim]
-        if (runs := int((values[:, list(members(above))].max(axis=1) <= values[:, low]).sum()))
+    entailments, names = Entailments(table.rows, seconds), table.grammar.names
+
+    def lacking(above: Sequence[str], below: Sequence[str]) -> int:
+        high, low = (values[:, list(map(names.index, side))].max(axis=1) for side in (above, below))
+        return int((high <= low).sum())
+
+    broken = [
+        (above, low)
+        for above, low in entailments.claims
+        if lacking([names[c] for c in members(above)], [names[low]])
     ]
+    arguments = worded(broken, names, lambda claim: table[entailments.evidence(claim)])
+    return [Need(str(each), each.evidence, lacking(each.above, each.below)) for each in arguments]
 
 
-def _weightings(table: Comparisons, values: Floats, space: Space) -> list[Need]:
+def _weightings(table: Comparisons, values: Floats, space: Space, quick: bool) -> list[Need]:
     """Return the conditions that some of the runs break, but for those that follow from others."""
-    from otk.analysis.ercs.weights import essential  # scipy is slow to load
-
     weights = np.array([optima.weights(each, table.grammar.framework) for each in values])
     rows, places = np.unique(table.rows, axis=0, return_index=True)
     runs = (rows @ weights.T <= 0).sum(axis=1)
     broken = np.flatnonzero(runs)
-    kept = essential(rows[broken], CONDITIONS, space == Space.SIGNED)
-    if kept is None or not len(kept):  # the latter if they are broken by negative weights alone
-        kept = np.argsort(abs(rows[broken]).sum(axis=1), kind="stable")[:CONDITIONS]
+    broken = broken[np.argsort(abs(rows[broken]).sum(axis=1), kind="stable")]
+    if not quick:
+        from otk.analysis.ercs.weights import essential
+
+        # A run with a weight of 0 or less can break what follows from positivity.
+        kept = essential(rows[broken], CONDITIONS, space == Space.SIGNED or weights.min() <= 0)
+        broken = broken if kept is None else broken[kept]
     return [
-        Need(pair.demand(space), pair, int(runs[row]))
-        for row in broken[kept]
+        Need(pair.demand(space), (pair,), int(runs[row]))
+        for row in broken[:CONDITIONS]
         for pair in [table[int(places[row])]]
     ]

@@ -14,12 +14,13 @@ from otk.api.designs import Grammars, design_of
 from otk.api.keywords import keywords
 from otk.api.languages import Languages, noting_once
 from otk.api.loading import GrammarLike, Reading, ReadingKeywords, Values
-from otk.api.recorded import design_from
+from otk.api.recorded import design_from, targets_of
 from otk.api.values import Initial
 from otk.errors import OtkError
 from otk.experiments import record, rows
 from otk.experiments.agreement import compare
 from otk.experiments.design import Design, Recording
+from otk.experiments.failures import explain
 from otk.experiments.papers import Study, study_named
 from otk.experiments.replication import Replication, read_successes
 from otk.experiments.report import Report, summarise
@@ -114,16 +115,24 @@ def experiment(
     return found
 
 
-def report(*runs: AnyPath | pandas.DataFrame, hardest: int = 10, all_pairs: bool = False) -> Report:
+def report(
+    *runs: AnyPath | pandas.DataFrame,
+    hardest: int = 10,
+    all_pairs: bool = False,
+    why: str | None = None,
+) -> Report:
     """Compare the learners of one or more experiments, given as CSV files or data frames.
 
     The report lists the `hardest` languages. Of more than six learners it compares only those that
-    differ in one setting, unless it is asked for `all_pairs`.
+    differ in one setting, unless it is asked for `all_pairs`. With `why`, the name of a language,
+    it explains that language's failed runs instead; this needs files with their records.
     """
     if not runs:
         raise OtkError("name the runs to report on.")
     listed, every = whole(0, 10**9).check("hardest", hardest), SWITCH.check("all_pairs", all_pairs)
-    return Report(summarise(runs), listed, every)
+    learners = summarise(runs)
+    failures = None if why is None else explain(str(why), runs, learners, targets_of)
+    return Report(learners, listed, every, failures)
 
 
 @keywords(Computing)
