@@ -264,7 +264,7 @@ def test_a_typology_as_the_languages():
 def test_rows_are_not_kept_in_memory(tmp_path, monkeypatch):
     design = design_of(grammars.nocoda(), distributions.nocoda(), {"runs": 1000, "seed": 1})
     otk.experiment(grammars.nocoda(), distributions.nocoda(), **QUICK)  # load what runs need
-    monkeypatch.setattr(trials, "perform", lambda _, n, *__: [(n[0], bytes(20_000) + b"\n")])
+    monkeypatch.setattr(trials, "perform", lambda _, n, *__: [(n[0], [bytes(20_000) + b"\n"])])
     monkeypatch.setattr("otk.experiments.running.LONG", 1e9)  # so no process takes over
     tracemalloc.start()
     carry_out(design, tmp_path / "runs.csv", Computing(jobs=2))

@@ -78,6 +78,7 @@ class ExperimentKeywords(ComputingKeywords, ReadingKeywords, total=False):
     criterion: float | None
     history: int | None
     by_word: bool
+    generations: int | None
 
 
 @keywords(Settings, Values, Recording, Computing, Reading)

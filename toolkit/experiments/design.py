@@ -21,13 +21,14 @@ from otk.options import SWITCH, number, option, whole
 
 MAX_LEARNERS = 10_000
 MAX_RUNS = 10_000_000
+MAX_GENERATIONS = 10_000
 SETTINGS = tuple(name for name in Settings.declared() if name != "seed")
 _MEASURES = Measures.declared()
 
 
 @dataclass(frozen=True)
 class Recording(Measures):
-    """What to measure of each run. None of it changes a run, but for the words held out."""
+    """What to measure of each run. Only the words held out change what its first learner does."""
 
     test: Any = _MEASURES["test"].field(
         help="Words to test each grammar on, or a folder with a file for each language."
@@ -39,6 +40,13 @@ class Recording(Measures):
         None, "Record each run's accuracy at this many moments.", whole(2, 1000), PANEL
     )
     by_word: bool = option(False, "Record each word's accuracy over time too.", SWITCH, PANEL)
+    generations: int | None = option(
+        None,
+        "Make each run a chain of this many learners, each of which hears the one before it. "
+        "--iterations is then the bottleneck.",
+        whole(1, MAX_GENERATIONS),
+        PANEL,
+    )
 
 
 def grid(values: Mapping[str, Any]) -> list[Settings]:
@@ -76,7 +84,7 @@ class Target(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One run, counted from 1. Its `seed` takes the place of the one in `settings`.
+    """One generation of one run, both counted from 1. The run's `seed` replaces that in `settings`.
 
     `by_language` names the settings whose default is not the same for all the languages.
     """
@@ -87,11 +95,12 @@ class Trial(NamedTuple):
     by_language: str
     run: int
     seed: int
+    generation: int = 1
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The trials of an experiment, numbered from 0: by target, then learner, then run.
+    """The trials of an experiment, numbered from 0: by target, learner, run and generation.
 
     `learners` are the distinct ones among those `asked` for, and `settings[target][learner]` are
     resolved, by the defaults of the format in which the experiment `began`. One of `seeds` is the
@@ -122,8 +131,15 @@ class Design:
     ) -> Self:
         """Resolve every learner for every language, so that no run can be refused later."""
         runs, seeds = _runs_and_seeds(runs, seed)
-        if len(targets) * len(set(learners)) * runs > MAX_RUNS:
+        if len(targets) * len(set(learners)) * runs * (measuring.generations or 1) > MAX_RUNS:
             raise OtkError(f"the experiment has more than the limit of {MAX_RUNS:,} runs.")
+        if measuring.generations and any(each.to_dict()["order"] == "file" for each in learners):
+            raise OtkError("what a generation says has no file order; use --order shuffled.")
+        if measuring.generations and measuring.hold_out:
+            raise OtkError(
+                "words that are held out would be lost to later generations; "
+                "leave out --hold-out, and narrow the bottleneck with --iterations."
+            )
         if measuring.by_word and not measuring.history:
             measuring = replace(measuring, history=20)
         for target in targets if measuring.hold_out else ():
@@ -157,14 +173,22 @@ class Design:
         return replace(self, began=began, learners=tuple(distinct.values()), settings=settings)
 
     def __len__(self) -> int:
-        return len(self.targets) * len(self.learners) * self.runs
+        return len(self.targets) * len(self.learners) * self.runs * self.generations
 
     def __getitem__(self, number: int) -> Trial:
-        cell, run = divmod(number, self.runs)
+        chain, generation = divmod(number, self.generations)
+        cell, run = divmod(chain, self.runs)
         target, learner = divmod(cell, len(self.learners))
         seed = self.seeds[run] if len(self.seeds) > 1 else (self._first_seeds[cell] + run) % SEEDS
         settings, by_language = self.settings[target][learner], self.by_language[learner]
-        return Trial(self.targets[target], target, settings, by_language, run + 1, seed)
+        return Trial(
+            self.targets[target], target, settings, by_language, run + 1, seed, generation + 1
+        )
+
+    @property
+    def generations(self) -> int:
+        """The number of rows that each run has."""
+        return self.measuring.generations or 1
 
     @cached_property
     def constraints(self) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ OUTCOMES: dict[str, type] = {
     "qualifications": str,
 }
 _DTYPES = {bool: "boolean", int: "Int64", float: "float64"}
-_TEXTS = ("language", "grammar", "by_language", "wrong_words", "qualifications")
+_TEXTS = ("language", "end_language", "grammar", "by_language", "wrong_words", "qualifications")
 _QUOTED = re.compile(r'[",;\t]').search
 
 
@@ -52,11 +52,12 @@ def layout(design: Design) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the columns that are known before a run, and those that it fills."""
     grammar = ["grammar"] * bool(design.targets[0].grammar_name)
     by_language = ["by_language"] * any(design.by_language)
+    chain = ("generation", "faithful", "end_language") * bool(design.measuring.generations)
     rankings = ["rankings"] * any(target.rankings is not None for target in design.targets)
     history = ["history"] * bool(design.measuring.history)
     return (
         ("row", "language", *grammar, *SETTINGS, *by_language, "run", "seed"),
-        (*OUTCOMES, *rankings, *history, *(f"value_{name}" for name in design.constraints)),
+        (*chain, *OUTCOMES, *rankings, *history, *(f"value_{name}" for name in design.constraints)),
     )
 
 
@@ -140,7 +141,8 @@ def read_columns(
 def frame(path: AnyPath) -> "pandas.DataFrame":
     """Return all of a finished file, with its text as the user wrote it."""
     rows = _table(path, str(path), ["row"], lambda t: (t, str if t in _TEXTS else _value))
-    kinds = {name: _DTYPES[kind] for name, kind in OUTCOMES.items() if kind in _DTYPES}
+    typed = OUTCOMES | {"faithful": bool}
+    kinds = {name: _DTYPES[kind] for name, kind in typed.items() if kind in _DTYPES}
     return rows.astype({name: kinds[name] for name in kinds if name in rows}).reset_index(drop=True)
 
 

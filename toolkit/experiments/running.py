@@ -40,8 +40,9 @@ def carry_out(
     """Add to `output` the rows that it lacks, and return the design with its seed."""
     with opened(output, design) as store:
         design, jobs, address = store.design, computing.jobs, computing.scheduler
+        unit = "generations" if design.measuring.generations else "runs"
         if store.saved:
-            _log.info(f"{output} already has {store.saved:,} of the {len(design):,} runs.")
+            _log.info(f"{output} already has {store.saved:,} of the {len(design):,} {unit}.")
         if left := len(design) - store.saved:
             team = (
                 workers.cluster(design, address) if address else workers.cores(design, jobs, left)
@@ -51,8 +52,8 @@ def carry_out(
                     _fill(store, available, progress or (lambda done, total: None))
             except KeyboardInterrupt:
                 _log.info(
-                    f"Stopped with {store.saved:,} of {len(design):,} runs saved in {output}. "
-                    "Repeat the command to carry on."
+                    f"Stopped with {store.saved:,} of {len(design):,} {unit} saved "
+                    f"in {output}. Repeat the command to carry on."
                 )
                 raise
         store.sort()
@@ -69,7 +70,7 @@ def _fill(store: Store, team: workers.Workers, progress: Progress) -> None:
         if elapsed > 0.1 * LONG and left * elapsed > LONG * (store.saved - before):
             team.reinforce()
         # Batches shrink towards the end, so that all workers finish together.
-        size = max(1, min(left // (4 * team.size), BATCH))
+        size = max(1, min(left // (4 * team.size * store.design.generations), BATCH))
         while len(given) < 2 * team.size:
             waiting.extend(islice(missing, max(size - len(waiting), 0)))
             if not (batch := [waiting.popleft() for _ in range(min(size, len(waiting)))]):

@@ -5,6 +5,7 @@ from typing import Any
 
 from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
+from otk.model.settings import SEEDS
 
 # The settings of the first release, in its order, each with what stood for an unused one.
 FIRST: dict[str, Any] = {
@@ -45,6 +46,11 @@ def first_seed(seed: int, language: str, learner: dict[str, Any]) -> int:
     """Depend on no position, so that a larger grid with the same seed repeats these rows."""
     texts = [str(value) if name in FIRST else f"{name}={value}" for name, value in learner.items()]
     return int(digest(seed, language, [*texts, "0"]), 16)
+
+
+def generation_seed(seed: int, generation: int) -> int:
+    """The first generation of a chain is the ordinary run with its seed."""
+    return seed if generation == 1 else int(digest(seed, generation), 16) % SEEDS
 
 
 def digest(*content: object) -> str:

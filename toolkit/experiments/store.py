@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from otk.errors import OtkError
@@ -40,16 +41,19 @@ class Store:
         self.size = self.path.stat().st_size
 
     def missing(self) -> Iterator[int]:
-        return (number for number, offset in enumerate(self.offsets) if not offset)
+        """Yield the first row of each run that is still to be made."""
+        firsts = range(0, len(self.offsets), self.design.generations)
+        return (number for number in firsts if not self.offsets[number])
 
-    def add(self, finished: Iterable[tuple[int, bytes]]) -> None:
+    def add(self, finished: Iterable[tuple[int, list[bytes]]]) -> None:
         with self.path.open("r+b") as file:
             if file.seek(0, os.SEEK_END) != self.size:
                 raise OtkError("another program changed it while runs were being added.", self.path)
-            for number, line in finished:
-                self.offsets[number] = self.size
-                self.size += file.write(line)
-                self.saved += 1
+            for first, lines in finished:
+                for number, line in enumerate(lines, first):
+                    self.offsets[number] = self.size
+                    self.size += file.write(line)
+                    self.saved += 1
 
     def sort(self) -> None:
         """Make the finished file the same, byte for byte, however the work was shared out."""
@@ -87,17 +91,25 @@ class Store:
             self.offsets[number] = self.saved = self.saved + 1  # only their order, for now
         if self.saved == len(design) and self._in_order():
             return
+        self._drop_broken_chains()
         # The record goes first: if the rows then fail to be rewritten, they are still readable.
         saved = (number + 1 for number, offset in enumerate(self.offsets) if offset)
         records.write(self.path, records.carried_on(record, design, saved))
         with replacing(self.path) as new, new.open("wb") as file:
             file.write(rows.joined(rows.header(design)))
             for number, cells in self._rows():
-                self.offsets[number] = file.tell()
-                file.write(rows.joined(cells))
+                if self.offsets[number]:
+                    self.offsets[number] = file.tell()
+                    file.write(rows.joined(cells))
         if design.began != asked.began:
             note = f"{self.path} carries on under the defaults of the release that began it."
             logging.getLogger("otk").info(note)
+
+    def _drop_broken_chains(self) -> None:
+        """A row does not hold all that its learner knew, so such a chain must begin again."""
+        chains = np.frombuffer(self.offsets, np.int64).reshape(-1, self.design.generations)
+        chains[~chains.all(axis=1)] = 0
+        self.saved = int(np.count_nonzero(chains))
 
     def _in_order(self) -> bool:
         return all(a < b for a, b in pairwise(self.offsets))

@@ -1,14 +1,16 @@
 """Making an experiment's runs, and measuring each."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 from otk.errors import OtkError
 from otk.experiments import earlier, rows
+from otk.experiments.chains import Chain, Lesson
 from otk.experiments.design import Design, Trial
+from otk.experiments.seeds import generation_seed
 from otk.learning.measuring import Measuring, held_out
 from otk.learning.result import Result
 from otk.learning.running import run
@@ -19,7 +21,7 @@ from otk.results import Progress
 
 SECONDS_TO_DECIDE = 2.0  # whether any grammar generates a language
 
-Finished = list[tuple[int, bytes]]  # each trial's number and its row
+Finished = list[tuple[int, list[bytes]]]  # the number of each run's first row, and its rows
 Verdicts = dict[object, bool | None]  # of solvability, which is slower to tell than a short run
 
 
@@ -31,11 +33,10 @@ def perform(
     for number in numbers:
         trial = design[number]
         try:
-            outcome = _outcome(design, trial, verdicts, progress)
+            finished.append((number, list(_lines(design, number, trial, verdicts, progress))))
         except OtkError as error:
             cause = f'on "{trial.target.name}" with seed {trial.seed}, {error.cause}'
             raise OtkError(cause, error.file, error.line) from None
-        finished.append((number, rows.line(design, number, trial, outcome)))
         if time.monotonic() > end:
             break
     return finished
@@ -50,24 +51,42 @@ def warm_up(design: Design) -> None:
             _ = run(target.grammar, target.language, replace(settings, iterations=1)).accuracy
 
 
-def _outcome(
-    design: Design, trial: Trial, verdicts: Verdicts, progress: Progress | None
-) -> dict[str, Any]:
+def _lines(
+    design: Design, first: int, trial: Trial, verdicts: Verdicts, progress: Progress | None
+) -> Iterator[bytes]:
+    """Yield a run's row, or one for each of its generations."""
+    chain = Chain(design, trial) if design.measuring.generations else None
+    for generation in range(1, design.generations + 1):
+        trial = trial._replace(generation=generation)
+        lesson = chain.lesson if chain else Lesson(trial.target.language)
+        result = _learn(design, trial, lesson, progress)
+        outcome = _outcome(design, trial, lesson.language, result, verdicts)
+        if chain:
+            outcome |= chain.hand_on(result, last=generation == design.generations)
+        yield rows.line(design, first + generation - 1, trial, outcome)
+
+
+def _learn(design: Design, trial: Trial, lesson: Lesson, progress: Progress | None) -> Result:
     measuring = design.measuring
-    grammar, language, test = trial.target.grammar, trial.target.language, trial.target.test
+    grammar, language, test = trial.target.grammar, lesson.language, trial.target.test
     if measuring.hold_out:
         language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
-    criterion = (trial.settings.algorithm.gradual and measuring.criterion) or None
     asking = Measuring(
         history=measuring.history or 0,
         test=test,
-        criterion=criterion,
+        criterion=(trial.settings.algorithm.gradual and measuring.criterion) or None,
         by_token=design.began <= 2,
-        decide=partial(_solvable, design, trial.place),
+        decide=None if lesson.speech else partial(_solvable, design, trial.place),
     )
-    settings = replace(trial.settings, seed=trial.seed)
+    settings = replace(trial.settings, seed=generation_seed(trial.seed, trial.generation))
     start = earlier.start(grammar, settings, design.began)
-    result = run(start, language, settings, asking, progress)
+    return run(start, language, settings, asking, progress, lesson.speech)
+
+
+def _outcome(
+    design: Design, trial: Trial, taught: Language, result: Result, verdicts: Verdicts
+) -> dict[str, Any]:
+    measuring = design.measuring
     outcome = {
         **result.statistics,
         "accuracy": result.accuracy,
@@ -75,17 +94,18 @@ def _outcome(
         "test_overlap": result.test.overlap
         if result.test and result.test.language.varies
         else None,
-        "criterion": criterion,
+        "criterion": result.measuring.criterion,
+        "generation": trial.generation,
         "rankings": trial.target.rankings,
         "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,
         "history": _history(result, measuring.by_word),
         **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
     }
-    if trial.target.language.varies:  # even if the variation happens to be held out
+    if taught.varies:  # even if the variation happens to be held out
         return outcome | {"overlap": result.prediction.overlap}
     wrong = [word.output for word in result.wrong_words]
-    asked = trial.place, trial.settings, measuring.hold_out and trial.seed
+    asked = trial.place, trial.settings, measuring.hold_out and trial.seed, trial.generation > 1
     if wrong and asked not in verdicts:
         verdicts[asked] = result.solvable
     return outcome | {
