@@ -39,7 +39,12 @@ class Recording(Measures):
     history: int | None = option(
         None, "Record each run's accuracy at this many moments.", whole(2, 1000), PANEL
     )
-    by_word: bool = option(False, "Record each word's accuracy over time too.", SWITCH, PANEL)
+    by_word: bool = option(
+        False,
+        "Record each word's accuracy over time too, and its age of acquisition.",
+        SWITCH,
+        PANEL,
+    )
     generations: int | None = option(
         None,
         "Make each run a chain of this many learners, each of which hears the one before it. "

@@ -37,6 +37,7 @@ OUTCOMES: dict[str, type] = {
     "test_accuracy": float,
     "overlap": float,
     "test_overlap": float,
+    "overgeneration": float,
     "criterion": float,
     "data_to_criterion": int,
     "solvable": bool,
@@ -54,7 +55,7 @@ def layout(design: Design) -> tuple[tuple[str, ...], tuple[str, ...]]:
     by_language = ["by_language"] * any(design.by_language)
     chain = ("generation", "faithful", "end_language") * bool(design.measuring.generations)
     rankings = ["rankings"] * any(target.rankings is not None for target in design.targets)
-    history = ["history"] * bool(design.measuring.history)
+    history = ["ages"] * design.measuring.by_word + ["history"] * bool(design.measuring.history)
     return (
         ("row", "language", *grammar, *SETTINGS, *by_language, "run", "seed"),
         (*chain, *OUTCOMES, *rankings, *history, *(f"value_{name}" for name in design.constraints)),
@@ -95,7 +96,7 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, int | float):
         return str(value).lower()
-    if isinstance(value, dict):
+    if isinstance(value, dict | list):
         value = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return as_text(re.sub(r"[\r\n\0]", " ", str(value))).encode(errors="backslashreplace").decode()
 

@@ -70,11 +70,13 @@ def _learn(design: Design, trial: Trial, lesson: Lesson, progress: Progress | No
     measuring = design.measuring
     grammar, language, test = trial.target.grammar, lesson.language, trial.target.test
     if measuring.hold_out:
-        language, test = held_out(grammar, language, measuring.hold_out, trial.seed)
+        weighted = trial.settings.target(grammar, language)
+        language, test = held_out(grammar, weighted, measuring.hold_out, trial.seed)
     asking = Measuring(
         history=measuring.history or 0,
         test=test,
         criterion=(trial.settings.algorithm.gradual and measuring.criterion) or None,
+        ages=measuring.by_word,
         by_token=design.began <= 2,
         decide=None if lesson.speech else partial(_solvable, design, trial.place),
     )
@@ -99,6 +101,8 @@ def _outcome(
         "rankings": trial.target.rankings,
         "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,
+        "overgeneration": result.overgeneration,
+        "ages": _ages(result) if measuring.by_word else None,
         "history": _history(result, measuring.by_word),
         **{f"value_{each.name}": each.ranking for each in result.grammar.constraints},
     }
@@ -139,6 +143,13 @@ def _exists(
     target = design.targets[place]
     grammar = replace(target.grammar, framework=framework, fixed_rankings=fixed)
     return exists(grammar, part or target.language, SECONDS_TO_DECIDE, negative)
+
+
+def _ages(result: Result) -> list[list[object]] | None:
+    if result.checkpoints is None:
+        return None
+    aged = zip(result.language.words, result.ages, strict=True)
+    return [[word.input or "", word.output, age] for word, age in aged]
 
 
 def _history(result: Result, by_word: bool) -> dict[str, Any] | None:
