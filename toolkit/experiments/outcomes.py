@@ -87,9 +87,7 @@ def labels(learners: list[dict[str, str]]) -> list[str]:
 def _words(name: str, values: set[str]) -> dict[str, str]:
     """Return how labels put each value of a setting: without its file's folder, if that will do."""
     short = {value: value for value in values}
-    if name == "learner":
-        short = {value: value.rpartition(":")[2] for value in values}
-    elif name == "frequencies":
+    if name == "frequencies":
         short = {value: PureWindowsPath(value).name or "none" for value in values}
     if len(set(short.values())) < len(values):
         short |= {value: value for value in values if value}
@@ -116,6 +114,8 @@ def varying(learners: list[dict[str, str]]) -> list[str]:
     for each in learners:
         kind = each.get("learner")
         unused = Settings(learner=kind).unused if kind in LEARNERS else ()
+        if kind and kind not in LEARNERS:  # a user's own, whose class is not at hand
+            unused = tuple(name for name in SETTINGS if name != "frequencies")
         for name, found in values.items():
             if each.get(name) or name not in unused:
                 found.add(each.get(name, ""))
@@ -195,6 +195,7 @@ _READERS: dict[str, CellReader] = {
     **dict.fromkeys(("row", *COUNTS, "data_to_criterion", "generation", "rankings"), _count),
     **dict.fromkeys((*SHARES, "criterion", "overgeneration"), _share),
     "run": _run,
+    "learner": lambda cell: _setting(cell) if cell.lower() in {*LEARNERS, *_MISSING} else cell,
     "frequencies": lambda cell: "" if cell.lower() in _MISSING else cell,
     "speech_errors": lambda cell: _setting(cell) or "0",  # as in rows that have no such column
     "history": _history,
