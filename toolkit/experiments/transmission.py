@@ -71,12 +71,11 @@ class Transmission:
         table = pandas.DataFrame({"heard": steps.size(), "stability": 100 * steps.mean()})
         table["chains"] = ends.size().reindex(table.index, fill_value=0)
         table["faithful"] = 100 * ends.mean()
-        table = table.sort_values(
-            ["faithful", "heard", "stability"], ascending=[True, False, True], kind="stable"
-        )
+        table = table.rename_axis("language").reset_index()
+        table = table.sort_values("heard", ascending=False, kind="stable")
         first = table["chains"] > 0
         ordered = table[first].sort_values(["faithful", "stability"]), table[~first]
-        return pandas.concat(ordered).rename_axis("language").reset_index()
+        return pandas.concat(ordered, ignore_index=True)
 
     @cached_property
     def end_states(self) -> pandas.DataFrame:
