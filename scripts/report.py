@@ -33,10 +33,14 @@ def report(
         typer.Option(metavar="LANGUAGE", help="Explain the failed runs on this language."),
     ] = None,
     plot: Annotated[
-        Path | None, *saves("Draw each learner's success and accuracy", PICTURES)
+        Path | None,
+        *saves("Draw success and accuracy, or chains' transitions and end states", PICTURES),
     ] = None,
-    curves: Annotated[Path | None, *saves("Draw the learning curves", PICTURES)] = None,
+    curves: Annotated[
+        Path | None, *saves("Draw the learning curves, or chains' stability", PICTURES)
+    ] = None,
     word_curves: Annotated[Path | None, *saves("Draw the slowest words' curves", PICTURES)] = None,
+    volumes: Annotated[Path | None, *saves("Draw R-volume against learning time", PICTURES)] = None,
     axis: DataAxis = None,
     table: TableFile = None,
     show: Show = None,
@@ -49,7 +53,11 @@ def report(
     present(result, as_json, table, show)
     if word_curves:
         plots.curves(result, word_curves, by_word=True, axis=axis or "log")
-    if curves:
+    if curves and result.chains:
+        plots.stability(result, curves, axis=axis or "linear")
+    elif curves:
         plots.curves(result, curves, axis=axis or "log")
     if plot:
-        plots.success(result, plot)
+        (plots.transitions if result.chains else plots.success)(result, plot)
+    if volumes:
+        plots.volumes(result, volumes)
