@@ -4,7 +4,6 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from otk.errors import OtkError, nearest
@@ -70,7 +69,7 @@ def _with_frequencies(
         word.weight / totals[input] * table.of_input[input]
         for input, word in zip(inputs, language.words, strict=True)
     ]
-    words = [replace(w, weight=x) for w, x in zip(language.words, weights, strict=True) if x]
+    words = [w.weighing(x) for w, x in zip(language.words, weights, strict=True) if x]
     if not words:
         raise OtkError("gives every word the frequency 0; give at least one more.", str(table))
     return _language(words)
@@ -97,7 +96,7 @@ def _with_errors(tableaux: tuple[Tableau, ...], language: Language, rate: float)
         for form in others:
             words.setdefault(key := (form.morphemes, form.parses), form)
             weights[key] = weights.get(key, 0.0) + word.weight * rate / len(others)
-    return _language([replace(words[key], weight=x) for key, x in weights.items() if x])
+    return _language([words[key].weighing(x) for key, x in weights.items() if x])
 
 
 def _language(words: list[Word]) -> Language:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -30,6 +30,12 @@ class Word:
     partial: bool = False
     morphemes: tuple[str, ...] = ()
     inputs: tuple[int, ...] = field(default=(), repr=False)
+
+    def weighing(self, weight: float) -> "Word":
+        """As `replace`, which is too slow for all the words of each generation."""
+        other = object.__new__(Word)
+        vars(other).update(vars(self), weight=weight)
+        return other
 
     @property
     def source(self) -> tuple[str, ...] | tuple[int, ...]:
@@ -141,7 +147,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
                 Word(input, output, weight, candidates, tableaux, partial, morphemes, inputs)
             )
         else:
-            words[place] = replace(words[place], weight=words[place].weight + datum.weight)
+            words[place] = words[place].weighing(words[place].weight + datum.weight)
         tokens.append((place, datum.weight))
     if not words:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)

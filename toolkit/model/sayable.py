@@ -1,7 +1,7 @@
 """All that could be said for a language's inputs, and languages that say it at other rates."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.grammar import Floats, Ints, Tableau
 from otk.model.language import Language, Word
-from otk.model.lookup import index_of
+from otk.model.lookup import Index, index_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Sayable:
         """Return the language of those forms that have some weight."""
         said = np.flatnonzero(weights > 0)
         tokens = tuple(enumerate(weights[said].tolist()))
-        words = (replace(self.words[w], weight=x) for w, (_, x) in zip(said, tokens, strict=True))
+        words = (self.words[w].weighing(x) for w, (_, x) in zip(said, tokens, strict=True))
         return Language(tuple(words), tokens)
 
 
@@ -49,15 +49,16 @@ def sayable(tableaux: tuple[Tableau, ...], language: Language) -> tuple[Sayable,
     for word in language.words:
         inputs.append(numbers.setdefault(word.source, len(numbers)))
         models.setdefault(inputs[-1], word)
-    whole = any(_is_structure(tableaux, word) for word in language.words)
+    index = index_of(tableaux)
+    whole = any(_is_structure(index, word) for word in language.words)
     sources = tuple((w.input, w.morphemes, w.inputs or w.tableaux) for w in models.values())
     return _forms(tableaux, sources, whole), np.array(inputs, np.int64)
 
 
-def _is_structure(tableaux: tuple[Tableau, ...], word: Word) -> bool:
+def _is_structure(index: Index, word: Word) -> bool:
     """Whether the word says more of its candidate than can be heard."""
-    tableau = tableaux[t := word.tableaux[0]]
-    row = word.parses[0] - index_of(tableaux).starts[t]
+    tableau = index.tableaux[t := word.tableaux[0]]
+    row = word.parses[0] - index.starts[t]
     form = tableau.overt_forms[row]
     if len(word.parses) > 1 or form == tableau.candidates[row]:
         return False

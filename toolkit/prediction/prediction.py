@@ -264,9 +264,9 @@ class Prediction:
         require_inputs(self.language, "speaking")
         grammar, counts = self.grammar, self.language.counts
         every, inputs = sayable(grammar.tableaux, self.language)
-        shares = np.zeros(len(grammar.tableaux))
-        for word in self.language.words:
-            shares[list(word.inputs or word.tableaux)] += word.weight
+        heard = [(t, w.weight) for w in self.language.words for t in w.inputs or w.tableaux]
+        homes, weights = zip(*heard, strict=True)
+        shares = np.bincount(homes, weights, len(grammar.tableaux))
         candidates = self.chances.spoken(shares / shares.sum(), draws)
         chances = terms(grammar, every.language, self.hidden_inputs).summed(candidates)
         scales = np.bincount(inputs, counts) / np.bincount(every.inputs, chances)
