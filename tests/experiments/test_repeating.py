@@ -30,7 +30,7 @@ def study(files, cli, monkeypatch):
     def run(*arguments):
         monkeypatch.chdir(home)
         outcome = cli("experiment", *arguments, *QUICK)
-        assert outcome.code == 0, outcome.err
+        assert outcome.status == 0, outcome.err
         there = home / "elsewhere" / "study"
         there.mkdir(parents=True)
         for each in list(home.iterdir()):
@@ -47,7 +47,7 @@ def test_a_moved_study_gives_the_same_bytes(study, files, cli):
     more = ("--parser", "rip,eip", "--test", files[1], "--history", 3, "--initial", "0..100")
     there = study(*files, *more, "--fixed", fixed)
     outcome = cli("experiment", there / "runs.csv.json")
-    assert (outcome.code, "12 rows compared, and none differs" in outcome.out) == (0, True)
+    assert (outcome.status, "12 rows compared, and none differs" in outcome.out) == (0, True)
     assert Path("runs-repeated.csv").read_bytes() == (there / "runs.csv").read_bytes()
     assert otk.experiment("runs-repeated.csv.json").attrs["agreement"]["agree"]
 
@@ -60,7 +60,7 @@ def test_the_rows_that_differ_are_named(study, files, cli):
     rows.write_text("".join(",".join(line) + "\n" for line in lines))
     outcome = cli("experiment", f"{rows}.json", "--json")
     found = json.loads(outcome.out)["agreement"]
-    assert (outcome.code, found["agree"], found["columns"]) == (1, False, {"errors": 1})
+    assert (outcome.status, found["agree"], found["columns"]) == (1, False, {"errors": 1})
     assert found["cells"] == [["3", "l2", "errors", "999", true]]
     assert "in 1 of 6 rows" in cli("experiment", f"{rows}.json").out
 
@@ -77,7 +77,7 @@ def test_rows_that_are_absent_are_not_said_to_agree(study, files):
 def test_files_are_known_by_their_hashes(study, files, cli):
     there = study(*files)
     shutil.move(there / "languages" / "l1.txt", there)
-    assert cli("experiment", there / "runs.csv.json").code == 0
+    assert cli("experiment", there / "runs.csv.json").status == 0
     shutil.copy(there / "languages" / "l2.txt", there / "l1.txt")
     assert "l1.txt: is not the file that" in cli("experiment", there / "runs.csv.json").err
     (there / "l1.txt").unlink()
@@ -89,7 +89,7 @@ def test_a_record_runs_only_the_code_that_the_user_names(study, files, cli):
     there = study(*files, "--learner", "gla,mine.py:Mine")
     shutil.copy(there / "mine.py", ".")
     outcome = cli("experiment", there / "runs.csv.json")
-    assert outcome.code and "add --learner FILE.py:NAME" in outcome.err
+    assert outcome.status and "add --learner FILE.py:NAME" in outcome.err
     assert len(targets_of(there / "runs.csv")) == 3
     assert not Path("ran").exists()
     outcome = cli("experiment", there / "runs.csv.json", "--learner", f"{there}/mine.py:Mine")
@@ -109,7 +109,7 @@ def test_a_record_runs_only_the_code_that_the_user_names(study, files, cli):
 )
 def test_a_record_is_not_altered(study, files, cli, more, message):
     outcome = cli("experiment", study(*files) / "runs.csv.json", *more)
-    assert outcome.code and message in outcome.err
+    assert outcome.status and message in outcome.err
 
 
 def test_a_damaged_recipe_is_refused(study, files):
@@ -154,6 +154,6 @@ def test_frequencies_and_chains_are_repeated(study, files, cli):
     inputs = [tableau.input for tableau in grammars.pater2008().tableaux]
     rows = "".join(f"{input},{count}\n" for count, input in enumerate(inputs, 1))
     (files[1] / "counts.csv").write_text(f"input,frequency\n{rows}")
-    there = study(*files, "--frequencies", f"none,{files[1]}/counts.csv", "--generations", 2)
+    there = study(*files, "--frequencies", f"default,{files[1]}/counts.csv", "--generations", 2)
     assert "24 rows compared, and none differs" in cli("experiment", there / "runs.csv.json").out
     assert otk.experiment("runs-repeated.csv.json").attrs["agreement"]["agree"]

@@ -43,6 +43,7 @@ def design_of(
         grammars = {name: reading.grammar(each) for name, each in theories.items()}
     first = next(iter(grammars.values()))
     lists = _with_values(rest, first, reading)
+    from_user = not learners
     if (named := lists.get("frequencies")) is not None:
         given_as = [named] if hasattr(named, "keys") else as_list("frequencies", named)
         lists["frequencies"] = [input_frequencies(each, reading) for each in given_as]
@@ -50,7 +51,7 @@ def design_of(
         learners = learners or grid(lists)
     # A folder of languages may hold the experiment's other files.
     tables = [each.source for each in grammars.values() if each.source and each.data is None]
-    frequencies = dict.fromkeys(getattr(each, "frequencies", None) for each in learners)
+    frequencies = lists.get("frequencies") or ()
     others = [file_of(each) for each in (reading.apriori, reading.lexicon, *frequencies)]
     ours = [*tables, *filter(None, others), *([output, record.beside(output)] if output else ())]
     found = gather(data_for(first, None) if languages is None else languages, ours)
@@ -62,7 +63,8 @@ def design_of(
     tests = _tests(measuring.test, sources)
     lexical = all(each.algorithm.lexical for each in learners)
     targets = open_targets(grammars, sources, tests, reading, lexical)
-    reading.check_met()
+    if from_user:  # a record's titles may be those of a table that it now holds itself
+        reading.check_met()
     if isinstance(languages, Typology) and languages.volumes:
         targets = _with_volumes(targets, languages)
     if not chosen:  # a lexicon may come with the data, and it needs a learner of its own

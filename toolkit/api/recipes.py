@@ -1,7 +1,7 @@
 """What an experiment's record says of its inputs, so that they can be opened again.
 
 A file is named by its hash and its path from the record. What was given in memory has no file,
-so the record holds it, in otk's own format.
+so the record holds it, in otk's own format. It also holds the inputs' frequencies.
 """
 
 import os
@@ -54,9 +54,9 @@ def recipe(
         given = getattr(reading, name)
         found["reading"][name] = file(given) if isinstance(given, str | PathLike) else {}
     for learner in map(_changed, learners):
-        if typed := learner.get("frequencies"):  # seeds depend on the name as it was typed
-            learner["frequencies"] = file(typed) | {"name": typed}
         found["learners"].append(learner)
+        if table := learner.get("frequencies"):  # it is small, and seeds depend on its name
+            found.setdefault("frequencies", {})[table] = table.of_input
     found["grammars"] = each(grammars)
     if isinstance(languages, Typology):  # which may have thousands, so they are worked out again
         options = _changed(languages.asked)

@@ -20,8 +20,8 @@ from otk.experiments.design import Design, Recording, Target, as_list, language_
 from otk.experiments.earlier import FORMAT
 from otk.experiments.running import Computing
 from otk.files import AnyPath
-from otk.formats.hints import TITLES
 from otk.kernel.routines import Parser, Update
+from otk.learning.hearing import InputFrequencies
 from otk.learning.learners import LEARNERS
 from otk.learning.settings import Settings
 from otk.results import listed
@@ -74,7 +74,7 @@ def design_from(rows: AnyPath, options: Mapping[str, Any], output: AnyPath | Non
             if getattr(value, "digest", None) not in then.get("functions", {}).values():
                 cause = f"was not made with this code for --{name} {value}; name the original, "
                 raise OtkError(f"{cause}unedited. otk's own need not be named.", path)
-        learners = [_learner(each, own, then, path) for each in recipe["learners"]]
+        learners = [_learner(each, own, record, path) for each in recipe["learners"]]
         measures = {k: v for k, v in then.get("measures", {}).items() if k in Recording.declared()}
         if "test" in recipe:
             measures["test"] = opened(recipe["test"], path)
@@ -131,41 +131,28 @@ def _languages(recipe: Mapping[str, Any], path: Path, only: str | None = None) -
 
 
 def _reading(recipe: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """Data frames were saved as they had been read, so the titles are for files alone."""
-    inputs = [*recipe["grammars"].values(), *recipe.get("languages", {}).values()]
-    files = any("file" in each for each in inputs)
-    return {
-        name: opened(value, path) if isinstance(value, dict) else value
-        for name, value in recipe["reading"].items()
-        if files or name not in TITLES
-    }
+    return {k: opened(v, path) if isinstance(v, dict) else v for k, v in recipe["reading"].items()}
 
 
 def _learner(
-    saved: Mapping[str, Any], own: list[tuple[str, Any]], design: Mapping[str, Any], path: Path
+    saved: Mapping[str, Any], own: list[tuple[str, Any]], record: records.Record, path: Path
 ) -> Settings:
     settings = dict(saved)
     for name, value in saved.items():
         if name in CODE and value not in CODE[name]:
-            digest = design["functions"][value]
+            digest = record["design"]["functions"][value]
             if not (named := [each for key, each in own if (key, each.digest) == (name, digest)]):
                 raise OtkError(
                     f'needs the code "{value}", and otk runs no code that you have not named; '
                     f"if you trust it, add --{name} FILE.py:NAME.",
                     path,
                 )
-            settings[name] = _called(value, named[0])
-        elif isinstance(value, dict):
-            read = Settings.declared()[name].kind.check(name, opened(value, path))
-            settings[name] = _called(value["name"], read)
+            code = named[0]  # wherever it now lies, it takes the name from which the seeds came
+            settings[name] = type(code)(value, code.function, code.facts, digest)
+        elif name == "frequencies":
+            table = record["recipe"]["frequencies"][value].items()
+            settings[name] = InputFrequencies.of(value, {k: (float(v), 0) for k, v in table})
     return Settings.of(settings)
-
-
-def _called(name: str, setting: Any) -> Any:
-    """Give code or a file, wherever it now lies, the name from which the runs' seeds came."""
-    renamed = str.__new__(type(setting), name)
-    vars(renamed).update(vars(setting))
-    return renamed
 
 
 def _unlike(parts: list[str], record: records.Record, path: Path) -> OtkError:
