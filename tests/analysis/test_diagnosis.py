@@ -99,7 +99,7 @@ def test_a_search_without_time_says_so():
     )
     found = diagnoser.diagnose(*asked, 0)
     assert (found.needed, found.complete) == (None, False)
-    assert "cut short" in found.verdict()
+    assert "cut short" in found.verdict(grammar.candidates, [])
 
 
 def test_negative_weights_are_a_last_resort_for_learners_that_have_them():
@@ -109,4 +109,4 @@ def test_negative_weights_are_a_last_resort_for_learners_that_have_them():
     assert Diagnoser(grammar, words, False).diagnose(*asked).needed is None
     found = Diagnoser(grammar, words, None).diagnose(*asked)
     assert [need.demand for need in found.needs] == ["0 > C"]
-    assert "negative weights" in found.verdict()
+    assert "0 or less" in found.verdict(grammar.candidates, [])

@@ -5,7 +5,7 @@ changes the fewest words' parses from the failed grammar's own interpretive ones
 positive, unless only negative ones work and the learner could have had them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -56,16 +56,21 @@ class Diagnosis:
         """The words whose parse must change."""
         return [w for w, parse in enumerate(self.needed or ()) if parse not in self.settled[w]]
 
-    def verdict(self) -> str:
+    def verdict(self, forms: Sequence[str], wrong: Collection[int]) -> str:
+        """Give the answer with an example, given all the candidates and the wrong words."""
         if self.needed is None:
             if self.complete:
                 return f"No {self.space} makes a parse of every word win."
             return "The search for an analysis that works was cut short before it found one."
-        signed = ", with negative weights" * (self.space == Space.SIGNED)
+        signed = ", with weights of 0 or less" * (self.space == Space.SIGNED)
         if not self.changed:
             values = "ranking is" if self.space == Space.RANKINGS else "weights are"
             return f"The parses could stay{signed}: only the {values} wrong."
-        change = f"parses {counted(len(self.changed), 'word')} differently{signed}."
+        # Short words show the least of a pattern.
+        w = max(self.changed, key=lambda w: (w in wrong, len(forms[self.settled[w][0]])))
+        new, old = (structure(forms[c]) for c in (self.needed[w], self.settled[w][0]))
+        count = counted(len(self.changed), "word")
+        change = f"parses {count} differently{signed}, as in {new} for {old}."
         if self.complete:
             return f"The nearest analysis that works {change}"
         return f"The search was cut short; its nearest working analysis {change}"
@@ -82,7 +87,7 @@ class Diagnoser:
     ) -> None:
         self.grammar, self.words, self.widest = grammar, words, reach(grammar, negative)
         self.quick = quick
-        self.space = Space.POSITIVE if self.widest == Space.SIGNED else self.widest
+        self.space: Space = Space.POSITIVE if self.widest == Space.SIGNED else self.widest
         self.search: Backtracking[Any] | None = None
         self.known: list[int] = []
 
@@ -162,12 +167,7 @@ def briefly(
     found = diagnoser.diagnose(settled, grammar.rankings[None], BRIEF)
     if found.needed is None:
         return
-    verdict = found.verdict()
-    if found.changed:
-        w = min(found.changed, key=lambda w: words[w] not in wrong)
-        new, old = (structure(grammar.candidates[c]) for c in (found.needed[w], settled[w][0]))
-        verdict = f"{verdict.removesuffix('.')}, as in {new} for {old}."
-    yield verdict
+    yield found.verdict(grammar.candidates, set(map(words.index, wrong)))
     if found.needs:
         demands = [need.demand for need in found.needs]
         yield f"This grammar lacks {listed(demands, 2)}."

@@ -16,7 +16,6 @@ from otk.analysis.limits import SECONDS
 from otk.errors import OtkError, nearest
 from otk.experiments import record as records
 from otk.experiments.design import Target
-from otk.experiments.outcomes import learners_in
 from otk.experiments.rows import Rows, parse
 from otk.experiments.summary import Summary
 from otk.learning.measuring import held_out
@@ -53,6 +52,10 @@ class Failure:
     def learners(self) -> dict[str, int]:
         return dict(Counter(run.learner for run in self.runs).most_common())
 
+    @property
+    def wrong(self) -> list[int]:
+        return list(map(self.runs[0].words.index, self.runs[0].wrong))
+
     def to_dict(self) -> dict[str, Any]:
         first, found = self.runs[0], self.diagnosis
         names, forms = _names(first.words), first.grammar.candidates
@@ -61,7 +64,7 @@ class Failure:
             "learners": self.learners,
             "seeds": [run.seed for run in self.runs],
             "framework": str(first.grammar.framework),
-            "wrong": [names[first.words.index(word)] for word in first.wrong],
+            "wrong": [names[w] for w in self.wrong],
             "parses": {names[w]: forms[best[0]] for w, best in enumerate(found.settled)},
             "needed": found.needed and {names[w]: forms[c] for w, c in enumerate(found.needed)},
             "changed": [names[w] for w in found.changed],
@@ -75,20 +78,22 @@ class Failure:
     def summary(self, number: int) -> str:
         wrong = listed(word.output for word in self.runs[0].wrong)
         runs = counted(len(self.runs), "run")
-        return f"Group {number}, with {runs}, is wrong on {wrong}.\n{self.diagnosis.verdict()}"
+        verdict = self.diagnosis.verdict(self.runs[0].grammar.candidates, self.wrong)
+        return f"Group {number}, with {runs}, is wrong on {wrong}.\n{verdict}"
 
     def tables(self, number: int) -> Iterator[Table]:
         first, found, detail = self.runs[0], self.diagnosis, number > DESCRIBED
-        wrong = {first.words.index(word) for word in first.wrong}
+        wrong = self.wrong
 
         def shown(candidate: int | None) -> str | None:
             return None if candidate is None else structure(first.grammar.candidates[candidate])
 
         def parses() -> Iterator[list[object]]:
-            for w in [*sorted(wrong), *(w for w in found.changed if w not in wrong)]:
+            for w in [*wrong, *(w for w in found.changed if w not in wrong)]:
                 word, needed = first.words[w], found.needed[w] if found.needed else None
-                made = Counter(c for run in self.runs for c in wrong_outputs(run.grammar, word))
-                instead = made.most_common(1)[0][0] if w in wrong and made else None
+                runs = self.runs if w in wrong else ()
+                made = Counter(c for run in runs for c in wrong_outputs(run.grammar, word))
+                instead = max(made, key=made.__getitem__, default=None)
                 yield [word.output, *map(shown, (found.settled[w][0], needed, instead))]
 
         columns = ["Word", "Settled on", "Needed", "Wrong output"]
@@ -167,9 +172,7 @@ def explain(
     opened = cache(opener)
     kinds: dict[object, Diagnoser] = {}
     groups = defaultdict[tuple[Diagnoser, tuple[Word, ...], Parses], list[Ending]](list)
-    files = [settings["file"] for source in sources for settings, _ in learners_in(source, 0)]
-    pairs = zip(learners, files, strict=True)
-    for end in (end for each, file in pairs for end in _endings(each, file, language, opened)):
+    for end in (end for each in learners for end in _endings(each, language, opened)):
         grammar = end.grammar
         kind = grammar.tableaux, grammar.framework, grammar.fixed_rankings, end.words, end.negative
         diagnoser = kinds.setdefault(kind, Diagnoser(grammar, end.words, end.negative))
@@ -182,8 +185,8 @@ def explain(
     return Failures(language, len(verdicts), tuple(found))
 
 
-def _endings(learner: Summary, file: str, language: str, opener: Opener) -> Iterator[Ending]:
-    runs, settings = learner.runs, learner.settings
+def _endings(learner: Summary, language: str, opener: Opener) -> Iterator[Ending]:
+    runs, settings, file = learner.runs, learner.settings, learner.file
     lines = runs.index[(runs["language"] == language) & (runs["success"] == 0)]
     if lines.empty:
         return
