@@ -132,7 +132,17 @@ def test_inconsistency_detection_learns_a_language_that_defeats_rip():
 def test_the_mean_of_parses_ranks_as_ot_does():
     kind = otk.Settings(learner="jarosz.py:MeanParse").learner.function
     rng = np.random.default_rng(1)
-    for tableau in grammars.metrical().tableaux[::6]:
+    for tableau in grammars.metrical().tableaux:
         values = rng.permutation(12).astype(float)
         ranked = tableau.marks[:, np.argsort(-values)].tolist()
         assert ranked[kind(values, rng, 0.1, 0).produce(tableau.marks, 1)[0]] == min(ranked)
+
+
+def test_the_mean_of_parses_learns_a_hidden_footing():
+    assert otk.learn(*polish(), learner="jarosz.py:MeanParse", iterations=300, seed=1).success
+
+
+def test_it_hears_speech_errors():
+    Path("t.csv").write_text("input,output,frequency,A,B\na,x,1,1,0\na,y,0,0,3\n")
+    result = otk.learn("t.csv", learner=Counter, speech_errors=0.2, iterations=4000, seed=1)
+    assert result.values["B"] == pytest.approx(800, abs=110)

@@ -9,7 +9,7 @@ from typing import Any, Self
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.learning.learners import DEFAULT, LEARNERS, protocol
-from otk.learning.learners.own import UserClass
+from otk.learning.learners.own import Adapter, UserClass
 from otk.learning.shared import Shared
 from otk.model.grammar import Grammar
 from otk.model.language import Language
@@ -77,7 +77,7 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
     def algorithm(self) -> protocol.Learner[Any]:
         """The learner that these settings name."""
         if isinstance(self.learner, UserClass):
-            return self.learner.adapter
+            return Adapter(self.learner)
         return LEARNERS[self.learner]
 
     @property

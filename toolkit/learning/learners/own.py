@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -37,13 +37,6 @@ class UserClass(Routine):
 
     noun = decorator = "learner"
     built_in: ClassVar[dict[str, Any]] = {}
-
-    @cached_property
-    def adapter(self) -> "Adapter":
-        return Adapter(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Routine.__reduce__(UserClass(self, self.function, self.facts, self.digest))
 
     @classmethod
     def mark(cls, function: Any, facts: Facts) -> Any:
@@ -125,6 +118,7 @@ class Adapter(Gla):
         return Learned(learned, {}, own.noise, own.seed, history, notes=lambda: [note])
 
 
+@lru_cache(maxsize=16)
 def _asks(kind: type) -> list[str]:
     return [name for name in inspect.signature(kind).parameters if name in OFFERED]
 
