@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Language, Word
@@ -77,26 +79,31 @@ def _with_frequencies(
 
 def with_errors(grammar: Grammar, language: Language, rate: float) -> Language:
     """At this rate, put for a word one of the other forms of its input, all equally often."""
-    require_inputs(language, "--speech-errors")
-    grammar.require_every_candidate("--speech-errors")
     return _with_errors(grammar.tableaux, language, rate)
 
 
 @lru_cache(maxsize=8)
 def _with_errors(tableaux: tuple[Tableau, ...], language: Language, rate: float) -> Language:
     every, inputs = sayable(tableaux, language)
-    forms = defaultdict[int, list[Word]](list)
-    for form, input in zip(every.words, every.inputs.tolist(), strict=True):
-        forms[input].append(form)
-    words = {(word.morphemes, word.parses): word for word in language.words}
-    weights = dict.fromkeys(words, 0.0)
+    form_of, sizes = every.form_of, np.bincount(every.inputs).tolist()
+    spread, weights = np.zeros(len(sizes)), np.zeros(len(every.words))
+    own: dict[int, Word] = {}  # the words that are just one of the forms
+    others = []
     for word, input in zip(language.words, inputs.tolist(), strict=True):
-        others = [form for form in forms[input] if set(word.parses).isdisjoint(form.parses)]
-        weights[word.morphemes, word.parses] += word.weight * (1 - rate * bool(others))
-        for form in others:
-            words.setdefault(key := (form.morphemes, form.parses), form)
-            weights[key] = weights.get(key, 0.0) + word.weight * rate / len(others)
-    return _language([words[key].weighing(x) for key, x in weights.items() if x])
+        forms = list({form_of[input, parse] for parse in word.parses})
+        kept = word.weight
+        if rivals := sizes[input] - len(forms):
+            spread[input] += (share := word.weight * rate / rivals)
+            weights[forms] -= share
+            kept *= 1 - rate
+        if word.parses == every.words[forms[0]].parses:
+            own[forms[0]] = word.weighing(kept)
+        else:
+            others.append(word.weighing(kept))
+    for f, weight in enumerate((weights + spread[every.inputs]).tolist()):
+        word = own.get(f, every.words[f])
+        others.append(word.weighing(weight + word.weight * (f in own)))
+    return _language([word for word in others if word.weight > 0])
 
 
 def _language(words: list[Word]) -> Language:

@@ -92,7 +92,6 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
     def own(self, grammar: Grammar, language: Language) -> Any:
         """Return the learner's own settings for these inputs, or refuse what makes no sense."""
         asked, target = self._with(self._idle()), self.target(grammar, language)
-        asked.heard(grammar, target)
         return self.algorithm.resolve(asked, grammar, target)
 
     def resolved(self, grammar: Grammar, language: Language) -> Self:

@@ -11,6 +11,7 @@ from otk.learning.updates import Update
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Language
+from otk.model.sayable import require_inputs
 from otk.model.settings import FINER, FIXED_RANKINGS, FRAMEWORK, GAP, INITIAL, MAIN, NOISE, SEED
 from otk.options import Options, anything, choice, number, option, whole
 
@@ -93,7 +94,12 @@ class Shared(Options):
     seed: int | None = SEED.field(panel=MAIN)
 
     def target(self, grammar: Grammar, language: Language) -> Language:
-        """Return the language to be learned, with the `frequencies` of its inputs."""
+        """Return the language to be learned, with its `frequencies`, unless it cannot be heard."""
+        if self.speech_errors:
+            require_inputs(language, "--speech-errors")
+            grammar.require_every_candidate("--speech-errors")
+            if self.order == Order.FILE:
+                raise OtkError("speech errors have no place in file order; use --order shuffled.")
         if self.frequencies is None:
             return language
         return hearing.with_frequencies(grammar, language, self.frequencies)
@@ -102,8 +108,6 @@ class Shared(Options):
         """Return what the learner hears of a language."""
         if not self.speech_errors:
             return language
-        if self.order == Order.FILE:
-            raise OtkError("speech errors have no place in file order; use --order shuffled.")
         return hearing.with_errors(grammar, language, self.speech_errors)
 
 

@@ -23,6 +23,12 @@ class Sayable:
     def language(self) -> Language:
         return Language(self.words, ())
 
+    @cached_property
+    def form_of(self) -> dict[tuple[int, int], int]:
+        """The place among `words` of each input's candidates."""
+        each = enumerate(zip(self.inputs.tolist(), self.words, strict=True))
+        return {(input, parse): f for f, (input, word) in each for parse in word.parses}
+
     def weighted(self, weights: Floats) -> Language:
         """Return the language of those forms that have some weight."""
         said = np.flatnonzero(weights > 0)
