@@ -81,6 +81,19 @@ class Failure:
         verdict = self.diagnosis.verdict(self.runs[0].grammar.candidates, self.wrong)
         return f"Group {number}, with {runs}, is wrong on {wrong}.\n{verdict}"
 
+    def contrast(self, earlier: Sequence["Failure"]) -> Iterator[str]:
+        """Say what sets it apart from the first earlier group with the same wrong words."""
+        first = self.runs[0]
+        for number, other in enumerate(earlier, 1):
+            if (other.runs[0].words, other.wrong) == (first.words, self.wrong):
+                pairs = zip(self.diagnosis.settled, other.diagnosis.settled, strict=True)
+                if unlike := [(own[0], theirs[0]) for own, theirs in pairs if own != theirs]:
+                    own = structure(first.grammar.candidates[unlike[0][0]])
+                    theirs = structure(other.runs[0].grammar.candidates[unlike[0][1]])
+                    count = counted(len(unlike), "parse")
+                    yield f"It differs from group {number} in {count}, as in {own} for {theirs}."
+                return
+
     def tables(self, number: int) -> Iterator[Table]:
         first, found, detail = self.runs[0], self.diagnosis, number > DESCRIBED
         wrong = self.wrong
@@ -145,7 +158,7 @@ class Failures(Presentable):
         )
         for number, group in enumerate(self.groups, 1):
             if number <= DESCRIBED:
-                yield group.summary(number)
+                yield "\n".join([group.summary(number), *group.contrast(self.groups[: number - 1])])
             yield from group.tables(number)
 
     def to_dict(self) -> dict[str, Any]:
