@@ -75,7 +75,7 @@ class Acquisition:
         """Each language's R-volume, and the data by which half of its runs had learned it."""
         runs = self.runs.assign(time=self.learned_at, learned=100 * self.runs["success"])
         if not (runs["first_correct"].notna() | runs["last_error"].notna()).any():
-            runs = runs[:0]  # it has all the data at once
+            runs = runs[:0]  # this learner does not count its data
         table = (
             runs.dropna(subset=["rankings", "time"])
             .groupby("language", sort=False)
@@ -127,7 +127,8 @@ def tables(learners: Mapping[str, Acquisition]) -> Iterator[Table]:
     if sized := {label: each for label, each in learners.items() if len(each.volumes)}:
         title = "R-volume against learning time; below 0, languages with more rankings come sooner:"
         found = {label: pandas.DataFrame([each.correlation]) for label, each in sized.items()}
-        yield by_learner("correlation", title, _CORRELATION, found)
+        undefined = all(each.correlation["rho"] is None for each in sized.values())
+        yield by_learner("correlation", title, _CORRELATION, found, detail=undefined)
         title = "Each language's R-volume, and the data by which half of its runs had learned it:"
         found = {label: each.volumes for label, each in sized.items()}
         yield by_learner("volumes", title, _VOLUMES, found, detail=True)

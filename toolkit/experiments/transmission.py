@@ -20,7 +20,7 @@ _TABLES = {
             "heard": Column("Heard", _COUNT),
             "stability": Column("Passed on (%)", _PERCENT),
             "chains": Column("Chains", _COUNT),
-            "faithful": Column("Kept to the end (%)", _PERCENT),
+            "faithful": Column("Faithful at the end (%)", _PERCENT),
         },
     ),
     "transitions": (
@@ -123,9 +123,10 @@ class Transmission:
         steps = rows.merge(teachers, how="left", on=keys)
         first = steps["generation"] == 1
         steps["heard"] = steps["heard"].mask(first, steps["language"])
-        # A first language with variation is neither kept nor lost.
+        # A first language with variation that no learner's winners match is neither kept nor lost.
+        unspoken = first & ~steps["heard"].isin(steps["spoken"])
         same = (steps["heard"] == steps["spoken"]).astype(float)
-        return steps.assign(kept=same.mask(first, steps["faithful"])).dropna(subset="heard")
+        return steps.assign(kept=same.mask(unspoken, steps["faithful"])).dropna(subset="heard")
 
 
 def tables(chains: Mapping[str, Transmission]) -> Iterator[Table]:

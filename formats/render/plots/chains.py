@@ -13,6 +13,7 @@ from otk.experiments.transmission import Transmission
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import COLOURS, Look, drawing
 from otk.formats.render.plots.lines import LABEL_INCHES, data_axis, labelled_lines
+from otk.model.grammar import Floats
 
 MOST_LANGUAGES = 20
 MOST_PANELS = 8
@@ -53,6 +54,7 @@ def transitions(report: Report, path: AnyPath | None = None, **look: Unpack[Look
         raise OtkError(f"this plot holds up to {MOST_PANELS} learners; draw them with --curves.")
     names, total = _most_changed(chains)
     columns = names + [_REST] * (total > len(names))
+    top = max(_ends(each, names, columns).max() for each in chains.values())
     side = max(2.4, _CELL_INCHES * len(columns))
     with drawing(path, look, 1.35 * side * len(chains), 1.3 * (side + 1.2)) as canvas:
         frame, width, strip = canvas.axes, 1 / len(chains), 1 / (side + 1.2)
@@ -62,7 +64,7 @@ def transitions(report: Report, path: AnyPath | None = None, **look: Unpack[Look
             above = frame.inset_axes((place * width, 1.2 * strip, 0.94 * width, 0.97 - 1.2 * strip))
             below = frame.inset_axes((place * width, 0, 0.94 * width, strip), sharex=above)
             _matrix(above, each, names, columns)
-            _ends(below, each, names, columns)
+            _bars(below, _ends(each, names, columns), top)
             above.set_title(canvas.label(label, int(12 * side)), fontsize=9)
             above.set_yticks(range(len(names)), texts[: len(names)])
             below.set_xticks(
@@ -110,12 +112,16 @@ def _matrix(axes: Axes, chains: Transmission, names: list[str], columns: list[st
         axes.text(x, y, text, ha="center", va="center", fontsize=7, color=colour)
 
 
-def _ends(axes: Axes, chains: Transmission, names: list[str], columns: list[str]) -> None:
+def _ends(chains: Transmission, names: list[str], columns: list[str]) -> Floats:
     shares = np.zeros(len(columns))
     for name, share in chains.end_states[["language", "percent"]].to_numpy():
         shares[names.index(name) if name in names else -1] += share
-    bars = axes.bar(range(len(columns)), shares, color=COLOURS[0])
+    return shares
+
+
+def _bars(axes: Axes, shares: Floats, top: float) -> None:
+    bars = axes.bar(range(len(shares)), shares, color=COLOURS[0])
     axes.bar_label(
         bars, [f"{share:.2g}" if 0 < share < 10 else f"{share:.0f}" for share in shares], fontsize=7
     )
-    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(0, 115), yticks=(0, 50, 100))
+    axes.set(xlim=(-0.5, len(shares) - 0.5), ylim=(0, 1.18 * top))

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 
 from otk.errors import OtkError
 from otk.experiments.report import TITLES, Report
@@ -77,7 +78,7 @@ def volumes(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -
     if not found:
         raise OtkError(
             "these runs lack R-volumes or learning times; repeat the experiment with --typology, "
-            "on OT's languages, and with a learner that hears one datum at a time."
+            "on OT's languages, and with a learner that counts its errors, such as gla."
         )
     times = [time for each in found.values() for time in each.volumes["time"]]
     longest = max([10, *filter(math.isfinite, times)])
@@ -92,14 +93,17 @@ def volumes(report: Report, path: AnyPath | None = None, **look: Unpack[Look]) -
             points = each.volumes["rankings"], each.volumes["time"].clip(upper=never)
             axes.plot(*points, marker, color=colour, alpha=0.6, markersize=4, label=name)
         axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:,.6g}")  # the default needs mathematical text
+        axes.xaxis.set_minor_formatter(LogFormatter())
         axes.set_yscale("symlog", linthresh=1, linscale=0.3)
         axes.set_yticks(ticks, [f"{tick:,}" for tick in ticks])
         if math.inf in times:
             axes.set_yticks([*ticks, never], [*(f"{tick:,}" for tick in ticks), "never"])
             axes.axhline(never / 1.6, color="grey", linewidth=0.5, linestyle=":")
+        axes.tick_params("y", which="minor", left=False)
         axes.set_ylim(min(*times, longest) / 2 - 0.3, never * 1.4)
         axes.set_xlabel("Rankings that generate the language (R-volume)")
-        axes.set_ylabel(f"Data until half of the runs had learned it{_whose(report)}")
+        axes.set_ylabel(f"Data until half learned{_whose(report)}")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return canvas.figure
 
