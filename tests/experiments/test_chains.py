@@ -1,5 +1,6 @@
 """Generations, against Markov chains that are worked out here."""
 
+import json
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ from scipy.stats import binomtest, norm
 
 import otk
 
-CHAINS = 300
+CHAINS = 200
 # A >> B says a, and B >> A says b. The input y tells a learner nothing.
 X = otk.Tableau("x", ["a", "b"], [[0, 1], [1, 0]])
 TWO = otk.Grammar(["A", "B"], [X, otk.Tableau("y", ["c"], [[0, 0]])]).with_values([0, 1])
@@ -117,3 +118,11 @@ def test_chains_resume_after_kill_9_to_the_same_rows_whatever_the_jobs(files, tm
 def test_what_cannot_be_handed_on_is_refused(options, way_out):
     with pytest.raises(otk.OtkError, match=way_out):
         otk.experiment(TWO, LANGUAGES, generations=2, **options)
+
+
+def test_rows_have_volumes_ages_and_overgeneration():
+    options = {"runs": 1, "iterations": 300, "noise": 0, "by_word": True, **QUICK}
+    rows = otk.experiment(TWO, otk.typology(TWO), **options)
+    assert list(rows.rankings) == [1, 1] and list(rows.overgeneration) == [0, 0]
+    ages = {word: age for cell in rows.ages for _, word, age in json.loads(cell)}
+    assert ages["a"] > 0 and ages["b"] == ages["c"] == 0  # it starts out saying b

@@ -31,7 +31,8 @@ class Chain:
 
     def hand_on(self, result: Result, last: bool) -> dict[str, Any]:
         """Make this generation the teacher of the next, and return its columns."""
-        winners = result.spoken(noise=False)
+        # A language that is learned is handed on itself, with all that is cached about it.
+        winners = result.language if result.success else result.spoken(noise=False)
         if not last:
             speech = result.spoken()
             self.lesson = Lesson(speech if self._varies else winners, speech)
