@@ -83,7 +83,8 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
     @property
     def unused(self) -> tuple[str, ...]:
         """The settings that make no difference to this learner."""
-        return _unused(self.algorithm.shared, self.algorithm.options)
+        learner = self.algorithm
+        return _unused(*learner.shared, *learner.options.declared())
 
     def to_dict(self) -> dict[str, Any]:
         """Return the settings as a record gives them, with None for those that are unused."""
@@ -117,6 +118,6 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
 
 
 @cache
-def _unused(shared: tuple[str, ...], options: type[Options]) -> tuple[str, ...]:
-    used = {"learner", *shared, *options.declared()}
+def _unused(*names: str) -> tuple[str, ...]:
+    used = {"learner", *names}
     return tuple(setting for setting in Settings.declared() if setting not in used)
