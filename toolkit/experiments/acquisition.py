@@ -74,7 +74,7 @@ class Acquisition:
     def volumes(self) -> pandas.DataFrame:
         """Each language's R-volume, and the data by which half of its runs had learned it."""
         runs = self.runs.assign(time=self.learned_at, learned=100 * self.runs["success"])
-        if not (runs["first_correct"].notna() | runs["last_error"].notna()).any():
+        if not (runs["first_correct"].notna() | runs["criterion"].notna()).any():
             runs = runs[:0]  # this learner does not count its data
         table = (
             runs.dropna(subset=["rankings", "time"])
@@ -129,7 +129,10 @@ def tables(learners: Mapping[str, Acquisition]) -> Iterator[Table]:
         found = {label: pandas.DataFrame([each.correlation]) for label, each in sized.items()}
         undefined = all(each.correlation["rho"] is None for each in sized.values())
         yield by_learner("correlation", title, _CORRELATION, found, detail=undefined)
-        title = "Each language's R-volume, and the data by which half of its runs had learned it:"
+        title = (
+            "Each language's R-volume, and the data by which half of its runs were first correct "
+            "or, where that is not recorded, at the criterion:"
+        )
         found = {label: each.volumes for label, each in sized.items()}
         yield by_learner("volumes", title, _VOLUMES, found, detail=True)
 

@@ -161,6 +161,10 @@ class Report(Presentable):
     def _comparable(self) -> bool:
         return len({frozenset(each.by_language.index) for each in self.learners}) == 1
 
+    @property
+    def _weighted_apart(self) -> bool:
+        return len({each.settings.get("frequencies") for each in self.learners}) > 1
+
     def _answer(self) -> str:
         varied = any(each.unscored for each in self.learners)
         claims = {
@@ -177,12 +181,14 @@ class Report(Presentable):
         rules = {
             frozenset(each.qualifications.keys() & set(HiddenInputs)) for each in self.learners
         }
+        if self._weighted_apart:  # only success counts all words alike
+            claims = {"success": claims["success"]}
         lines = [
             _lead(rates, claim, self._comparable and len(rules) == 1)
             for name, claim in claims.items()
             if (rates := {e.label: e.measures[name] for e in self.learners if name in e.measures})
         ]
-        return "\n".join(lines) or "These runs have no success or accuracy to report."
+        return "\n".join(lines) or "These runs have no figure by which to rank the learners."
 
     def _qualifications(self) -> Iterator[str]:
         for key in dict.fromkeys(key for each in self.learners for key in each.qualifications):
@@ -197,6 +203,8 @@ class Report(Presentable):
         """Yield what a reader must know before comparing the rows of the main table."""
         if not self._comparable:
             yield "The learners had different languages, which may be why their figures differ."
+        if self._weighted_apart:
+            yield "Each accuracy is weighted by its learner's own frequencies, so they are unlike."
         for where, names in self._unsolvable().items():
             yield f"No grammar generates {_some(names)} in {where}."
         if names := [name for each in self.learners for name in each.undecided]:

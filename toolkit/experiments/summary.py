@@ -82,7 +82,8 @@ class Summary(Rates):
     @cached_property
     def acquisition(self) -> Acquisition:
         """The order in which it acquires words, and its times by the languages' R-volumes."""
-        return Acquisition(self.runs, self._learned_at)
+        unknown = self._learned_at.hasnans  # as with speech errors, or a user's own learner
+        return Acquisition(self.runs, self._reached_at if unknown else self._learned_at)
 
     @cached_property
     def measures(self) -> dict[str, Rates]:

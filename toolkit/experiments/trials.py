@@ -98,7 +98,7 @@ def _outcome(
         else None,
         "criterion": result.measuring.criterion,
         "generation": trial.generation,
-        "rankings": trial.target.rankings,
+        "rankings": trial.target.rankings if trial.generation == 1 else None,
         "qualifications": " ".join(result.qualifications),
         "data_to_criterion": result.data_to_criterion,
         "overgeneration": result.overgeneration,
