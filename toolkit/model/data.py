@@ -19,7 +19,7 @@ class Datum:
 
     `tableau` is a position, for files that tie a frequency to one of several tableaux with the
     same input. `line` is where the file has it. `morphemes` name the word's parts, in order, for
-    a learner of underlying forms.
+    a learner of underlying forms. A trial has its `speaker`, and perhaps a `group` or a `rating`.
     """
 
     input: str | None
@@ -28,6 +28,9 @@ class Datum:
     tableau: int | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
     morphemes: tuple[str, ...] = field(default=(), compare=False)
+    speaker: str = ""
+    group: str = ""
+    rating: float | None = None
 
 
 def morphemes_in(gloss: str) -> tuple[str, ...]:

@@ -9,9 +9,9 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.model import underlying
-from otk.model.data import Data
+from otk.model.data import Data, Datum
 from otk.model.grammar import Floats, Grammar, Tableau
-from otk.model.lookup import Parse, blaming, index_of
+from otk.model.lookup import Index, blaming, index_of
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,17 @@ class Word:
 
 @dataclass(frozen=True, eq=False)  # so that it is a cheap key for what is cached about it
 class Language:
-    """The distinct attested `words`, and each row of the data as a (word, weight) in `tokens`."""
+    """The distinct attested `words`, and each row of the data as a (word, weight) in `tokens`.
+
+    If the data name them, `speakers` and `groups` run parallel to `tokens`, and `ratings` has each
+    word's mean rating, which is NaN for a word that nobody rated.
+    """
 
     words: tuple[Word, ...]
     tokens: tuple[tuple[int, float], ...]
+    speakers: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    ratings: tuple[float, ...] = ()
 
     @cached_property
     def counts(self) -> Floats:
@@ -115,43 +122,65 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
     Data that need a lexicon are refused, unless the caller says that it is `lexical`.
     """
     data = data_for(grammar, data)
+    rows = [datum for datum in data if datum.weight]
+    if not rows:
+        raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
     index = index_of(grammar.tableaux)
     words: list[Word] = []
-    places: dict[tuple[tuple[str, ...], tuple[Parse, ...]], int] = {}
+    places: dict[Hashable, int] = {}
+    typed: dict[Hashable, int] = {}  # trials repeat a few forms, and each is looked up once
     tokens = []
-    for datum in data:
-        if datum.weight == 0:
-            continue
-        morphemes = datum.morphemes if grammar.lexicon else ()
-        inputs: tuple[int, ...] = ()
-        with blaming(data, datum):
-            if morphemes and not lexical:
-                raise OtkError(
-                    "the inputs of these words are to be learned, which only the learners edl and "
-                    "edl-online can do; use --learner edl, or give each word its input."
-                )
-            if morphemes:
-                inputs = underlying.inputs(grammar, morphemes, index.spelled)
-                parses = tuple(index.parses_among(sorted(set(inputs)), datum, data.substring))
-            else:
-                parses = tuple(index.parses(datum, data.substring, grammar.pruned))
-        place = places.setdefault((morphemes, parses), len(words))
-        if place == len(words):
-            tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
-            input = grammar.tableaux[tableaux[0]].input if len(tableaux) == 1 else datum.input
-            candidates = tuple(candidate for _, candidate in parses)
-            partial = datum.input is None or len(parses) > 1
-            input = "-".join(morphemes) or input
-            output, weight = datum.output, float(datum.weight)
-            words.append(
-                Word(input, output, weight, candidates, tableaux, partial, morphemes, inputs)
-            )
-        else:
-            words[place] = words[place].weighing(words[place].weight + datum.weight)
+    for datum in rows:
+        key = datum.input, datum.output, datum.tableau, datum.morphemes
+        if (place := typed.get(key)) is None:
+            with blaming(data, datum):
+                word = _word(grammar, index, datum, data.substring, lexical)
+            place = typed[key] = places.setdefault((word.morphemes, word.parses), len(words))
+            if place == len(words):
+                words.append(word)
         tokens.append((place, datum.weight))
-    if not words:
-        raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
-    return Language(tuple(words), tuple(tokens))
+    totals = np.bincount(*zip(*tokens, strict=True)).tolist()
+    speakers, groups = tuple(d.speaker for d in rows), tuple(d.group for d in rows)
+    return Language(
+        tuple(map(Word.weighing, words, totals)),
+        tuple(tokens),
+        speakers if any(speakers) else (),
+        groups if any(groups) else (),
+        _mean_ratings(tokens, rows, len(words)),
+    )
+
+
+def _word(grammar: Grammar, index: Index, datum: Datum, substring: bool, lexical: bool) -> Word:
+    morphemes = datum.morphemes if grammar.lexicon else ()
+    inputs: tuple[int, ...] = ()
+    if morphemes and not lexical:
+        raise OtkError(
+            "the inputs of these words are to be learned, which only the learners edl and "
+            "edl-online can do; use --learner edl, or give each word its input."
+        )
+    if morphemes:
+        inputs = underlying.inputs(grammar, morphemes, index.spelled)
+        parses = index.parses_among(sorted(set(inputs)), datum, substring)
+    else:
+        parses = index.parses(datum, substring, grammar.pruned)
+    tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))
+    input = grammar.tableaux[tableaux[0]].input if len(tableaux) == 1 else datum.input
+    candidates = tuple(candidate for _, candidate in parses)
+    partial = datum.input is None or len(parses) > 1
+    input = "-".join(morphemes) or input
+    return Word(input, datum.output, datum.weight, candidates, tableaux, partial, morphemes, inputs)
+
+
+def _mean_ratings(
+    tokens: list[tuple[int, float]], rows: list[Datum], words: int
+) -> tuple[float, ...]:
+    sums, counts = [0.0] * words, [0.0] * words
+    for (place, weight), datum in zip(tokens, rows, strict=True):
+        if datum.rating is not None:
+            sums[place] += weight * datum.rating
+            counts[place] += weight
+    means = (total / count if count else np.nan for total, count in zip(sums, counts, strict=True))
+    return tuple(means) if any(counts) else ()
 
 
 def data_for(grammar: Grammar, data: Data | Grammar | None) -> Data:
