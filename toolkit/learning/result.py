@@ -298,7 +298,7 @@ class Result(Predicts, Presentable):
 
         goal = f"{100 * (self.measuring.criterion or CRITERION):g}%"
         title = f"The {unit} after which each word's accuracy stayed at {goal} or more, if it did:"
-        columns = ["Input", "Word", Column("Count", ",.10g"), Column("Age", ",")]
+        columns = "Input", "Word", Column("Count", ",.10g"), Column("Age", ",")
         return Table("ages", title, columns, rows, detail=True)
 
     def _lost_by(self, grammar: Grammar, noise: float) -> bool:
