@@ -7,7 +7,6 @@ so the record holds it, in otk's own format. It also holds the inputs' frequenci
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -36,7 +35,6 @@ def recipe(
     """Describe the inputs of an experiment whose rows go to `output`."""
     folder = record.beside(output).parent
 
-    @cache
     def file(name: AnyPath) -> dict[str, str]:
         path = Path(name).resolve()
         with suppress(ValueError):  # on Windows, no path leads to another drive
