@@ -46,7 +46,7 @@ def _screen(parts: list[Part], names: Sequence[str]) -> None:
 
 def save(grammar: "otk.Grammar", path: Path) -> None:
     """Save the grammar that a command has found, without its data."""
-    otk.write(replace(grammar, data=None), path)
+    otk.write(replace(grammar.without_strings(), data=None), path)
     note(f"Saved the grammar in {path}.")
 
 

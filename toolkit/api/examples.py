@@ -44,6 +44,7 @@ ABOUT = PRAAT | {
     "harmony": "Turkish vowel harmony, with features from the IPA",
     "indexed": "A lexically indexed constraint: syncope in Yine (Pater 2009)",
     "paradigm": "Output-output faithfulness in English singer and finger",
+    "onsets": "Phonotactics from a list of onsets (after Hayes & Wilson 2008)",
 }
 
 

@@ -113,7 +113,7 @@ def check_savable(grammar: Grammar, path: AnyPath | None) -> None:
     """Refuse, before the work is done, an output that could not keep the learned grammar."""
     if path is None:
         return
-    learned = replace(grammar.with_values([0.0] * len(grammar.names)), data=None)
+    learned = replace(grammar.without_strings().with_values([0.0] * len(grammar.names)), data=None)
     format = choose(path, content=learned)
     assert format.write
     with source.blaming(path):

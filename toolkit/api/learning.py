@@ -99,7 +99,7 @@ def learn(
     """
     result = unsaved(grammar, data, history, trace, output, progress, dict(options))
     if output:
-        write(replace(result.grammar, data=None), output)
+        write(replace(result.grammar.without_strings(), data=None), output)
     return result
 
 

@@ -187,7 +187,9 @@ def _with_tableaux(grammar: Grammar, other: Grammar) -> Grammar:
     if other.tableaux == grammar.tableaux:
         return grammar
     _log.info(f"Using the tableaux in {other.source or 'the data'}, which are not the grammar's.")
-    return replace(grammar, tableaux=other.tableaux, pruned=other.pruned, data=None)
+    return replace(
+        grammar, tableaux=other.tableaux, pruned=other.pruned, strings=other.strings, data=None
+    )
 
 
 def check_constraints(grammar: Grammar, other: Grammar, remedy: str) -> None:

@@ -17,7 +17,8 @@ from otk.errors import OtkError, nearest
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.letters import composed
-from otk.model.lexicon import Morpheme
+from otk.model.lexicon import NOTHING, Morpheme
+from otk.model.strings import Strings
 from otk.results import Displayable
 
 Floats = NDArray[np.float64]
@@ -122,6 +123,8 @@ class Grammar(Displayable):
 
     A fit adds what it left `open`: directions, each with a number for each constraint, along which
     the weights could move and fit as well.
+
+    A phonotactic grammar has `strings`: its one tableau holds every string up to some length.
     """
 
     constraints: tuple[Constraint, ...]
@@ -137,6 +140,7 @@ class Grammar(Displayable):
     pairs: tuple[tuple[float, ...], ...] | None
     lexicon: tuple[Morpheme, ...]
     open: tuple[tuple[float, ...], ...] = field(compare=False)
+    strings: Strings | None = field(compare=False)
 
     def __init__(
         self,
@@ -153,6 +157,7 @@ class Grammar(Displayable):
         pairs: Iterable[Iterable[float]] | None = None,
         lexicon: Iterable[Morpheme] = (),
         open: Iterable[Iterable[float]] = (),
+        strings: Strings | None = None,
     ) -> None:
         fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
@@ -169,9 +174,12 @@ class Grammar(Displayable):
             pairs=None if pairs is None else tuple(tuple(map(float, row)) for row in pairs),
             lexicon=tuple(lexicon),
             open=tuple(tuple(map(float, direction)) for direction in open),
+            strings=strings,
         )
         if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)
+        if strings and [len(t.candidates) for t in self.tableaux] != [len(strings)]:
+            vars(self)["strings"] = None  # other tableaux have taken their place
         if any(tableau.constraints != self.names for tableau in self.tableaux):
             vars(self)["tableaux"] = tuple(map(copy.copy, self.tableaux))
             for tableau in self.tableaux:
@@ -256,6 +264,8 @@ class Grammar(Displayable):
     @cached_property
     def marks(self) -> Floats:
         """All marks, as (candidates, constraints)."""
+        if len(self.tableaux) == 1:  # which may be too large to copy
+            return self.tableaux[0].marks
         marks = np.concatenate([tableau.marks for tableau in self.tableaux])
         marks.flags.writeable = False
         return marks
@@ -299,6 +309,13 @@ class Grammar(Displayable):
         vars(other).update(constraints=constraints, framework=chosen, pairs=None)
         vars(other)["open"] = tuple(tuple(map(float, direction)) for direction in open)
         return other
+
+    def without_strings(self) -> Self:
+        """Return what is worth saving of a fitted grammar: its strings are in its theory."""
+        if not self.strings:
+            return self
+        blank = Tableau("(the strings are in the theory)", [NOTHING], [[0] * len(self.names)])
+        return replace(self, tableaux=(blank,), data=None, strings=None)
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
         """Return a copy with more fixed rankings, which must hold under noise too."""

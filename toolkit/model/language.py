@@ -161,6 +161,8 @@ def _word(grammar: Grammar, index: Index, datum: Datum, substring: bool, lexical
     if morphemes:
         inputs = underlying.inputs(grammar, morphemes, index.spelled)
         parses = index.parses_among(sorted(set(inputs)), datum, substring)
+    elif grammar.strings:
+        parses = [(0, grammar.strings.row(datum))]
     else:
         parses = index.parses(datum, substring, grammar.pruned)
     tableaux = tuple(dict.fromkeys(tableau for tableau, _ in parses))

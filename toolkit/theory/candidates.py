@@ -42,11 +42,10 @@ class Candidates:
 
     def marks(self, constraints: Sequence[Definition]) -> Floats:
         typed = replace(self, names=self.typed or self.names)
-        columns = [
-            c.marks(self.rows, (lambda: typed.pairs) if c.by_hand else lambda: self.pairs)
-            for c in constraints
-        ]
-        return np.array(columns, float).T
+        columns = np.empty((len(constraints), len(self.rows)))
+        for column, c in zip(columns, constraints, strict=True):
+            column[:] = c.marks(self.rows, lambda: (typed if c.by_hand else self).pairs)  # noqa: B023
+        return columns.T
 
 
 def listed(inputs: Mapping[str, Row], gen: Gen, spelling: Spelling, most: int) -> Candidates:

@@ -51,6 +51,7 @@ def extended(
         grammar,
         constraints=(*grammar.constraints, *more),
         tableaux=tuple(Tableau(t.input, t.candidates, own) for t, own in blocks),
+        strings=None,  # their theory does not know the new constraints
     )
 
 

@@ -17,10 +17,11 @@ def outline_of(theory: TheoryEntry, constraints: Sequence[Definition]) -> Gramma
     """Return a grammar with one empty tableau, in which names can be looked up."""
     if not constraints:
         theory.fail('there are no constraints; add a table [constraints], or library = ["..."].')
+    usual = Framework.MAXENT if theory["strings"] else Framework.OT
     grammar = Grammar(
         [Constraint(c.name, faithfulness=c.faithfulness) for c in constraints],
         [Tableau("", [""], [[0] * len(constraints)])],
-        theory["framework"].checked(choice(Framework), Framework.OT),
+        theory["framework"].checked(choice(Framework), usual),
         source=theory.file,
     )
     with theory["fixed"].blamed():

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -12,7 +12,7 @@ from typing import Any, Self
 from otk.errors import OtkError, nearest
 from otk.model import values
 from otk.model.data import Data, Datum
-from otk.model.grammar import Grammar, Tableau
+from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.letters import BOUNDARY, composed, unmarked
 from otk.model.lexicon import NOTHING
 from otk.options import whole
@@ -25,6 +25,7 @@ from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.schema import gen_of, shapes_of, spelling_of
 from otk.theory.sizes import TooLargeError, costliest
+from otk.theory.strings import Space
 from otk.theory.transcriptions import RED, bare, read_input
 from otk.theory.typed import Typed
 from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, indexed, plain
@@ -81,6 +82,11 @@ class Theory:
         self.constraints = tuple(definitions(entry, self.inventory))
         self.gen = gen_of(entry, self.inventory)
         self.spelling = spelling_of(entry["gen"], self.inventory, self.gen)
+        self._space = Space.of(entry, self.inventory, self._most) if entry["strings"] else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Patterns cannot be pickled, so another process reads them again."""
+        return type(self), (self._entry,)
 
     @classmethod
     def from_text(cls, text: str, source: str = "") -> Self:
@@ -123,6 +129,8 @@ class Theory:
             )
         data = Data(self._data, self.source) if self._attested else None
         grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=self.gen.is_infinite)
+        if self._space:
+            grammar = replace(grammar, strings=_Strings(self, self._space))
         if grammar.framework.is_maxent:
             grammar.require_every_candidate("MaxEnt")
         notes.on_gen(self.gen, batches)
@@ -134,6 +142,8 @@ class Theory:
         self, deciding: Sequence[Definition] | None = None, only: Sequence[str] = ()
     ) -> list[Candidates]:
         """Return the candidates of the theory's inputs, or `only` of these words."""
+        if self._space:
+            return [self._space.typed(only) if only else self._space.candidates()]
         typed = {self._name(input) for input, _ in self._typed}
         if only:
             inputs = {self._name(w): self._read(w) for w in only}
@@ -260,3 +270,24 @@ class Theory:
         return (
             f"<Theory: {len(self.inventory.symbols)} symbols, {len(self.constraints)} constraints>"
         )
+
+
+@dataclass(frozen=True)
+class _Strings:
+    """What a grammar keeps of a theory of strings, to find words and to mark new ones."""
+
+    theory: Theory
+    space: Space
+
+    def __len__(self) -> int:
+        return len(self.space)
+
+    def place(self, datum: Datum) -> int | None:
+        return self.space.place(datum)
+
+    def row(self, datum: Datum) -> int:
+        return self.space.row(datum)
+
+    def marks(self, words: Sequence[str], constraints: Sequence[str]) -> Floats:
+        named = {constraint.name: constraint for constraint in self.theory.constraints}
+        return self.space.typed(words).marks([named[name] for name in constraints])

@@ -49,6 +49,8 @@ class NoisyModel:
     seed: int
 
     def __post_init__(self) -> None:
+        if self.seen.log_copies is not None:
+            raise OtkError("a theory of strings is fitted only in MaxEnt; leave out --framework.")
         if self.trials and len(self.seen.marks) > MAX_CANDIDATES:
             raise OtkError(
                 f"{self.framework} must be simulated here, which is limited to "

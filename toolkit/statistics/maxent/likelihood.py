@@ -56,7 +56,8 @@ class Objective:
     def expectations(self, weights: Floats) -> Expectations:
         seen = self.seen
         harmonies = -(seen.packed[0] @ weights)
-        totals, chances = seen.tableaux.normalised(harmonies)
+        pooled = harmonies if seen.log_copies is None else harmonies + seen.log_copies
+        totals, chances = seen.tableaux.normalised(pooled)
         logs, posteriors = seen.words.normalised(
             harmonies[seen.parses] - totals[seen.parse_tableaux]
         )

@@ -48,6 +48,9 @@ class Observations:
     `parses` lists such rows, grouped into `words`, and `inputs` counts the tableaux that a word
     may come from. `places` gives the place of each of the language's words, and
     `alphabet` lists the constraints by name, for whatever must not depend on their columns.
+
+    Among a phonotactic grammar's strings, those with equal marks share a row. `log_copies` then
+    has the logarithm of how many each row stands for.
     """
 
     marks: Floats
@@ -58,6 +61,7 @@ class Observations:
     counts: Floats
     places: Ints
     alphabet: Ints
+    log_copies: Floats | None = None
 
     @classmethod
     def of(cls, grammar: Grammar, language: Language) -> Self:
@@ -72,8 +76,16 @@ class Observations:
             for word in sorted(language.words, key=lambda word: word.weight)
             for t in word.tableaux
         }
+        log_copies = None
         for t in sorted(heard):
             own = ordered[edges[t] : edges[t + 1]]
+            if grammar.strings:
+                fresh = _differing(grammar.marks, own)
+                rows[own] = fresh.cumsum() - 1
+                log_copies = np.log(np.bincount(rows))
+                tables.append(grammar.marks[own[fresh]])
+                tables[0] -= grammar.marks[heard[t]]
+                break
             marks = grammar.marks[own]
             start = starts.setdefault(marks.tobytes(), size)
             rows[own] = np.arange(start, start + len(own))
@@ -97,6 +109,7 @@ class Observations:
             counts=np.asarray(np.bincount(places, [w.weight for w in language.words]), float),
             places=np.array(places),
             alphabet=alphabet,
+            log_copies=log_copies,
         )
 
     @property
@@ -138,3 +151,9 @@ class Observations:
         """The size of each constraint's largest contrast, or 1 if it has none."""
         largest = abs(self.marks).max(axis=0)
         return np.where(largest > 0, largest, 1.0)
+
+
+def _differing(marks: Floats, order: Ints) -> NDArray[np.bool_]:
+    """Tell which rows differ from the one before, in this order, without copying them all."""
+    pieces = (marks[order[k : k + 4097]] for k in range(0, len(order), 4096))
+    return np.concatenate([[True], *((rows[1:] != rows[:-1]).any(axis=1) for rows in pieces)])
