@@ -52,14 +52,18 @@ def _values(
     return given
 
 
-def attested_in(attested: TheoryEntry) -> list[Datum]:
-    """Read a list of forms, or a table from each input to a form, several, or their frequencies."""
-    by_input = isinstance(attested.value, Mapping)
+def attested_in(theory: TheoryEntry) -> list[Datum]:
+    """Read a list of forms, or a table from each input to a form, several, or their frequencies.
+
+    Strings have no inputs, so their table gives each form its frequency.
+    """
+    attested = theory["attested"]
+    by_input = isinstance(attested.value, Mapping) and not theory["strings"]
     rows = []
     for input, entry in attested.items() if by_input else [(None, attested)]:
         if isinstance(entry.value, Mapping):
-            counts = [(form, count.checked(number(0, 1e15))) for form, count in entry.items()]
+            counts = [(form, n.checked(number(0, 1e15)), n.line) for form, n in entry.items()]
         else:
-            counts = [(form, 1.0) for form in entry.texts()]
-        rows += [Datum(input, form, count, line=entry.line) for form, count in counts]
+            counts = [(form, 1.0, entry.line) for form in entry.texts()]
+        rows += [Datum(input, form, count, line=line) for form, count, line in counts]
     return rows

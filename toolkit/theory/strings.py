@@ -1,5 +1,6 @@
 """Every string of some symbols, as the one tableau of a phonotactic grammar."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -106,6 +107,11 @@ class Space:
 
     def _split(self, text: str) -> Word:
         text = unbracketed(text)
+        if (count := re.search(r"\s(\d+)$", text)) and count[1] not in self.inventory.symbols:
+            raise OtkError(
+                f'"{text}" ends in a number; put counts in a column of their own, after a tab or '
+                'a comma, under the titles "word" and "count".'
+            )
         return () if text == NOTHING else self.inventory.split(text, "")
 
     def _before(self, length: int) -> int:

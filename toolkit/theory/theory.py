@@ -59,7 +59,7 @@ class Theory:
         if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
             entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
         entry.table(KEYS)
-        self.source, self._attested = entry.file, attested_in(entry["attested"])
+        self.source, self._attested = entry.file, attested_in(entry)
         self._typed: list[Pair] = []
         for input, own in entry["candidates"].items():
             forms = own.texts() or own.fail("list at least one candidate.")
