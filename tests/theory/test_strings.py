@@ -113,6 +113,6 @@ def test_bad_strings_are_refused(keys, message):
 
 def test_a_saved_grammar_has_the_weights_and_not_the_strings(words, tmp_path):
     path = tmp_path / "fitted.json"
-    result = otk.learn(theory(), otk.Data(words), learner="maxent", output=path)
+    result = otk.learn(theory(), otk.Data(words), learner="fit", output=path)
     assert len(json.loads(path.read_text("utf-8"))["grammar"]["tableaux"][0]["candidates"]) == 1
     assert otk.read(path).values == result.values
