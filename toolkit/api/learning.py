@@ -31,6 +31,7 @@ from otk.model.grammar import Grammar
 from otk.model.language import Language, match, varies_across_inputs
 from otk.model.settings import seed_or_new
 from otk.prediction.evaluation import Evaluation
+from otk.prediction.scores import Scoring
 from otk.prediction.sources import TRIALS, Predicting
 from otk.results import Progress
 
@@ -74,7 +75,7 @@ class LearnKeywords(LoadingKeywords, total=False):
 class EvaluateKeywords(LoadingKeywords, total=False):
     framework: str | None
     noise: float | None
-    temperature: float
+    temperature: float | str
     trials: int
     hidden_inputs: str | None
     seed: int | None
@@ -159,10 +160,12 @@ def evaluate(
     If `data` has tableaux of its own, as a wug test does, the grammar's values apply to those.
     """
     given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
+    scoring, attested = Scoring.of(loaded, attested, None) if attested else (None, None)
     if attested is None or not any(datum.weight for datum in attested):
-        return Evaluation.of(loaded, None, given, progress)
+        return Evaluation.of(loaded, None, given, progress, scoring=scoring)
     bare = any(datum.input is None for datum in attested)
-    return Evaluation.of(loaded, match(loaded, attested, lexical=True), given, progress, bare)
+    language = match(loaded, attested, lexical=True)
+    return Evaluation.of(loaded, language, given, progress, bare, scoring)
 
 
 def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:

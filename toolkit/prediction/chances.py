@@ -13,6 +13,7 @@ from otk.model.ercs import fixed_rows
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
+from otk.prediction.harmonies import best_other
 from otk.prediction.inputs import HiddenInputs, as_judged, terms, within
 
 UNSEEN = 0.5  # the occurrences granted to a word that can win, but never did in a simulation
@@ -78,7 +79,12 @@ class Chances(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Exact(Chances):
-    """Without noise: as exp(harmony) in MaxEnt, and otherwise shared among the optima."""
+    """Without noise: as exp(harmony) in MaxEnt, and otherwise shared among the optima.
+
+    Whoever has the candidates' `harmonies` already may give them.
+    """
+
+    harmonies: Floats | None = None
 
     @cached_property
     def candidates(self) -> Floats:
@@ -121,19 +127,30 @@ class Exact(Chances):
         return np.array([Exact(self.grammar.with_values(s)).words(language, rule) for s in states])
 
     def wrong(self, language: Language, rule: HiddenInputs) -> tuple[Word, ...]:
-        enough = 0.51 if self.grammar.framework.is_maxent else 1
-        return tuple(
-            word
-            for word, chance in zip(language.words, self.words(language, rule), strict=True)
-            if (chance < enough or len(word.tableaux) > 1) and self.rivals(word, rule)
+        maxent, others = (
+            self.grammar.framework.is_maxent,
+            best_other(self.candidates, self.grammar.starts),
         )
+
+        def is_wrong(word: Word, chance: float) -> bool:
+            if len(word.tableaux) == 1:  # the chances mostly tell, which spares a long tableau
+                if chance >= (0.51 if maxent else 1):
+                    return False
+                if len(word.parses) == 1 and others[word.parses[0]] >= chance:
+                    return True
+            return bool(self.rivals(word, rule))
+
+        chances = zip(language.words, self.words(language, rule).tolist(), strict=True)
+        return tuple(word for word, chance in chances if is_wrong(word, chance))
 
     @cached_property
     def _logs(self) -> Floats:
         grammar = self.grammar
         firsts, sizes = grammar.starts[:-1], np.diff(grammar.starts)
-        harmonies = -optima.penalties(grammar.marks, grammar.rankings, grammar.framework)
-        harmonies -= np.repeat(np.maximum.reduceat(harmonies, firsts), sizes)  # huge ones may tie
+        if (harmonies := self.harmonies) is None:
+            harmonies = -optima.penalties(grammar.marks, grammar.rankings, grammar.framework)
+        best = np.repeat(np.maximum.reduceat(harmonies, firsts), sizes)
+        harmonies = harmonies - best  # huge ones may tie
         totals = np.log(np.add.reduceat(np.exp(harmonies), firsts))
         return np.asarray(harmonies - np.repeat(totals, sizes))
 

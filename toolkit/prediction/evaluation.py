@@ -1,8 +1,9 @@
 """The answer of `otk evaluate`: a grammar's winners, its parses, and how often it says what."""
 
 import logging
+import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
 from statistics import NormalDist
@@ -10,17 +11,21 @@ from typing import Any, Self
 
 import numpy as np
 
+from otk.errors import OtkError
 from otk.model import optima
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, overt_form
 from otk.model.language import Language
 from otk.model.settings import seed_or_new
-from otk.prediction import standings
+from otk.prediction import harmonies, standings
+from otk.prediction.chances import Chances, Exact
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction
+from otk.prediction.scores import Correlation, Score, Scoring, with_frequencies
 from otk.prediction.sources import Predicting, chances_of, heated, usual_rule
+from otk.prediction.temperature import Best, best
 from otk.results import (
     NOTICEABLE,
     Column,
@@ -35,6 +40,9 @@ from otk.results import (
     percent,
 )
 
+LONG = 10_000  # candidates; of a longer tableau, only the likeliest and the attested are listed
+LIKELIEST = 1_000
+
 
 @dataclass(frozen=True)
 class Output:
@@ -44,6 +52,7 @@ class Output:
     candidate: str
     optimal: bool
     probability: float
+    harmony: float | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,8 @@ class Evaluation(Presentable):
     trials: int
     seed: int
     bare: bool = False  # whether the data came without inputs
+    scoring: Scoring | None = None
+    fitted: Best | None = None  # if the temperature was
 
     @classmethod
     def of(
@@ -85,6 +96,7 @@ class Evaluation(Presentable):
         given: Predicting,
         progress: Progress | None = None,
         bare: bool = False,
+        scoring: Scoring | None = None,
     ) -> Self:
         """Asking for noise or another framework sets a grammar's pairwise probabilities aside."""
         noisy_pairs = grammar.pairs is not None and given.noise is not None
@@ -97,19 +109,32 @@ class Evaluation(Presentable):
         framework, seed = grammar.framework, seed_or_new(given.seed)
         usual = framework.noise if grammar.pairs is None else 0.0
         noise = usual if given.noise is None else given.noise
-        adjusted, spread = heated(grammar, noise, given.temperature)
-        if framework.is_maxent:
-            grammar.require_every_candidate("MaxEnt")
-        elif (
-            framework in (Framework.HG, Framework.LINEAR_OT)
-            and grammar.rankings.min() <= 6 * spread
-        ):
-            grammar.require_every_candidate("a weight that may be 0 or less")
-        chances = chances_of(adjusted, spread, given.trials, seed, progress=progress)
-        _ = chances.candidates  # the slow part, while progress is still shown
         rule = HiddenInputs.named(given.hidden_inputs or usual_rule(grammar))
-        prediction = Prediction(chances, language or Language((), ()), rule)
-        return cls(grammar, prediction, noise, given.temperature, given.trials, seed, bare)
+        exact = framework.is_maxent and not noise
+        known = harmonies.of_marks(grammar.marks, grammar) if exact else None
+
+        def predicted(temperature: float) -> Prediction:
+            adjusted, spread = heated(grammar, noise, temperature)
+            _require_candidates(grammar, spread)
+            if known is None:
+                chances: Chances = chances_of(
+                    adjusted, spread, given.trials, seed, progress=progress
+                )
+            else:
+                chances = Exact(adjusted, known / temperature)
+            return Prediction(chances, language or Language((), ()), rule, grammar)
+
+        if isinstance(temperature := given.temperature, str):
+            fitted = _fitted(predicted, language, scoring, simulated=not exact)
+            temperature = fitted.temperature
+        else:
+            fitted = None
+        prediction = predicted(temperature)
+        _ = prediction.chances.candidates  # the slow part, while progress is still shown
+        if scoring:
+            _ = list(scoring.scores(prediction))  # which may refuse them
+        settings = noise, temperature, given.trials, seed
+        return cls(grammar, prediction, *settings, bare, scoring, fitted)
 
     @property
     def language(self) -> Language | None:
@@ -149,26 +174,45 @@ class Evaluation(Presentable):
         return self.prediction.frequencies
 
     @cached_property
+    def correlated(self) -> Correlation | None:
+        """What is correlated with what: ratings if the data have any, and otherwise frequencies."""
+        if self.scoring and self.scoring.rated:
+            return self.scoring.correlation(self.prediction)
+        return with_frequencies(self.prediction)
+
+    @property
+    def correlation(self) -> float | None:
+        """Pearson's r between the predictions and the ratings, or else the observed proportions."""
+        return self.correlated.r if self.correlated else None
+
+    @cached_property
+    def scores(self) -> tuple[Score, ...]:
+        """The rated forms, or the new words for a tableau of strings."""
+        return tuple(self.scoring.scores(self.prediction)) if self.scoring else ()
+
+    @cached_property
     def outputs(self) -> tuple[Output, ...]:
-        grammar = self.grammar
-        optimal = {c for t in range(len(grammar.tableaux)) for c in optima.winners(grammar, t)}
+        """The candidates that can come out; of a very long tableau, the likeliest and attested."""
+        grammar, optimal, found = self.grammar, set(self._optimal), self.prediction.harmonies
         return tuple(
             Output(
                 grammar.tableaux[grammar.tableau_of(c)].input,
                 grammar.candidates[c],
                 c in optimal,
                 float(self.probabilities[c]),
+                None if found is None else float(found[c]),
             )
-            for c in sorted(optimal.union(np.flatnonzero(self.probabilities).tolist()))
+            for c in self._listed[0]
         )
 
     @cached_property
     def inventory(self) -> dict[str, list[str]]:
         """Each overt form that is optimal without noise, with the inputs that yield it."""
         found: dict[str, dict[str, None]] = defaultdict(dict)
-        for output in self.outputs:
-            if output.optimal:
-                found[overt_form(output.candidate)][output.input] = None
+        grammar = self.grammar
+        for c in self._optimal:
+            input = grammar.tableaux[grammar.tableau_of(c)].input
+            found[overt_form(grammar.candidates[c])][input] = None
         return {form: list(inputs) for form, inputs in found.items()}
 
     @cached_property
@@ -183,14 +227,15 @@ class Evaluation(Presentable):
     @cached_property
     def unattested(self) -> tuple[Unattested, ...]:
         """For data without inputs, the other forms that the grammar generates, likeliest first."""
-        if not self.bare:
+        if not self.bare or self.scoring:
             return ()
         words, candidates = self.prediction.language.words, self.grammar.candidates
         heard = {overt_form(candidates[parse]) for word in words for parse in word.parses}
         found: dict[str, Unattested] = {}
-        for (t, form), chance in sorted(self.prediction.forms.items(), key=lambda item: -item[1]):
-            if form not in heard and chance >= NOTICEABLE:
-                found.setdefault(form, Unattested(form, self.grammar.tableaux[t].input, chance))
+        each = (self.prediction.yielded(t, NOTICEABLE) for t in range(len(self.grammar.tableaux)))
+        for row in sorted((row for rows in each for row in rows), key=lambda row: -row.predicted):
+            if row.output not in heard:
+                found.setdefault(row.output, Unattested(row.output, row.input, row.predicted))
         return tuple(found.values())
 
     def distribution(self, pairs: bool = True) -> Data:
@@ -225,17 +270,19 @@ class Evaluation(Presentable):
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", prediction.likelihood()]
-        yield paragraph([*lines, *prediction.assumption(), *self._cautions()])
+        yield paragraph([*lines, *self._reading(), *prediction.assumption(), *self._cautions()])
+        if scored := bool(self.scores):
+            yield self._score_table()
         if language is None:
-            yield self._output_table(detail=False)
+            yield self._output_table(detail=scored)
             yield from self._standings()
             return
         # The two tables say the same, unless there is hidden structure or an input has no data.
         hidden = any(word.parses[1:] or word.morphemes for word in language.words)
         varies = language.varies or prediction.varies_across_inputs
-        *pooled, frequencies = prediction.frequency_tables()
+        *pooled, frequencies = prediction.frequency_tables(detail=scored)
         yield from pooled
-        yield self._output_table(detail=varies and not (hidden or prediction.unheard))
+        yield self._output_table(detail=scored or (varies and not (hidden or prediction.unheard)))
         yield frequencies
         yield Table(
             "parses",
@@ -257,11 +304,15 @@ class Evaluation(Presentable):
         fit = dict.fromkeys(("accuracy", "log_likelihood", "hidden_inputs"))
         nothing: dict[str, Any] = fit | {"impossible": [], "unseen": [], "frequencies": []}
         settings = "noise", "temperature", "trials", "seed"
-        tables = "outputs", "interpretations", "unattested"
+        tables = "outputs", "interpretations", "unattested", "scores"
         return {
             **(self.prediction.to_dict() if self.language else nothing),
             "fraction_correct": self.accuracy,
             "minimum_correct": self.minimum_correct,
+            "correlation": self.correlation,
+            "correlated": self.correlated and asdict(self.correlated),
+            "temperature_fit": self.fitted and asdict(self.fitted),
+            "unlisted": self._listed[1],
             "simulated": self.simulated,
             "inventory": self.inventory,
             "open": list(self.prediction.open_inputs),
@@ -287,6 +338,48 @@ class Evaluation(Presentable):
             heard[list(word.tableaux)] += word.weight / len(word.tableaux)
         usual = heard[heard > 0].mean() if heard.any() else 1.0
         return np.asarray(self.trials * np.where(heard > 0, heard / usual, 1))
+
+    @cached_property
+    def _optimal(self) -> list[int]:
+        grammar = self.grammar
+        return [c for t in range(len(grammar.tableaux)) for c in optima.winners(grammar, t)]
+
+    @cached_property
+    def _listed(self) -> tuple[list[int], int]:
+        """The candidates for `outputs`, and how many that can come out are not among them."""
+        possible, starts = self.probabilities > 0, self.grammar.starts
+        possible[self._optimal] = True
+        kept = possible.copy()
+        for t in np.flatnonzero(np.diff(starts) > LONG):
+            order = np.argsort(-self.probabilities[starts[t] : starts[t + 1]], kind="stable")
+            kept[starts[t] + order[LIKELIEST:]] = False
+        attested = [parse for word in self.prediction.language.words for parse in word.parses]
+        kept[attested] = possible[attested]
+        return np.flatnonzero(kept).tolist(), int(possible.sum() - kept.sum())
+
+    def _reading(self) -> Iterator[str]:
+        if self.fitted:
+            yield str(self.fitted)
+        rated = self.scoring and self.scoring.rated
+        if self.correlated and (rated or self.correlated.r is not None):
+            yield str(self.correlated)
+        if self.scoring and self.scoring.outside:
+            forms = self.scoring.outside.candidates
+            yield (
+                f"Words outside the tableau ({listed(forms)}) have a harmony but no probability, "
+                "and count in no figure that rests on frequencies."
+            )
+
+    def _score_table(self) -> Table:
+        columns: list[Column | str] = ["Input", "Output", Column("Rating", ".4g")]
+        columns.append(Column("Probability", ".3g"))
+        columns += harmonies.column(score.harmony for score in self.scores)
+        rated = bool(self.scoring and self.scoring.rated)
+        kept = [n for n in range(len(columns)) if rated or n != 2]
+        rows = (tuple(vars(score).values()) for score in self.scores)
+        return Table(
+            "scores", "", [columns[n] for n in kept], [[row[n] for n in kept] for row in rows]
+        )
 
     def _cautions(self) -> Iterator[str]:
         grammar, noise = heated(self.grammar, self.noise, self.temperature)
@@ -343,19 +436,56 @@ class Evaluation(Presentable):
             "Output",
             best,
             Column("Probability", ".3f"),
-            *["Note"] * bool(unsettled),
         ]
+        found = self.prediction.harmonies
+        columns += harmonies.column([] if found is None else [float(abs(found).max())])
+        figures = len(columns)
+        columns += ["Note"] * bool(unsettled)
+        cut = advised(
+            f"Of a tableau with over {LONG:,} candidates, these are the {LIKELIEST:,} likeliest "
+            "and the attested.",
+            "--output saves all.",
+        )
         return Table(
             "outputs",
-            "",
+            cut if np.diff(self.grammar.starts).max() > LONG and self._listed[1] else "",
             columns,
             lambda: (
-                (*vars(o).values(), "open" * (o.input in unsettled))[: len(columns)]
+                (*tuple(vars(o).values())[:figures], "open" * (o.input in unsettled))[
+                    : len(columns)
+                ]
                 for o in self.outputs
             ),
             detail,
             minor=lambda row: not row[2] and row[3] < NOTICEABLE,
         )
+
+
+def _require_candidates(grammar: Grammar, noise: float) -> None:
+    framework = grammar.framework
+    if framework.is_maxent:
+        grammar.require_every_candidate("MaxEnt")
+    elif framework in (Framework.HG, Framework.LINEAR_OT) and grammar.rankings.min() <= 6 * noise:
+        grammar.require_every_candidate("a weight that may be 0 or less")
+
+
+def _fitted(
+    predicted: Callable[[float], Prediction],
+    language: Language | None,
+    scoring: Scoring | None,
+    simulated: bool,
+) -> Best:
+    """Ratings have no likelihood, so for them the correlation decides (Hayes & Wilson 2008)."""
+    if scoring and scoring.rated:
+
+        def correlation(temperature: float) -> float:
+            r = scoring.correlation(predicted(temperature)).r
+            return -math.inf if r is None else r
+
+        return best(correlation, "correlation with the ratings", simulated)
+    if language is None:
+        raise OtkError("a temperature is fitted to frequencies or ratings; give data with either.")
+    return best(lambda temperature: predicted(temperature).log_likelihood, "likelihood", simulated)
 
 
 def reversals(grammar: Grammar, noise: float) -> dict[str, float]:

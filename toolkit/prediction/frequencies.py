@@ -1,10 +1,11 @@
 """Observed against predicted frequencies."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word, likeness
+from otk.prediction import harmonies
 from otk.results import NOTICEABLE, Column, Table
 
 UNATTESTED = "(any other)"
@@ -13,17 +14,28 @@ _NUMBERS = Column("Count", ",.10g"), Column("Observed", ".3f"), Column("Predicte
 
 @dataclass(frozen=True)
 class Frequency:
-    """An output's `count` in the data, and its `observed` and `predicted` shares of its input."""
+    """An output's `count` in the data, and its `observed` and `predicted` shares of its input.
+
+    Its `harmony` is that of its best parse, if the constraints have weights.
+    """
 
     input: str
     output: str
     count: float
     observed: float
     predicted: float
+    harmony: float | None = None
+
+
+Harmony = Callable[[Word], float | None]
 
 
 def frequencies(
-    grammar: Grammar, words: Sequence[Word], groups: Iterable[object], chances: Iterable[float]
+    grammar: Grammar,
+    words: Sequence[Word],
+    groups: Iterable[object],
+    chances: Iterable[float],
+    harmony: Harmony,
 ) -> tuple[Frequency, ...]:
     """Set the words of each group against their chances. What is left over shares one row."""
     variants: dict[object, list[tuple[Word, float]]] = {}
@@ -32,14 +44,16 @@ def frequencies(
     rows: list[Frequency] = []
     for own in variants.values():
         input, total = input_of(grammar, own[0][0]), sum(word.weight for word, _ in own)
-        rows += (Frequency(input, w.output, w.weight, w.weight / total, p) for w, p in own)
+        rows += (
+            Frequency(input, w.output, w.weight, w.weight / total, p, harmony(w)) for w, p in own
+        )
         if (rest := 1 - sum(chance for _, chance in own)) >= NOTICEABLE:
             rows.append(Frequency(input, UNATTESTED, 0.0, 0.0, rest))
     return tuple(rows)
 
 
 def pooled(
-    grammar: Grammar, language: Language, groups: Ints, chances: Floats
+    grammar: Grammar, language: Language, groups: Ints, chances: Floats, harmony: Harmony
 ) -> tuple[Frequency, ...]:
     """The same, with each word moved to the first tableau that has the same marks as its own."""
     first = likeness(grammar.tableaux)
@@ -57,7 +71,7 @@ def pooled(
             word = replace(earlier[0], weight=earlier[0].weight + word.weight)
         merged[group, word.parses] = word, group, [*(earlier[2] if earlier else ())[:99], chance]
     words, keys, each = zip(*sorted(merged.values(), key=lambda m: m[0].parses), strict=True)
-    return frequencies(grammar, words, keys, (sum(own) / len(own) for own in each))
+    return frequencies(grammar, words, keys, (sum(own) / len(own) for own in each), harmony)
 
 
 def input_of(grammar: Grammar, word: Word) -> str:
@@ -67,12 +81,15 @@ def input_of(grammar: Grammar, word: Word) -> str:
 
 
 def table(
-    name: str, title: str, rows: Iterable[Frequency], unsettled: Collection[str], detail: bool
+    name: str, title: str, rows: Sequence[Frequency], unsettled: Collection[str], detail: bool
 ) -> Table:
     """The predictions for the `unsettled` inputs are marked as open."""
-    columns: list[Column | str] = ["Input", "Output", *_NUMBERS, *["Note"] * bool(unsettled)]
+    figures: list[Column | str] = ["Input", "Output", *_NUMBERS]
+    figures += harmonies.column(row.harmony for row in rows)
+    columns = [*figures, *["Note"] * bool(unsettled)]
 
     def cells(row: Frequency) -> tuple[object, ...]:
-        return (*astuple(row), "open" * (row.input in unsettled))[: len(columns)]
+        own = tuple(vars(row).values())[: len(figures)]
+        return (*own, "open" * (row.input in unsettled))[: len(columns)]
 
     return Table(name, title, columns, lambda: map(cells, rows), detail)

@@ -1,24 +1,23 @@
 """How well a grammar's chances fit the data."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from otk.model import optima
-from otk.model.grammar import Floats, Grammar, Ints, Tableau, overt_form
+from otk.model.grammar import ARROWS, Floats, Grammar, Ints, Tableau
 from otk.model.language import Language, Word, varies_across_inputs
 from otk.model.letters import unmarked
 from otk.model.sayable import Sayable, require_inputs, sayable
-from otk.prediction import frequencies
+from otk.prediction import frequencies, harmonies
 from otk.prediction.chances import UNSEEN, Chances, can_win
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs, as_judged, terms
-from otk.results import Table, listed
+from otk.results import Column, Table, listed
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Prediction:
     chances: Chances
     language: Language
     hidden_inputs: HiddenInputs = HiddenInputs.PARSED
+    unheated: Grammar | None = None  # the user's own, if a temperature has changed its weights
 
     @property
     def grammar(self) -> Grammar:
@@ -47,6 +47,15 @@ class Prediction:
     def words(self) -> Floats:
         """The chance of producing each of `language.words`."""
         return self.chances.words(self.language, self.hidden_inputs)
+
+    @cached_property
+    def harmonies(self) -> Floats | None:
+        """Each candidate's harmony without noise or temperature, if there are weights."""
+        return harmonies.of_marks(self.grammar.marks, self.unheated or self.grammar)
+
+    def harmony(self, word: Word) -> float | None:
+        """Return the harmony of a word's best parse."""
+        return None if self.harmonies is None else float(self.harmonies[list(word.parses)].max())
 
     @cached_property
     def accuracy(self) -> float:
@@ -116,18 +125,23 @@ class Prediction:
     @property
     def varies_across_inputs(self) -> bool:
         """Whether the only variation is between inputs with the same marks."""
-        return varies_across_inputs(self.grammar, self.language)
+        several = len(self.grammar.tableaux) > 1
+        return several and varies_across_inputs(self.grammar, self.language)
 
     @cached_property
     def frequencies(self) -> tuple[Frequency, ...]:
         """Observed against predicted frequencies."""
         groups, chances = self._groups.tolist(), self.words.tolist()
-        return frequencies.frequencies(self.grammar, self.language.words, groups, chances)
+        return frequencies.frequencies(
+            self.grammar, self.language.words, groups, chances, self.harmony
+        )
 
     @cached_property
     def pooled_frequencies(self) -> tuple[Frequency, ...]:
         """The same, with one input standing for all that have its marks."""
-        return frequencies.pooled(self.grammar, self.language, self._groups, self.words)
+        return frequencies.pooled(
+            self.grammar, self.language, self._groups, self.words, self.harmony
+        )
 
     @cached_property
     def unheard(self) -> list[int]:
@@ -135,22 +149,48 @@ class Prediction:
         heard = {t for word in self.language.words for t in word.tableaux}
         return [t for t in range(len(self.grammar.tableaux)) if t not in heard]
 
+    def overt_forms(self, t: int) -> tuple[tuple[str, ...], Ints]:
+        """Return a tableau's distinct overt forms, and which of them each candidate has."""
+        tableau = self.grammar.tableaux[t]
+        hidden = ARROWS.search("\n".join(tableau.candidates))  # quicker than splitting each
+        each = tableau.overt_forms if hidden else tableau.candidates
+        if len(set(each)) == len(each):
+            return each, np.arange(len(each))
+        numbers = {form: n for n, form in enumerate(dict.fromkeys(each))}
+        return tuple(numbers), np.array([numbers[form] for form in each])
+
+    def yielded(self, t: int, least: float = 0.0) -> Iterator[Frequency]:
+        """Yield a tableau's overt forms that have at `least` some chance, as if none was heard."""
+        (forms, numbers), rows = self.overt_forms(t), slice(*self.grammar.starts[t : t + 2])
+        chances, best = np.bincount(numbers, self.chances.candidates[rows]), None
+        if self.harmonies is not None:
+            np.maximum.at(best := np.full(len(forms), -np.inf), numbers, self.harmonies[rows])
+        input = self.grammar.tableaux[t].input
+        for n in np.flatnonzero(chances >= least).tolist():
+            harmony = None if best is None else float(best[n])
+            yield Frequency(input, forms[n], 0.0, 0.0, float(chances[n]), harmony)
+
+    @cached_property
+    def wugs(self) -> tuple[Frequency, ...]:
+        """The forms of the tableaux without data."""
+        return tuple(row for t in self.unheard for row in self.yielded(t))
+
+    def wug_table(self) -> Table:
+        columns: list[Column | str] = ["Input", "Output", Column("Predicted", ".3f")]
+        columns += harmonies.column(row.harmony for row in self.wugs)
+        rows = ((r.input, r.output, r.predicted, r.harmony)[: len(columns)] for r in self.wugs)
+        return Table("predictions", "For the inputs without data:", columns, list(rows))
+
     @cached_property
     def forms(self) -> dict[tuple[int, str], float]:
         """The chance of each overt form that a tableau can yield."""
-        grammar, found = self.grammar, defaultdict[tuple[int, str], float](float)
-        homes = np.repeat(range(len(grammar.tableaux)), np.diff(grammar.starts)).tolist()
-        chances = self.chances.candidates.tolist()
-        for t, candidate, chance in zip(homes, grammar.candidates, chances, strict=True):
-            found[t, overt_form(candidate)] += chance
-        return dict(found)
+        tableaux = range(len(self.grammar.tableaux))
+        return {(t, row.output): row.predicted for t in tableaux for row in self.yielded(t)}
 
     @cached_property
     def predictions(self) -> tuple[tuple[str, str, float], ...]:
         """An input, an output and its probability, for the tableaux without data: wug words."""
-        unheard, tableaux = set(self.unheard), self.grammar.tableaux
-        forms = self.forms.items() if unheard else ()
-        return tuple((tableaux[t].input, form, p) for (t, form), p in forms if t in unheard)
+        return tuple((row.input, row.output, row.predicted) for row in self.wugs)
 
     @cached_property
     def open_inputs(self) -> tuple[str, ...]:
@@ -240,13 +280,15 @@ class Prediction:
         )
         return [sentence] * bool(hidden)
 
-    def frequency_tables(self) -> Iterator[Table]:
+    def frequency_tables(self, detail: bool = False) -> Iterator[Table]:
         if pooling := self.varies_across_inputs:
             title = "Each input here stands for all those with the same marks:"
             yield frequencies.table(
-                "pooled", title, self.pooled_frequencies, self.open_inputs, False
+                "pooled", title, self.pooled_frequencies, self.open_inputs, detail
             )
-        yield frequencies.table("frequencies", "", self.frequencies, self.open_inputs, pooling)
+        yield frequencies.table(
+            "frequencies", "", self.frequencies, self.open_inputs, pooling or detail
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures that every result with data has in its JSON."""
@@ -257,7 +299,7 @@ class Prediction:
             "impossible": list(self.impossible),
             "unseen": list(self.unseen),
             "hidden_inputs": str(self.hidden_inputs) if hidden else None,
-            "frequencies": list(map(asdict, self.frequencies)),
+            "frequencies": [dict(vars(row)) for row in self.frequencies],
         }
 
     def _said(self, draws: int) -> tuple[Sayable, Floats]:

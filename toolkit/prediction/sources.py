@@ -1,29 +1,40 @@
 """Choosing the source of a grammar's chances, and the options that decide it."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from otk.errors import OtkError
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.settings import FRAMEWORK, NOISE, SEED
-from otk.options import Options, choice, number, option, whole
+from otk.options import Kind, Options, choice, number, option, whole
 from otk.prediction.chances import Chances, Exact
 from otk.prediction.inputs import HiddenInputs
 from otk.results import Progress
 
 TRIALS = 100_000
+FIT = "fit"  # in place of a temperature
+
+
+def _temperature(name: str, value: Any) -> float | str:
+    if isinstance(value, str) and value.lower() == FIT:
+        return FIT
+    with suppress(ValueError):
+        value = float(value) if isinstance(value, str) else value
+    return float(number(1e-6, 1e6).check(f'{name}, unless it is "{FIT}",', value))
 
 
 @dataclass(frozen=True)
 class Predicting(Options):
     framework: str | None = FRAMEWORK.field()
     noise: float | None = NOISE.field()
-    temperature: float = option(
+    temperature: float | str = option(
         1.0,
         "Divides the harmonies in MaxEnt, and otherwise multiplies the noise. "
-        "Above 1, the predictions are less extreme.",
-        number(1e-6, 1e6),
+        "Above 1, the predictions are less extreme. With fit, the best one is found.",
+        Kind(_temperature, str, "NUMBER|fit"),
     )
     trials: int = option(TRIALS, "Noisy evaluations of each input.", whole(1, 10**8))
     hidden_inputs: str | None = option(
