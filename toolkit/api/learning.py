@@ -160,7 +160,7 @@ def evaluate(
     If `data` has tableaux of its own, as a wug test does, the grammar's values apply to those.
     """
     given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
-    scoring, attested = Scoring.of(loaded, attested, None) if attested else (None, None)
+    scoring, attested = Scoring.of(loaded, attested) if attested else (None, None)
     if attested is None or not any(datum.weight for datum in attested):
         return Evaluation.of(loaded, None, given, progress, scoring=scoring)
     bare = any(datum.input is None for datum in attested)

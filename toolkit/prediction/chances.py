@@ -127,10 +127,8 @@ class Exact(Chances):
         return np.array([Exact(self.grammar.with_values(s)).words(language, rule) for s in states])
 
     def wrong(self, language: Language, rule: HiddenInputs) -> tuple[Word, ...]:
-        maxent, others = (
-            self.grammar.framework.is_maxent,
-            best_other(self.candidates, self.grammar.starts),
-        )
+        maxent = self.grammar.framework.is_maxent
+        others = best_other(self.candidates, self.grammar.starts)
 
         def is_wrong(word: Word, chance: float) -> bool:
             if len(word.tableaux) == 1:  # the chances mostly tell, which spares a long tableau
@@ -138,6 +136,8 @@ class Exact(Chances):
                     return False
                 if len(word.parses) == 1 and others[word.parses[0]] >= chance:
                     return True
+                if maxent and self.grammar.strings:  # each of which is a form of its own
+                    return bool(others[word.parses[0]] >= chance * (1 - 1e-9))
             return bool(self.rivals(word, rule))
 
         chances = zip(language.words, self.words(language, rule).tolist(), strict=True)

@@ -355,7 +355,10 @@ class Evaluation(Presentable):
             kept[starts[t] + order[LIKELIEST:]] = False
         attested = [parse for word in self.prediction.language.words for parse in word.parses]
         kept[attested] = possible[attested]
-        return np.flatnonzero(kept).tolist(), int(possible.sum() - kept.sum())
+        rows = np.flatnonzero(kept)
+        if self.grammar.strings:  # whose own order says nothing
+            rows = rows[np.argsort(-self.probabilities[rows], kind="stable")]
+        return rows.tolist(), int(possible.sum() - kept.sum())
 
     def _reading(self) -> Iterator[str]:
         if self.fitted:
@@ -435,7 +438,7 @@ class Evaluation(Presentable):
             "Input",
             "Output",
             best,
-            Column("Probability", ".3f"),
+            Column("Probability", ".3g" if self.grammar.strings else ".3f"),
         ]
         found = self.prediction.harmonies
         columns += harmonies.column([] if found is None else [float(abs(found).max())])
@@ -457,7 +460,7 @@ class Evaluation(Presentable):
                 for o in self.outputs
             ),
             detail,
-            minor=lambda row: not row[2] and row[3] < NOTICEABLE,
+            minor=lambda row: not row[2] and row[3] < NOTICEABLE and not self.grammar.strings,
         )
 
 

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from otk.errors import OtkError
-from otk.model.data import Data
+from otk.model.data import Data, Datum
 from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.language import Language, match
+from otk.model.lookup import blaming
 from otk.prediction import harmonies
 from otk.prediction.frequencies import input_of
 from otk.prediction.prediction import Prediction
@@ -19,7 +20,7 @@ from otk.results import counted, listed
 
 @dataclass(frozen=True)
 class Correlation:
-    """Pearson's `r` between what was `observed` and `predicted` of so many `forms`, if it has one."""
+    """Pearson's `r`, if any, between what was `observed` and `predicted` of so many `forms`."""
 
     r: float | None
     observed: str
@@ -57,7 +58,7 @@ def with_frequencies(prediction: Prediction) -> Correlation | None:
     for t in {word.tableaux[0] for word in words}:
         rows = slice(*grammar.starts[t : t + 2])
         others = chances[rows][unattested[rows]]
-        if overt:  # as the data cannot tell a form's parses apart
+        if overt and not grammar.strings:  # as the data cannot tell a form's parses apart
             forms = prediction.overt_forms(t)[1][unattested[rows]]
             others = np.bincount(forms, others)[np.bincount(forms) > 0]
         predicted.append(others)
@@ -86,24 +87,27 @@ class Scoring:
     ratings: Floats  # of both in turn, with NaN for a form that has none
 
     @classmethod
-    def of(cls, grammar: Grammar, data: Data, new: Tableau | None) -> tuple[Self | None, Data]:
-        """Score the rated forms, or all if they are `new`. Return the data within the grammar."""
-        beyond = set(new.candidates).difference(grammar.candidates) if new else set()
+    def of(cls, grammar: Grammar, data: Data) -> tuple[Self | None, Data]:
+        """Score the rated forms, or for `strings` all. Return too the data within the tableaux."""
+        strings, beyond = grammar.strings, defaultdict[str, list[Datum]](list)
+        for datum in data if strings else ():
+            with blaming(data, datum):
+                if strings and strings.place(datum) is None:
+                    beyond[datum.output].append(datum)
         within = replace(data, rows=[d for d in data if d.output not in beyond]) if beyond else data
-        rows = [replace(d, weight=d.weight or 1) for d in within if new or d.rating is not None]
+        asked = (datum for datum in within if strings or datum.rating is not None)
+        rows = [datum if datum.weight else replace(datum, weight=1) for datum in asked]
         if not (rows or beyond):
             return None, within
         words = match(grammar, replace(data, rows=rows), lexical=True) if rows else Language((), ())
         ratings, outside = list(words.ratings or [np.nan] * len(words.words)), None
-        if new and beyond:
-            kept = [row for row, form in enumerate(new.candidates) if form in beyond]
-            outside = Tableau(new.input, [new.candidates[row] for row in kept], new.marks[kept])
-            rated = defaultdict(list)
-            for datum in data:
-                if datum.rating is not None:
-                    rated[datum.output].append((datum.rating, datum.weight or 1))
-            for pairs in (np.array(rated[form] or [(np.nan, 1)]) for form in outside.candidates):
-                ratings.append(float(np.average(pairs[:, 0], weights=pairs[:, 1])))
+        if strings and beyond:
+            marks = strings.marks(list(beyond), grammar.names)
+            outside = Tableau(grammar.tableaux[0].input, beyond, marks)
+            for own in beyond.values():
+                rated = [(d.rating, d.weight or 1) for d in own if d.rating is not None]
+                given, weights = np.array(rated or [(np.nan, 1)]).T
+                ratings.append(float(np.average(given, weights=weights)))
         return cls(words, outside, np.array(ratings)), within
 
     @property
@@ -116,7 +120,7 @@ class Scoring:
         chances: list[float | None] = own.words.tolist() if names else []
         found = [prediction.harmony(word) for word in self.words.words]
         if self.outside:
-            names += [(grammar.tableaux[0].input, form) for form in self.outside.candidates]
+            names += [(self.outside.input, form) for form in self.outside.candidates]
             chances += [None] * len(self.outside.candidates)
             found += self._beyond(prediction.unheated or grammar).tolist()
         for name, rating, *rest in zip(names, self.ratings.tolist(), chances, found, strict=True):
@@ -130,7 +134,7 @@ class Scoring:
             return Correlation.of(
                 "rating", self.ratings[rated], "predicted probability", chances[rated]
             )
-        within = grammar.marks[[word.parses[0] for word in self.words.words]]
+        within = grammar.tableaux[0].marks[[word.parses[0] for word in self.words.words]]
         found = self._beyond(grammar, within)[rated]
         if not grammar.framework.is_maxent:
             return Correlation.of("rating", self.ratings[rated], "harmony", found)
@@ -142,8 +146,9 @@ class Scoring:
         assert self.outside
         found = harmonies.of_marks(np.vstack([*first, self.outside.marks]), grammar)
         if found is None:
+            forms = listed(self.outside.candidates)
             raise OtkError(
-                f"only harmony can score words outside the tableau ({listed(self.outside.candidates)}"
-                f"), and {grammar.framework} has none here; add --framework maxent."
+                f"only harmony can score words outside the tableau ({forms}), "
+                f"and {grammar.framework} has none here; add --framework maxent."
             )
         return found

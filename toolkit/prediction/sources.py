@@ -1,7 +1,6 @@
 """Choosing the source of a grammar's chances, and the options that decide it."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,9 +20,11 @@ FIT = "fit"  # in place of a temperature
 def _temperature(name: str, value: Any) -> float | str:
     if isinstance(value, str) and value.lower() == FIT:
         return FIT
-    with suppress(ValueError):
+    try:
         value = float(value) if isinstance(value, str) else value
-    return float(number(1e-6, 1e6).check(f'{name}, unless it is "{FIT}",', value))
+    except ValueError:
+        raise OtkError(f'{name} must be a number or "{FIT}", not {value!r}.') from None
+    return float(number(1e-6, 1e6).check(name, value))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from .experiments import curves as curves
 from .experiments import success as success
 from .experiments import volumes as volumes
 from .fitting import frequencies as frequencies
+from .fitting import harmonies as harmonies
 from .learning import history as history
 from .pairwise import pairs as pairs
 from .rankings import hasse as hasse
