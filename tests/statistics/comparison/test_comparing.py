@@ -89,7 +89,7 @@ def test_folds_by_type_share_no_input():
     rng = np.random.default_rng(0)
     inputs = [set(map(str, rng.integers(0, 90, rng.integers(1, 3)))) for _ in range(60)]
     counts = rng.integers(1, 9, 60) * 1.0
-    dealt = folds.by_type(counts, np.array(types(inputs)), 5, seed=1)
+    dealt = folds.by_kind(counts, np.array(types(inputs)), "type", 5, seed=1)
     own = [set().union(*(inputs[w] for w in np.flatnonzero(fold))) for fold in dealt]
     assert all(own)
     assert sum(map(len, own)) == len(set().union(*inputs))

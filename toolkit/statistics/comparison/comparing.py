@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, fdtrc
 
 from otk.errors import OtkError
 from otk.model.framework import Framework
@@ -19,40 +19,48 @@ from otk.prediction.chances import Chances, Exact
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction
 from otk.results import Progress
-from otk.statistics.comparison import folds
+from otk.statistics.comparison import folds, groups
 from otk.statistics.comparison.models import Model, ModelComparison
-from otk.statistics.comparison.nesting import Account, freedom_lost
+from otk.statistics.comparison.nesting import Account, nested
 from otk.statistics.comparison.noisy import NoisyModel
 from otk.statistics.comparison.options import By, Comparing
-from otk.statistics.maxent import freedom
+from otk.statistics.maxent import freedom, speakers
 from otk.statistics.maxent.likelihood import Objective
 from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.region import Region
 from otk.statistics.maxent.search import NEWTON_LIMIT, Peak
-from otk.statistics.maxent.uncertainty import unpinned
+from otk.statistics.maxent.uncertainty import free_moves, unpinned
 
-FOLDS = 10  # if priors are compared, and no number is given
+FOLDS = 10  # if priors are compared or there are speakers, and no number is given
 MAX_FITS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A model to fit: an account in some framework, perhaps without the constraint at `dropped`."""
+    """A model to fit: an account in some framework, perhaps without the constraint at `dropped`.
+
+    It gives each group its own values if it is set against a model in which they are `shared`.
+    """
 
     name: str
     whole: Account
     framework: Framework
     dropped: int | None
     seed: int
+    shared: "Entrant | None" = None
 
     @cached_property
     def kept(self) -> list[int]:
-        return [k for k in range(len(self.whole.grammar.names)) if k != self.dropped]
+        copies = len(groups.names(self.whole.language)) if self.shared else 1
+        return [k for k in range(len(self.whole.grammar.names)) if k != self.dropped] * copies
 
     @cached_property
     def own(self) -> Account:
         whole = self.whole
+        if self.shared:
+            grammar, language = groups.apart(whole.grammar, whole.language)
+            return replace(whole, grammar=grammar, language=language)
         if self.dropped is None:
             return whole
         if whole.grammar.pruned and whole.without:
@@ -99,11 +107,15 @@ class Entrant:
         held = (weights == self.model.region.floor) & (slopes > 1e-6)
         return tuple(self.grammar.names[k] for k in np.flatnonzero(held).tolist())
 
+    @cached_property
+    def places(self) -> list[int]:
+        """The place among what is `seen` of each cell of the data."""
+        tokens, places = self.own.language.tokens, self.seen.places.tolist()
+        return [places[tokens[token][0]] for token, _ in self.whole.cells.values()]
+
     def held_out(self, fold: Floats) -> tuple[float, bool]:
         """Fit afresh, since weights fitted to all the data know something of the fold."""
-        counts = np.zeros(len(fold))
-        counts[self.own.order] = fold
-        test = np.bincount(self.seen.places, counts)
+        test = np.bincount(self.places, fold)
         rest = self.seen.counts - test
         training = replace(self.seen, counts=np.where(rest > 1e-8 * test, rest, 0))
         model, (weights, _, converged) = self.model, self.model.fit(training)
@@ -145,7 +157,9 @@ def compare(
             "--sigma 1,10, --framework maxent,hg or --folds 10."
         )
     priors_differ = len({_prior(entry) for entry in entries} - {None}) > 1
-    dealt = _folds(sources, options, priors_differ)
+    clustered = speakers.count(first.language) is not None
+    by = options.by or (By.SPEAKER if clustered else By.TYPE)
+    dealt = _folds(sources, options, by, priors_differ or clustered)
     total, done, models = len(entries) * (len(dealt) + 1), 0, []
     if total > MAX_FITS:
         raise OtkError(f"that would be {total:,} fits, and the limit is {MAX_FITS:,}.")
@@ -165,7 +179,7 @@ def compare(
         models = [_tested(m, entry, entries) for m, entry in zip(models, entries, strict=True)]
     return ModelComparison(
         models=ModelComparison.weighed(models),
-        by=(options.by or By.TYPE) if len(dealt) else None,
+        by=by if len(dealt) else None,
         seed=options.seed,
         priors_differ=priors_differ,
     )
@@ -192,7 +206,9 @@ def _entries(sources: Sequence[Account], options: Comparing) -> Iterator[Entrant
                 if framework == Framework.MAXENT and len(sigmas) > 1:
                     parts.append(f"sigma {sigma:g}" if sigma else "no prior")
                 name = ", ".join(parts) or whole.name
-                yield Entrant(name, source, framework, None, options.seed)
+                yield (full := Entrant(name, source, framework, None, options.seed))
+                if len(groups.names(whole.language)) > 1:
+                    yield replace(full, name=", ".join([*parts, "by group"]), shared=full)
                 for k in range(count * options.drop_each):
                     name = ", ".join([*parts, f"without {whole.grammar.names[k]}"])
                     entry = Entrant(name, source, framework, k, options.seed)
@@ -211,21 +227,27 @@ def _prior(entry: Entrant) -> object:
     return (settings.mu, settings.sigma, own) if isinstance(entry.model, MaxEnt) else None
 
 
-def _folds(sources: Sequence[Account], options: Comparing, needed: bool) -> Floats:
+def _folds(sources: Sequence[Account], options: Comparing, by: str, needed: bool) -> Floats:
     """Deal the words once, so that every model is tested on the same folds."""
     first = sources[0]
-    counts = np.array([first.language.words[w].weight for w in first.order])
+    counts = np.array([count for _, count in first.cells.values()])
     if not (options.folds or options.by or needed):
         return np.zeros((0, len(counts)))
-    if options.by == By.TOKEN:
+    if by == By.TOKEN:
         return folds.by_token(counts, options.folds or FOLDS, options.seed)
-    inputs = zip(*(source.inputs() for source in sources), strict=True)
-    kinds = np.array(types(set().union(*each) for each in inputs))
+    if by == By.TYPE:
+        inputs = zip(*(source.inputs() for source in sources), strict=True)
+        kinds = np.array(types(set().union(*each) for each in inputs))
+        kinds = kinds[[cell.word for cell in first.cells]]
+    elif first.language.speakers:
+        kinds = np.unique([cell.speaker for cell in first.cells], return_inverse=True)[1]
+    else:
+        raise OtkError("the data have no speakers; name their column with --columns speaker=TITLE.")
     number = options.folds or max(min(FOLDS, kinds.max() + 1), 2)
     if number > kinds.max() + 1 and not (options.folds or options.by):
         logging.getLogger("otk").info("With one input, cross-validation needs --by token.")
         return np.zeros((0, len(counts)))
-    return folds.by_type(counts, kinds, number, options.seed)
+    return folds.by_kind(counts, kinds, by, number, options.seed)
 
 
 def _fitted(entry: Entrant) -> Model:
@@ -245,6 +267,7 @@ def _fitted(entry: Entrant) -> Model:
         dropped=None if entry.dropped is None else entry.whole.grammar.names[entry.dropped],
         prediction=Prediction(chances, entry.own.language, HiddenInputs.UNIFORM),
         tokens=entry.whole.tokens,
+        by_group=entry.shared is not None,
         converged=bool(converged),
         **own,
     )
@@ -254,26 +277,46 @@ def _tested(model: Model, entry: Entrant, entries: Sequence[Entrant]) -> Model:
     """Test a MaxEnt model against the smallest that contains it. A prior would spoil the test."""
     if not entry.testable:
         return model
+    if shared := entry.shared:
+        lost = max(model.parameters - freedom.parameters(shared.seen), 1)
+        return _test(model, shared.name, shared, entry, np.eye(len(shared.kept))[entry.kept], lost)
     own = entry.whole
     rivals = [
         other
         for other in entries
         if other.testable
         and other.dropped is None
+        and not other.shared
         and (other.whole.name == own.name) == (entry.dropped is not None)
     ]
     for other in sorted(rivals, key=lambda other: (len(other.seen.felt), other.name)):
         (forms, part), (their_forms, whole) = own.contest, other.whole.contest
         if forms is not their_forms and forms != their_forms:
             continue
-        lost = freedom_lost(whole, other.model.region, part[:, entry.kept], entry.model.region)
-        if lost is None:
-            continue
-        small, large = entry.peak, other.peak
-        lead = small.value - large.value
-        if lead < -1e-6 or not (small.converged and large.converged):
-            return replace(model, converged=False)  # the larger model can do at least as well
-        ratio = 2 * model.tokens * lead if lead > 1e-8 else 0.0
-        p = float(chdtrc(lost, ratio))
-        return replace(model, against=other.name, chi_squared=ratio, df=lost, p=p)
+        if found := nested(whole, other.model.region, part[:, entry.kept], entry.model.region):
+            return _test(model, other.name, entry, other, *found)
     return model
+
+
+def _test(
+    model: Model, against: str, small: Entrant, large: Entrant, recipes: Floats, lost: int
+) -> Model:
+    """Add the test to the model. The `recipes` turn the small one's weights into the large's."""
+    lead = small.peak.value - large.peak.value
+    if lead < -1e-6 or not (small.peak.converged and large.peak.converged):
+        return replace(model, converged=False)  # the larger model can do at least as well
+    ratio = 2 * model.tokens * lead if lead > 1e-8 else 0.0
+    model, language = replace(model, against=against, df=lost), large.own.language
+    if not speakers.count(language):
+        return replace(model, chi_squared=ratio, p=float(chdtrc(lost, ratio)))
+    if not ratio:
+        return replace(model, f=0.0, p=1.0)
+    kept = recipes @ free_moves(small.model.region, small.peak.weights)
+    kept = kept[:, kept.any(axis=0)]
+    moves = np.hstack([kept, free_moves(large.model.region, large.peak.weights)])
+    # Speakers are compared under the smaller model, since the larger may have unbounded weights.
+    sandwich = speakers.Sandwich.of(large.seen, language, recipes @ small.peak.weights, moves)
+    f, above, below = sandwich.test(ratio, lost, kept)
+    if math.isnan(below):
+        return model
+    return replace(model, f=f, f_df=(above, below), p=float(fdtrc(above, below, f)))

@@ -8,12 +8,13 @@ from otk.model.grammar import Floats, Ints
 MAX_TOKENS = 10**9 - 1
 
 
-def by_type(counts: Floats, kinds: Ints, folds: int, seed: int) -> Floats:
-    """Return each word's count in each fold, as (folds, words). A type stays in one fold."""
+def by_kind(counts: Floats, kinds: Ints, by: str, folds: int, seed: int) -> Floats:
+    """Return each count in each fold, as (folds, counts). A type or speaker stays in one fold."""
     if (total := kinds.max() + 1) < folds:
+        what, other = ("inputs", "token") if by == "type" else ("speakers", "type")
         raise OtkError(
-            f"{folds:,} folds by type need as many inputs, and the data have {total:,}; "
-            "use fewer --folds, or --by token."
+            f"{folds:,} folds by {by} need as many {what}, and the data have {total:,}; "
+            f"use fewer --folds, or --by {other}."
         )
     places = np.random.default_rng(seed).permutation(total) % folds
     return np.asarray(counts * (places[kinds] == np.arange(folds)[:, None]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from otk.model.framework import Framework
 from otk.prediction.prediction import Prediction, Predicts
 from otk.results import P_VALUE, Column, Part, Presentable, Table, advised, listed, paragraph
-from otk.statistics.maxent import criteria
+from otk.statistics.maxent import criteria, speakers
 
 if TYPE_CHECKING:
     import pandas
@@ -20,7 +20,7 @@ _SLENDER = 1.995  # a difference in AIC that prints as less than 2
 _KEYS = (  # noqa: SIM905
     "name source framework sigma dropped parameters log_likelihood aic aicc bic aic_weight "
     "aicc_weight bic_weight against chi_squared df p held_out_log_likelihood simulated "
-    "simulation_error converged"
+    "simulation_error converged by_group f f_df"
 ).split()
 
 
@@ -30,7 +30,9 @@ class Model(Predicts):
 
     `p` is from the likelihood-ratio test `against` a model that contains this one. `folds` has
     each fold's held-out log-likelihood. In MaxEnt without a prior, the weights that are
-    `held_at_zero` would fit better below 0.
+    `held_at_zero` would fit better below 0. A model `by_group` has values for each group, and is
+    tested against the one in which they share them. With speakers, a test has `f` and its degrees
+    of freedom `f_df` in place of `chi_squared`, and the information criteria are NaN.
     """
 
     name: str
@@ -52,6 +54,13 @@ class Model(Predicts):
     folds: tuple[float, ...] = ()
     simulation_error: float | None = None
     held_at_zero: tuple[str, ...] = ()
+    by_group: bool = False
+    f: float | None = None
+    f_df: tuple[float, float] | None = None
+
+    @property
+    def _independent(self) -> float:
+        return criteria.independent(self.prediction.language, self.tokens)
 
     @property
     def impossible(self) -> tuple[str, ...]:
@@ -71,15 +80,15 @@ class Model(Predicts):
 
     @property
     def aic(self) -> float:
-        return criteria.aic(self.log_likelihood, self.parameters, self.tokens)
+        return criteria.aic(self.log_likelihood, self.parameters, self._independent)
 
     @property
     def aicc(self) -> float:
-        return criteria.aicc(self.log_likelihood, self.parameters, self.tokens)
+        return criteria.aicc(self.log_likelihood, self.parameters, self._independent)
 
     @property
     def bic(self) -> float:
-        return criteria.bic(self.log_likelihood, self.parameters, self.tokens)
+        return criteria.bic(self.log_likelihood, self.parameters, self._independent)
 
     @property
     def held_out_log_likelihood(self) -> float | None:
@@ -89,6 +98,7 @@ class Model(Predicts):
     def to_dict(self) -> dict[str, Any]:
         """Return the model as `--json` has it, with None for what is infinite or undefined."""
         return {key: criteria.finite(getattr(self, key)) for key in _KEYS} | {
+            "f_df": self.f_df and list(self.f_df),
             "folds": list(map(criteria.finite, self.folds)),
             "impossible": list(self.impossible),
             "unseen": list(self.unseen),
@@ -99,12 +109,17 @@ class Model(Predicts):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ModelComparison(Presentable):
-    """`models` of the same data. If they were cross-validated, it was `by` type or by token."""
+    """`models` of the same data. Any cross-validation was `by` speaker, type or token."""
 
     models: tuple[Model, ...]
     by: str | None
     seed: int
     priors_differ: bool
+
+    @property
+    def speakers(self) -> int | None:
+        """The number of speakers by which tests are clustered, or None if there are not two."""
+        return speakers.count(self.models[0].prediction.language)
 
     @staticmethod
     def weighed(models: Sequence[Model]) -> tuple[Model, ...]:
@@ -124,15 +139,17 @@ class ModelComparison(Presentable):
             "parameters": Column("k", "d"),
             "log_likelihood": Column("Log-likelihood", "z.3f"),
         }
-        if counts := self.models[0].tokens > 0:
+        if counts := self.models[0].tokens > 0 and not self.speakers:
             columns |= {"aic": Column("AIC", ".2f"), "bic": Column("BIC", ".2f")}
         test = {
             "chi_squared": Column("χ²", ".3f"),
             "df": Column("df", "d"),
             "p": P_VALUE,
         }
+        if self.speakers:
+            test = {"f": Column("F", ".3f"), "f_df": Column("df"), "p": P_VALUE}
         if tested:
-            columns |= {name: test[name] for name in ("chi_squared", "p")}
+            columns |= {name: column for name, column in test.items() if "df" not in name}
         if self.by:
             columns["held_out_log_likelihood"] = Column("Held out", "z.3f")
         yield _table("models", "", self.models, columns)
@@ -174,6 +191,8 @@ class ModelComparison(Presentable):
         return {
             "models": [model.to_dict() for model in self.models],
             "tokens": criteria.finite(self.models[0].tokens),
+            "speakers": self.speakers,
+            "cautions": [str(caution) for caution in self._cautions()],
             "settings": {"folds": len(self.models[0].folds), "by": self.by, "seed": self.seed},
         }
 
@@ -210,7 +229,16 @@ class ModelComparison(Presentable):
                 yield from self._slender("held-out log-likelihood", [-sum(m.folds) for m in models])
             else:
                 yield f"The held-out log-likelihood is {sum(models[0].folds):z.3f} ({design})."
-        if self.priors_differ:
+        for model in models:
+            if model.by_group and model.p is not None:
+                finding = "need" if model.p < 0.05 else "are not shown to need"
+                p = f"p = {model.p:.2g}" if model.p >= 0.001 else "p < 0.001"
+                yield f'In "{model.against}", the groups {finding} different weights ({p}).'
+        if self.speakers:
+            if any(model.against for model in models):
+                yield f"The tests are clustered by speaker ({self.speakers:,} speakers)."
+            yield criteria.DEPENDENT
+        elif self.priors_differ:
             yield "AIC and BIC take no account of a prior, so only held-out data can choose one."
         elif math.isnan(models[0].tokens):
             yield f"The likeliest is {self._best([-m.log_likelihood for m in models])}."
@@ -252,7 +280,7 @@ class ModelComparison(Presentable):
         if any(model.dropped and not model.framework.is_maxent for model in models):
             yield "Only MaxEnt gets tests: under noise, no value switches a constraint off."
         maxent = [model for model in models if model.framework.is_maxent]
-        if any(model.dropped and model.has_prior for model in maxent):
+        if any((model.dropped or model.by_group) and model.has_prior for model in maxent):
             yield "These figures are for the fits with their prior. Tests need fits without one."
         untested = [m for m in maxent if m.dropped and not (m.against or m.has_prior)]
         if loose := [model for model in untested if model.converged and model.tokens > 0]:
@@ -286,6 +314,10 @@ class ModelComparison(Presentable):
         noisy = [m for m in models if m.folds and m not in maxent]
         if wild := [m for m in noisy if m.log_likelihood - sum(m.folds) > 10 + 2 * m.parameters]:
             yield f"The held-out figure for {names(wild)} may depend on where a search stopped."
+        if lone := [model for model in models if model.against and model.p is None]:
+            yield f"Too few speakers for a test of {names(lone)}: one alone decides some weight."
+        df = {f'"{m.name}"': m.f_df[1] / m.f_df[0] for m in models if m.f_df}
+        yield from speakers.cautions(models[0].prediction.language, "tests", df)
         yield from models[0].prediction.assumption()
         yield from criteria.cautions(models[0].prediction.language, models[0].tokens)
 
@@ -293,5 +325,8 @@ class ModelComparison(Presentable):
 def _table(
     name: str, title: str, models: Sequence[Model], columns: dict[str, Column], detail: bool = False
 ) -> Table:
-    rows = [(model.name, *(getattr(model, key) for key in columns)) for model in models]
+    def cell(value: Any) -> Any:
+        return ", ".join(f"{df:.1f}" for df in value) if isinstance(value, tuple) else value
+
+    rows = [(model.name, *(cell(getattr(model, key)) for key in columns)) for model in models]
     return Table(name, title, ["Model", *columns.values()], rows, detail)

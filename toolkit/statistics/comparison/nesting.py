@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from otk.model.letters import composed, unbracketed
 from otk.statistics.maxent.freedom import rank
 from otk.statistics.maxent.options import Fitting
 from otk.statistics.maxent.region import Region
+
+
+class Cell(NamedTuple):
+    """The responses that share a word, a speaker and a group. The word is its place in `order`."""
+
+    word: int
+    speaker: str
+    group: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,18 @@ class Account:
     def order(self) -> list[int]:
         return sorted(range(len(self.data)), key=self.data.__getitem__)
 
+    @cached_property
+    def cells(self) -> dict[Cell, tuple[int, float]]:
+        """What folds divide, in order: each cell's first token, and its count."""
+        language, places = self.language, np.argsort(self.order).tolist()
+        blank = ("",) * len(language.tokens)
+        rows = language.tokens, language.speakers or blank, language.groups or blank
+        found: dict[Cell, tuple[int, float]] = {}
+        for token, ((word, count), speaker, group) in enumerate(zip(*rows, strict=True)):
+            first, before = found.get(cell := Cell(places[word], speaker, group), (token, 0.0))
+            found[cell] = first, before + count
+        return dict(sorted(found.items()))
+
     def inputs(self) -> list[set[str]]:
         """Return, in that order, the inputs that each word may come from."""
         words, tableaux = self.language.words, self.grammar.tableaux
@@ -59,6 +79,12 @@ class Account:
                     f'"{output}"{source} with frequency {count:g}, and {two.name} does not. '
                     "To give every model the same data, use --data FILE."
                 )
+        own, theirs = ([count for _, count in each.cells.values()] for each in (self, other))
+        if self.cells.keys() != other.cells.keys() or not np.allclose(own, theirs):
+            raise OtkError(
+                f"{self.name} and {other.name} differ in their speakers or groups; "
+                "to give every model the same data, use --data FILE."
+            )
 
     @cached_property
     def contest(self) -> tuple[list[list[str]], Floats]:
@@ -74,11 +100,11 @@ class Account:
         return forms, np.concatenate(tables)
 
 
-def freedom_lost(whole: Floats, outer: Region, part: Floats, inner: Region) -> int | None:
-    """Return the degrees of freedom that a MaxEnt model lacks, or None if it is not nested.
+def nested(whole: Floats, outer: Region, part: Floats, inner: Region) -> tuple[Floats, int] | None:
+    """Return how a MaxEnt model's weights make another's, and the degrees of freedom it lacks.
 
-    It is nested if, whatever its weights, some that the other allows have the same effect. So it
-    may leave constraints out, or merge several into one. `whole` and `part` are their contrasts.
+    That is None unless it is nested: whatever its weights, some that the other allows have the same
+    effect. So it may leave constraints out, or merge several. `whole` and `part` are the contrasts.
     """
     from scipy.optimize import nnls  # slow to load
 
@@ -102,7 +128,7 @@ def freedom_lost(whole: Floats, outer: Region, part: Floats, inner: Region) -> i
         certain = np.isfinite(inner.floor) and not gap and (lead > -1e-9).all()
         if not (certain or any(np.allclose(lead, row) and own >= gap for row, own in given)):
             return None
-    return max(_rank(whole) - _rank(part), 1)
+    return recipes, max(_rank(whole) - _rank(part), 1)
 
 
 def _rank(contrasts: Floats) -> int:

@@ -18,6 +18,7 @@ MODELS, FOLDS = "Models", "Cross-validation"  # headings in the command's help
 class By(Choice):
     TYPE = "type"
     TOKEN = "token"
+    SPEAKER = "speaker"
 
 
 def _several(kind: Kind) -> Kind:
@@ -59,13 +60,14 @@ class Comparing(Options):
     folds: int | None = option(
         None,
         "Test on each of this many parts of the data, after fitting the rest. "
-        "By default 10 if priors are compared.",
+        "By default 10 if priors are compared or there are speakers.",
         whole(2, 10_000),
         FOLDS,
     )
     by: str | None = option(
         None,
-        "Hold out whole inputs (type, the default) or single tokens (token).",
+        "Hold out whole speakers (speaker, the default if there are any), whole inputs (type, "
+        "the default otherwise) or single tokens (token).",
         choice(By),
         FOLDS,
     )

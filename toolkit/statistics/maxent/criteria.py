@@ -6,12 +6,14 @@ from typing import Any
 
 from otk.model.data import Data
 from otk.model.language import Language
+from otk.statistics.maxent import speakers
 
 FRACTIONS = (
     "Some frequencies are not whole numbers. Standard errors, tests, AIC and BIC take them for "
     "counts of observations, and mean nothing if they are not."
 )
 SHARES = "The frequencies are shares. Standard errors, tests, AIC and BIC need counts."
+DEPENDENT = "There is no AIC or BIC, as they take every response to be independent."
 
 
 def aic(log_likelihood: float, parameters: int, tokens: float) -> float:
@@ -37,6 +39,11 @@ def tokens(language: Language, data: Data | None) -> float:
     shares = max(totals.values()) < 1.02 or all(abs(n - 100) < 0.5 for n in totals.values())
     titled = data is not None and data.shares
     return math.nan if titled or (shares and _fractional(language)) else sum(totals.values())
+
+
+def independent(language: Language, tokens: float) -> float:
+    """Return the n of AIC and BIC. There is none if the tokens come from several speakers."""
+    return math.nan if speakers.count(language) else tokens
 
 
 def cautions(language: Language, tokens: float) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
@@ -18,13 +17,12 @@ from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction, Predicts
 from otk.results import Column, Part, Presentable, Table, advised, counted, listed, paragraph
-from otk.statistics.maxent import criteria, freedom
+from otk.statistics.maxent import criteria, freedom, speakers
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.model import MaxEnt
 from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.uncertainty import EXPLANATIONS, Looseness, Uncertainty, uncertainty
 
-_Z = NormalDist().inv_cdf(0.975)
 _MOST_STATED = 4
 
 
@@ -72,15 +70,20 @@ class Fit(Predicts, Presentable):
         """The number of weights, or sums of weights, that the tableaux with data tell apart."""
         return freedom.parameters(self.objective.seen)
 
+    @cached_property
+    def speakers(self) -> int | None:
+        """The number of speakers by which errors are clustered, or None if there are not two."""
+        return speakers.count(self.language)
+
     @property
     def aic(self) -> float:
-        """Akaike's information criterion: 2k − 2L, for k `parameters`."""
-        return criteria.aic(self.log_likelihood, self.parameters, self.tokens)
+        """Akaike's information criterion: 2k − 2L, for k `parameters`. NaN with `speakers`."""
+        return criteria.aic(self.log_likelihood, self.parameters, self._independent)
 
     @property
     def bic(self) -> float:
-        """The Bayesian information criterion: k ln n − 2L, for n tokens."""
-        return criteria.bic(self.log_likelihood, self.parameters, self.tokens)
+        """The Bayesian information criterion: k ln n − 2L, for n tokens. NaN with `speakers`."""
+        return criteria.bic(self.log_likelihood, self.parameters, self._independent)
 
     @property
     def standard_errors(self) -> dict[str, float | None]:
@@ -90,9 +93,22 @@ class Fit(Predicts, Presentable):
 
     @property
     def intervals(self) -> dict[str, tuple[float, float] | None]:
-        """Each weight's 95% confidence interval: 1.96 standard errors to either side."""
+        """Each weight's 95% confidence interval, from Student's t with its `df` or the normal."""
+        from scipy.special import stdtrit
+
+        reach = dict(
+            zip(self.grammar.names, stdtrit(self._uncertainty.df, 0.975).tolist(), strict=True)
+        )
         pairs = zip(self.values.items(), self.standard_errors.values(), strict=True)
-        return {name: None if e is None else (w - _Z * e, w + _Z * e) for (name, w), e in pairs}
+        return {
+            n: None if e is None else (w - reach[n] * e, w + reach[n] * e) for (n, w), e in pairs
+        }
+
+    @property
+    def df(self) -> dict[str, float]:
+        """The degrees of freedom of each standard error that is clustered by speaker."""
+        pairs = zip(self.grammar.names, self._uncertainty.df.tolist(), strict=True)
+        return {name: df for name, df in pairs if df < math.inf and name not in self.reasons}
 
     @cached_property
     def reasons(self) -> dict[str, tuple[str, ...]]:
@@ -189,6 +205,7 @@ class Fit(Predicts, Presentable):
                 f"The predictions for {listed(list(self.arbitrary))} {cause}, "
                 "since the data leave open the weights that decide them."
             )
+        yield from speakers.cautions(self.language, "95% intervals", self.df)
         yield from criteria.cautions(self.language, self.tokens)
 
     def to_dict(self) -> dict[str, Any]:
@@ -202,6 +219,9 @@ class Fit(Predicts, Presentable):
             "penalty": self.penalty,
             **{key: criteria.finite(getattr(self, key)) for key in ("aic", "bic", "tokens")},
             "parameters": self.parameters,
+            "speakers": self.speakers,
+            "df": self.df,
+            "cautions": list(map(str, self.cautions())),
             "converged": self.converged,
             "starts": self.model.tries(self.objective.seen),
             "undetermined": list(self.undetermined),
@@ -219,11 +239,17 @@ class Fit(Predicts, Presentable):
         }
 
     def __repr__(self) -> str:
-        return f"<Fit: log-likelihood {self.log_likelihood:.4f}, AIC {self.aic:.2f}>"
+        more = f"{self.speakers} speakers" if self.speakers else f"AIC {self.aic:.2f}"
+        return f"<Fit: log-likelihood {self.log_likelihood:.4f}, {more}>"
+
+    @property
+    def _independent(self) -> float:
+        return criteria.independent(self.language, self.tokens)
 
     @cached_property
     def _uncertainty(self) -> Uncertainty:
-        return uncertainty(self.objective, self.model.region, self.prediction.grammar.rankings)
+        weights = self.prediction.grammar.rankings
+        return uncertainty(self.objective, self.model.region, weights, self.language)
 
     def _priors(self) -> dict[str, Prior]:
         priors = zip(self.grammar.names, self.priors, strict=True)
@@ -237,10 +263,15 @@ class Fit(Predicts, Presentable):
                 "try more --starts, other --initial weights, or --sigma.",
             )
         scores = (
-            f", AIC {self.aic:.3f}, BIC {self.bic:.3f} ({counted(self.parameters, 'parameter')}, "
+            f" ({counted(self.parameters, 'parameter')}, "
             f"{self.tokens:,.10g} token{'s' * (self.tokens != 1)})"
         )
+        if not self.speakers:
+            scores = f", AIC {self.aic:.3f}, BIC {self.bic:.3f}{scores}"
         yield f"Log-likelihood {self.log_likelihood:z.6f}{scores * (self.tokens > 0)}."
+        if self.speakers and self.tokens > 0:
+            yield f"Standard errors are clustered by speaker ({self.speakers:,} speakers)."
+            yield criteria.DEPENDENT
         if words and self.success is not None:
             total = len(self.language.words)
             right = total - len(self.wrong_words)

@@ -1,5 +1,6 @@
 """How far the data pin each weight down: a standard error, or the reason why it has none."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +8,8 @@ from enum import StrEnum
 import numpy as np
 
 from otk.model.grammar import Floats
+from otk.model.language import Language
+from otk.statistics.maxent import speakers
 from otk.statistics.maxent.freedom import SPAN_LIMIT, span
 from otk.statistics.maxent.likelihood import Objective
 from otk.statistics.maxent.region import Flags, Region
@@ -28,6 +31,7 @@ class Looseness(StrEnum):
     NOT_CONVERGED = "not converged"
     PROPORTIONS = "no counts"
     TOO_MANY = "too many constraints"
+    ONE_SPEAKER = "rests on one speaker"
 
 
 EXPLANATIONS = {
@@ -38,6 +42,7 @@ EXPLANATIONS = {
     Looseness.UNBOUNDED: "Unbounded: the data set no limit to the weight of {}.\n"
     "What is shown is where the search stopped.",
     Looseness.TOO_MANY: f"Standard errors are computed for at most {NEWTON_LIMIT:,} constraints.",
+    Looseness.ONE_SPEAKER: "Too few speakers: one alone decides the weight of {}.",
 }
 
 
@@ -47,15 +52,19 @@ class Uncertainty:
 
     `combinations` has the coefficients and the error of each sum of inseparable weights that the
     data do determine. Along the `endless` directions, the weights stand where the search stopped.
+    Each error has its degrees of freedom in `df`, which are infinite without speakers.
     """
 
     errors: Floats
+    df: Floats
     reasons: dict[Looseness, Flags]
-    combinations: tuple[tuple[Floats, float], ...] = ()
+    combinations: tuple[tuple[Floats, float | None], ...] = ()
     endless: tuple[Floats, ...] = ()
 
 
-def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncertainty:
+def uncertainty(
+    objective: Objective, region: Region, weights: Floats, language: Language
+) -> Uncertainty:
     """Invert the curvature at the peak, holding still the weights that press against a limit."""
     seen, count = objective.seen, len(weights)
     idle = ~seen.marks.any(axis=0)
@@ -69,7 +78,7 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
         if min(seen.contrasts.shape) <= SPAN_LIMIT:
             reasons[Looseness.INSEPARABLE] = (_leverage(span(seen.contrasts)) < 1 - _SLIGHT) & ~idle
         reasons[Looseness.TOO_MANY] = ~np.any(list(reasons.values()), axis=0)
-        return Uncertainty(np.zeros(count), reasons)
+        return Uncertainty(np.zeros(count), np.full(count, math.inf), reasons)
     with one_thread():
         rising, flat, pinned = unpinned(bare, region, weights)
         if known.any() and not known.all():  # one weight's prior may pin down another weight
@@ -79,7 +88,7 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
     rising &= ~reasons[Looseness.AT_BOUND]
     reasons[Looseness.INSEPARABLE] = flat & ~idle
     reasons[Looseness.PRIOR], reasons[Looseness.UNBOUNDED] = rising & known, rising & ~known
-    moves = _moves(region, weights)
+    moves = free_moves(region, weights)
     hessian = objective.tokens * moves.T @ objective.hessian(weights) @ moves
     scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-300))
     inverse = np.linalg.pinv(hessian / np.outer(scale, scale), 1e-11, hermitian=True)
@@ -88,12 +97,22 @@ def uncertainty(objective: Objective, region: Region, weights: Floats) -> Uncert
     reasons[Looseness.INSEPARABLE] |= (variances <= 0) & ~np.any(list(reasons.values()), axis=0)
     loose = reasons[Looseness.INSEPARABLE] & ~rising & ~reasons[Looseness.FIXED_RANKING]
     sums = () if seen.hidden or not loose.any() else _combinations(pinned.T * seen.spans, loose)
-    spreads = ((row, float(row @ covariance @ row)) for row in sums)
-    combinations = tuple((row, spread**0.5) for row, spread in spreads if spread > 0)
+    clustered = speakers.count(language) and moves.size
+    sandwich = speakers.Sandwich.of(seen, language, weights, moves) if clustered else None
+
+    def error(row: Floats) -> tuple[float, float]:
+        direction = covariance @ row
+        variance = abs(float(row @ direction))
+        return sandwich.error(direction, variance) if sandwich else (variance**0.5, math.inf)
+
+    errors, df = np.array(list(map(error, np.eye(count)))).T
+    reasons[Looseness.ONE_SPEAKER] = np.isnan(df) & ~np.any(list(reasons.values()), axis=0)
+    spreads = ((row, *error(row)) for row in sums if row @ covariance @ row > 0)
+    combinations = tuple((row, None if math.isnan(own) else e) for row, e, own in spreads)
     endless = (np.eye(count) - pinned @ pinned.T)[reasons[Looseness.UNBOUNDED]].round(
         9
     ) / seen.spans
-    return Uncertainty(np.sqrt(abs(variances)), reasons, combinations, tuple(endless))
+    return Uncertainty(errors, df, reasons, combinations, tuple(endless))
 
 
 def _combinations(rows: Floats, loose: Flags) -> Iterator[Floats]:
@@ -133,7 +152,7 @@ def unpinned(objective: Objective, region: Region, weights: Floats) -> tuple[Fla
     rising = loosened & _endless(left, region, seen.spans) if loosened.any() else loosened
     flat = loosened & ~rising
     if seen.hidden and left.size:  # a ridge may also run where only the parses differ
-        moves = _moves(region, limit)
+        moves = free_moves(region, limit)
         moves = moves @ span(left.T * seen.spans @ moves)
         complete, lost = (moves.T @ each @ moves for each in objective.information(limit))
         complete += (moves.T * objective.precisions) @ moves
@@ -165,7 +184,7 @@ def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
     return np.ones(count, dtype=bool) if found.x is None else found.x[:count] > 0.5
 
 
-def _moves(region: Region, weights: Floats) -> Floats:
+def free_moves(region: Region, weights: Floats) -> Floats:
     """Return a column for each weight, or set of weights pressed together, that is free to move."""
     groups = np.arange(len(weights))
     for high, low in region.pressed(weights):
