@@ -47,6 +47,7 @@ nav:
       - hidden-structure.md
       - fitting.md
       - comparing.md
+      - phonotactics.md
       - edl.md
       - experiments.md
       - extending.md

@@ -54,7 +54,7 @@ class Matcher:
         if any(further := [self._further(unit) for unit in rows.units]):
             total += np.array(further)[rows.table].sum(axis=1)
         for ended in self._scan(rows):
-            total += np.bitwise_count(ended).astype(np.int64)
+            total += np.bitwise_count(ended).astype(np.uint8, copy=False)
         return total
 
     def stretches(self, rows: Rows) -> Iterator[tuple[int, int, int]]:
@@ -87,7 +87,9 @@ class Matcher:
         )
         state = self.start(one, first)
         for column, boundary in zip(rows.table.T, later, strict=True):
-            state, ended = self._step(state, letters.take(column, axis=1), boundary)
+            places = column.astype(np.intp)
+            letter = [fact.take(places) if fact.any() else False for fact in letters]
+            state, ended = self._step(state, letter, boundary)
             yield ended
         yield self.finish(state)
 

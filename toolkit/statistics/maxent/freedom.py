@@ -8,24 +8,35 @@ from otk.statistics.maxent.observations import Observations
 from otk.statistics.maxent.region import Flags
 
 _MANY = 1_000
+_BLOCK = 8_192  # rows
 SPAN_LIMIT = 4_000  # of the constraints or the contrasts, whichever are fewer
 
 
 def span(rows: Floats) -> Floats:
     """Return orthonormal columns that span the rows, at a cost set by the shorter side."""
-    rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
     wide = rows.shape[1] > max(len(rows), _MANY)
     if wide:  # several times quicker than the decomposition, though less exact
+        rows = _unit(rows)
         squares, left = np.linalg.eigh(rows @ rows.T)
         kept = squares > 1e-11 * squares.max(initial=0)
         return np.asarray(rows.T @ (left[:, kept] / np.sqrt(squares[kept])))
-    _, sizes, right = np.linalg.svd(np.linalg.qr(rows, mode="r"), full_matrices=False)
+    triangle, blocks = rows[:0], len(rows) // max(_BLOCK, 50 * rows.shape[1]) + 1
+    for k in range(blocks):  # a sample of very many rows will often span everything
+        triangle = np.linalg.qr(np.vstack([triangle, _unit(rows[k::blocks])]), mode="r")
+        _, sizes, right = np.linalg.svd(triangle, full_matrices=False)
+        if (sizes > 1e-9).sum() == rows.shape[1]:
+            break
     return np.asarray(right[sizes > 1e-9].T)
+
+
+def _unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300))
 
 
 def rank(rows: Floats) -> int:
     """Count the independent rows, whose entries are of the order of 1 or are only rounding."""
-    return int(span(rows[abs(rows).max(axis=1, initial=0) > 1e-10]).shape[1])
+    real = ((rows > 1e-10) | (rows < -1e-10)).any(axis=1)
+    return int(span(rows if real.all() else rows[real]).shape[1])
 
 
 def anywhere(seen: Observations) -> Floats:
@@ -54,10 +65,10 @@ def left_open(seen: Observations, free: Flags) -> Floats:
     """
     from scipy.linalg import null_space
 
-    contrasts = seen.contrasts[:, free]
+    contrasts = seen.contrasts if free.all() else seen.contrasts[:, free]
     if not free.any() or min(contrasts.shape) > SPAN_LIMIT:
         return np.zeros((0, len(free)))
-    known = span(contrasts[contrasts.any(axis=1)])
+    known = span(contrasts if free.all() else contrasts[contrasts.any(axis=1)])
     if len(known) <= _MANY:
         moves = null_space(known.T)
     else:

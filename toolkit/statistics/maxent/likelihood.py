@@ -9,6 +9,8 @@ import numpy as np
 from otk.model.grammar import Floats
 from otk.statistics.maxent.observations import Observations
 
+_BLOCK = 16_384  # candidates at a time, as there may be too many to copy often
+
 
 class Prior(NamedTuple):
     """A Gaussian prior on a weight w, which costs (w − mu)² / 2 sigma²."""
@@ -75,7 +77,10 @@ class Objective:
         """
         seen, expected = self.seen, self.expectations(weights)
         among_all = seen.tableaux.centred(seen.marks, expected.chances)
-        complete = (among_all.T * expected.predicted) @ among_all
+        complete = np.zeros((len(weights), len(weights)))
+        for k in range(0, len(among_all), _BLOCK):
+            rows = among_all[k : k + _BLOCK]
+            complete += (rows.T * expected.predicted[k : k + _BLOCK]) @ rows
         if not seen.hidden:
             return complete, np.zeros_like(complete)
         among_parses = seen.words.centred(among_all[seen.parses], expected.posteriors)

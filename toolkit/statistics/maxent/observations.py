@@ -36,6 +36,8 @@ class Stretches:
 
     def centred(self, rows: Floats, shares: Floats) -> Floats:
         """Return each row less its group's mean, given its share of the group."""
+        if len(self.sizes) == 1:  # which may be too large to copy often
+            return np.asarray(rows - shares @ rows)
         return np.asarray(rows - self.spread(self.sums(shares[:, None] * rows)))
 
 
@@ -100,8 +102,10 @@ class Observations:
             )
             for w in language.words
         ]
+        shape = sum(map(len, tables)), len(alphabet)
+        columns = np.empty(shape, order="F")  # long columns multiply fastest
         return cls(
-            marks=np.asfortranarray(np.concatenate(tables)),  # long columns multiply fastest
+            marks=np.concatenate(tables, out=columns),
             tableaux=Stretches(np.array([len(marks) for marks in tables])),
             parses=np.array([row for _, parses in kinds for row in parses]),
             words=Stretches(np.array([len(parses) for _, parses in kinds])),
@@ -130,12 +134,13 @@ class Observations:
     @cached_property
     def contrasts(self) -> Floats:
         """Their differences in marks, over the `spans`."""
-        return np.asarray(self.marks[self.live & self.marks.any(axis=1)] / self.spans)
+        rows = self.marks[self.live & self.marks.any(axis=1)]
+        return np.asarray(np.divide(rows, self.spans, out=rows))
 
     @cached_property
     def felt(self) -> Ints:
         """The constraints that make such a difference, in the order of their names."""
-        return np.asarray(self.alphabet[self.contrasts[:, self.alphabet].any(axis=0)])
+        return np.asarray(self.alphabet[self.contrasts.any(axis=0)[self.alphabet]])
 
     @cached_property
     def packed(self) -> tuple[Any, Any]:
@@ -149,7 +154,7 @@ class Observations:
     @cached_property
     def spans(self) -> Floats:
         """The size of each constraint's largest contrast, or 1 if it has none."""
-        largest = abs(self.marks).max(axis=0)
+        largest = np.maximum(self.marks.max(axis=0), -self.marks.min(axis=0))
         return np.where(largest > 0, largest, 1.0)
 
 
