@@ -60,7 +60,7 @@ def with_frequencies(prediction: Prediction) -> Correlation | None:
         others = chances[rows][unattested[rows]]
         if overt and not grammar.strings:  # as the data cannot tell a form's parses apart
             forms = prediction.overt_forms(t)[1][unattested[rows]]
-            others = np.bincount(forms, others)[np.bincount(forms) > 0]
+            others = np.asarray(np.bincount(forms, others)[np.bincount(forms) > 0], np.float64)
         predicted.append(others)
     y = np.concatenate(predicted)
     x = np.pad(prediction.shares, (0, len(y) - len(words)))
@@ -94,9 +94,9 @@ class Scoring:
             with blaming(data, datum):
                 if strings and strings.place(datum) is None:
                     beyond[datum.output].append(datum)
-        within = replace(data, rows=[d for d in data if d.output not in beyond]) if beyond else data
+        within = replace(data, rows=tuple(d for d in data if d.output not in beyond))
         asked = (datum for datum in within if strings or datum.rating is not None)
-        rows = [datum if datum.weight else replace(datum, weight=1) for datum in asked]
+        rows = tuple(datum if datum.weight else replace(datum, weight=1) for datum in asked)
         if not (rows or beyond):
             return None, within
         words = match(grammar, replace(data, rows=rows), lexical=True) if rows else Language((), ())

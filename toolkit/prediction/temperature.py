@@ -51,8 +51,8 @@ def best(fit: Callable[[float], float], criterion: str, simulated: bool) -> Best
             "leave out --temperature, or give other values or data."
         )
     around = max(start - 0.5, -DECADES), min(start + 0.5, DECADES)
-    peak = minimize_scalar(cost, bounds=around, options={"xatol": precision}).x
-    peak = min(float(peak), start, key=cost)
+    found = minimize_scalar(cost, bounds=around, options={"xatol": precision}).x
+    peak = min(float(found), start, key=cost)
     end = min(-DECADES, DECADES, key=cost)
     limit = as_good(end, peak)
     return Best(10.0 ** (end if limit else peak), criterion, limit)

@@ -97,7 +97,7 @@ def _against_harmony(axes: Axes, prediction: Prediction) -> None:
         axes.scatter(x, y, 45, COLOURS[0], alpha=0.5, lw=0, label="Observed", zorder=0.5)
     if not prediction.grammar.strings:  # where every probability may be tiny
         axes.set_ylim(-0.04, 1.04)
-    axes.set(xlabel="Harmony minus that of the best rival", ylabel="Probability")
+    axes.set(xlabel="Harmony minus that of the best rival", ylabel="Probability", box_aspect=1)
     axes.legend(frameon=False, loc="upper left")
 
 
