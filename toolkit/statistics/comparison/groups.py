@@ -46,7 +46,7 @@ def apart(grammar: Grammar, language: Language) -> tuple[Grammar, Language]:
         pruned=grammar.pruned,
     )
     tokens = tuple((places[pair], n) for pair, (_, n) in zip(said, language.tokens, strict=True))
-    totals = np.bincount(*zip(*tokens, strict=True)).tolist()
+    totals = np.bincount([w for w, _ in tokens], [n for _, n in tokens]).tolist()
     homes, words = {pair: t for t, pair in enumerate(met)}, []
     for (g, w), total in zip(places, totals, strict=True):
         word = language.words[w]

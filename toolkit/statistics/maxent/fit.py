@@ -182,8 +182,7 @@ class Fit(Predicts, Presentable):
             yield paragraph(cautions)
         yield from self.prediction.frequency_tables()
         if self.predictions:
-            columns = Column("Input"), Column("Output"), Column("Predicted", ".3f")
-            yield Table("predictions", "For the inputs without data:", columns, self.predictions)
+            yield self.prediction.wug_table()
         if len(set(self.priors)) > 1:
             columns = Column("Constraint"), Column("Mu", "g"), Column("Sigma", "g")
             rows = [(name, *prior) for name, prior in self._priors().items()]
@@ -209,8 +208,6 @@ class Fit(Predicts, Presentable):
         yield from criteria.cautions(self.language, self.tokens)
 
     def to_dict(self) -> dict[str, Any]:
-        wugs = [(input, output, 0.0, None, chance) for input, output, chance in self.predictions]
-        keys = ("input", "output", "count", "observed", "predicted")
         return self.prediction.to_dict() | {
             "values": self.values,
             "standard_errors": self.standard_errors,
@@ -234,7 +231,7 @@ class Fit(Predicts, Presentable):
             "priors": {name: prior._asdict() for name, prior in self._priors().items()},
             "frequencies": [
                 *(dict(vars(row)) for row in self.frequencies),
-                *(dict(zip(keys, row, strict=True)) for row in wugs),
+                *(vars(row) | {"observed": None} for row in self.prediction.wugs),
             ],
         }
 

@@ -94,7 +94,7 @@ class Sandwich:
         if own @ own <= 1e-12 * variance:
             return math.sqrt(variance), math.inf
         spread, df = self.spread(own[:, None])
-        return math.sqrt(max(variance - own @ own, 0) + spread.item()), df
+        return math.sqrt(max(variance - float(own @ own), 0.0) + spread.item()), df
 
     def test(self, ratio: float, lost: int, kept: Floats) -> tuple[float, float, float]:
         """Return F and its two degrees of freedom, for a likelihood `ratio` (Rao & Scott 1984).
