@@ -22,9 +22,11 @@ if TYPE_CHECKING:
     import pandas
 
 
-def recognise(given: "AnyPath | pandas.DataFrame", hints: Hints | None = None) -> Contents:
-    """Return what a file or a data frame holds, and the name of its format."""
-    source = Source.open(given, hints)
+def recognise(
+    given: "AnyPath | pandas.DataFrame", hints: Hints | None = None, beside: Grammar | None = None
+) -> Contents:
+    """Return what a file or a data frame holds, perhaps as data `beside` a grammar."""
+    source = replace(Source.open(given, hints), beside=beside)
     with blaming(source.name):
         return next(filter(None, (read(source) for read in READERS)))
 

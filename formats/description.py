@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from otk.formats.source import Role
 from otk.model.data import Data
 from otk.model.grammar import Grammar
+from otk.model.titles import OF_TRIALS
 from otk.results import Column, Part, Presentable, Table, counted
 
 
@@ -63,8 +65,11 @@ class Info(Presentable):
             yield Table("constraints", "", heads, rows, detail=unset)
         if len(sets) == 1 and sets[0].rows:
             first = 1 if all(row.input is None for row in sets[0].rows) else 0
-            data = [(row.input, row.output, row.weight)[first:] for row in sets[0].rows]
+            rows_of = sets[0].rows
+            more = [k for k in OF_TRIALS if any(getattr(r, k) not in ("", None) for r in rows_of)]
+            data = list(map(attrgetter(*["input", "output", "weight", *more][first:]), rows_of))
             heads = [Column("Input"), Column("Output"), Column("Frequency", ".10g")]
+            heads += [Column(k.title(), "g") if k == "rating" else Column(k.title()) for k in more]
             yield Table("data", "", heads[first:], data)
 
 
@@ -96,11 +101,15 @@ def _facts(data: Data) -> dict[str, Any]:
         "inputs": len({row.input for row in data.rows} - {None}),
         "outputs": len({row.output for row in data.rows}),
         "total_frequency": total if math.isfinite(total) else None,
+        "speakers": len({row.speaker for row in data.rows} - {""}),
+        "groups": len({row.group for row in data.rows} - {""}),
+        "ratings": sum(row.rating is not None for row in data.rows),
     }
 
 
 def _data_summary(title: str, data: Data) -> str:
     facts = _facts(data)
-    counts = ", ".join(counted(facts[f"{noun}s"], noun) for noun in ("row", "input", "output"))
+    nouns = ["row", "input", "output", *(noun for noun in OF_TRIALS if facts[f"{noun}s"])]
+    counts = ", ".join(counted(facts[f"{noun}s"], noun) for noun in nouns)
     label = f' ("{facts["label"]}")' if facts["label"] else ""
     return f"{title}{label}: {counts}, total frequency {sum(r.weight for r in data.rows):,.10g}"

@@ -23,6 +23,9 @@ class Part(StrEnum):
     LEXICON = "the lexicon"
     MORPHEMES = "the words' morphemes"
     DATA_MORPHEMES = "the morphemes of the grammar's data"
+    SPEAKERS = "the speakers"
+    GROUPS = "the groups"
+    RATINGS = "the ratings"
 
 
 PRAAT = (Part.VALUES, Part.FRAMEWORK, Part.PLASTICITIES, Part.LEAK, Part.FIXED)
@@ -37,8 +40,15 @@ _CONSEQUENCES = {
 def parts_of(content: Grammar | Data | None) -> list[Part]:
     """Return the parts that a grammar or data have, other than by default."""
     if not isinstance(grammar := content, Grammar):
-        rows = (row for data in (grammar.columns if grammar else ()) for row in data.rows)
-        return [Part.MORPHEMES] if any(row.morphemes[1:] for row in rows) else []
+        rows = [row for data in (grammar.columns if grammar else ()) for row in data.rows]
+        found = {
+            Part.MORPHEMES: any(row.morphemes[1:] for row in rows),
+            Part.SPEAKERS: any(row.speaker for row in rows),
+            Part.GROUPS: any(row.group for row in rows),
+            Part.RATINGS: any(row.rating is not None for row in rows),
+        }
+        return [part for part in found if found[part]]
+    of_data = parts_of(grammar.data)
     has = {
         Part.VALUES: (grammar.rankings != 100).any(),
         Part.FRAMEWORK: grammar.framework != Framework.OT,
@@ -51,9 +61,10 @@ def parts_of(content: Grammar | Data | None) -> list[Part]:
         Part.PAIRS: grammar.pairs,
         Part.OPEN: grammar.open,
         Part.LEXICON: grammar.lexicon,
-        Part.DATA_MORPHEMES: parts_of(grammar.data),
+        Part.DATA_MORPHEMES: Part.MORPHEMES in of_data,
+        Part.MORPHEMES: False,
     }
-    return [part for part in Part if has.get(part)]
+    return [part for part in Part if has.get(part, part in of_data)]
 
 
 def note(content: Grammar | Data, kept: Collection[Part]) -> None:

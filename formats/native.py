@@ -98,15 +98,22 @@ def _data(saved: Any, source: Source) -> Data:
             [_data(part, source) for part in saved["parts"]], _typed(saved["aligned"], bool)
         )
     source.check_size(len(_typed(saved["rows"], list)))
+    trials = saved.get("trials", [("", "", None)] * len(saved["rows"]))
     rows = (
         Datum(
             _typed(input, str, type(None)),
             _typed(output, str),
             float(weight),
             _typed(tableau, int, type(None)),
-            morphemes=_texts(morphemes),
+            None,
+            _texts(morphemes),
+            _typed(speaker, str),
+            _typed(group, str),
+            _typed(rating, int, float, type(None)),
         )
-        for input, output, weight, tableau, morphemes in saved["rows"]
+        for (input, output, weight, tableau, morphemes), (speaker, group, rating) in zip(
+            saved["rows"], trials, strict=True
+        )
     )
     saved = {"shares": False} | saved  # which earlier files lack
     facts = {key: _typed(saved[key], kind) for key, kind in _DATA_FACTS.items()}
@@ -160,7 +167,9 @@ def _saved_data(data: Data) -> dict[str, Any]:
     if isinstance(data, DataSets):
         return {"aligned": data.aligned, "parts": list(map(_saved_data, data.parts))}
     rows = [[row.input, row.output, row.weight, row.tableau, row.morphemes] for row in data.rows]
-    return {key: getattr(data, key) for key in _DATA_FACTS} | {"rows": rows}
+    saved = {key: getattr(data, key) for key in _DATA_FACTS} | {"rows": rows}
+    trials = [[row.speaker, row.group, row.rating] for row in data.rows]
+    return saved | ({"trials": trials} if any(own != ["", "", None] for own in trials) else {})
 
 
 def _laid_out(value: Any, indent: str = "\n") -> str:

@@ -11,7 +11,7 @@ from otk.formats import native, theory, words
 from otk.formats.losses import PRAAT, Part, parts_of
 from otk.formats.praat import binary, suite, text_writer
 from otk.formats.source import Reader, Writer
-from otk.formats.tables import apriori, recognition, writing
+from otk.formats.tables import apriori, long, recognition, writing
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -56,6 +56,7 @@ FORMATS = (
     _table("hgr", write=writing.hgr),
     _table("prickett", write=writing.prickett),
     _valued("softstress", write=writing.softstress),
+    Format("long", None, long.write, keeps=(Part.SPEAKERS, Part.GROUPS, Part.RATINGS)),
     Format("otsoft-apriori", None, apriori.write, keeps=tuple(Part)),
     Format("list", words.read, words.write),
 )
@@ -72,7 +73,7 @@ _TABBED = ("otsoft", "othelp", "maxent-tool", "spot", "hgr", "otsoft-apriori", "
 _RESERVED = {
     ".json": ("otk",),
     ".xlsx": ("xlsx", "xlsx-values"),
-    ".csv": ("csv", "csv-values", "prickett", "softstress", "list"),
+    ".csv": ("csv", "csv-values", "prickett", "softstress", "long", "list"),
     ".tsv": _TABBED,
 }
 

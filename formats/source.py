@@ -32,12 +32,16 @@ _BREAK = re.compile(r"[\r\n]+")
 
 @dataclass(frozen=True)
 class Source:
-    """A file being read, or else the `frame` that stands for one."""
+    """A file being read, or else the `frame` that stands for one.
+
+    If it is given as data, it is read `beside` their grammar.
+    """
 
     name: str
     raw: bytes
     hints: Hints = field(default_factory=Hints)
     frame: "pandas.DataFrame | None" = None
+    beside: Grammar | None = None
 
     @classmethod
     def open(cls, path: "AnyPath | pandas.DataFrame", hints: Hints | None = None) -> Self:

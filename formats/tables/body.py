@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 from operator import ne
+from typing import Any
 
 import numpy as np
 
 from otk.formats.hints import Minus
 from otk.formats.source import Contents
-from otk.formats.tables import guard, margins, numbers, tableaux
+from otk.formats.tables import guard, margins, numbers, tableaux, trials
 from otk.formats.tables.columns import ASKED, CONSTRAINT, FREQUENCY, OF_TABLEAU, Columns
 from otk.formats.tables.doubts import Doubts
 from otk.formats.tables.grid import POINTERS, Grid, unescape
@@ -54,11 +55,11 @@ def read(grid: Grid, header: Header) -> Contents:
         built, data = tableaux.build(body, runs)
         names = [Constraint(name, abbreviation=short) for name, short in header.names(grid, kept)]
         framework = Framework.MAXENT if header.format == SOFTSTRESS else Framework.OT
-        attested = Data(_glossed(data, columns), source.name, shares=shares) if data else None
+        attested = Data(_annotated(data, columns), source.name, shares=shares) if data else None
         content = Grammar(names, built, framework, data=attested, source=source.name)
         content = _with_weights(content, columns, *weights) if weights else content
     else:
-        content = Data(_glossed(_data(columns, body), columns), source.name, shares=shares)
+        content = Data(_annotated(_data(columns, body), columns), source.name, shares=shares)
     left_out = [
         f"{columns.titles[c] or f'column {c + 1}'} ({why})"
         for c, why in sorted(columns.left_out.items())
@@ -78,6 +79,15 @@ def _body(columns: Columns) -> tableaux.Body:
     if not columns.having("input") and columns.numbers:
         inputs[0] = "''"  # a list of words is one tableau, whose input is empty
     counts, frequencies = columns.labels(FREQUENCY), columns.frequencies()
+    if columns.having("rating"):
+        rated = np.array([r is not None for r in _ratings(columns)], float)
+        if not columns.having(FREQUENCY):  # as among data, each row then counts once
+            frequencies, counts = rated, ["1" * int(r) for r in rated]
+        elif lost := np.count_nonzero(rated[frequencies == 0]):
+            columns.grid.source.note(
+                f"ratings belong to attested forms, which leaves out {lost}; to use them all, "
+                f"add --ignore {columns.name(columns.having(FREQUENCY)[0])}."
+            )
     if not frequencies.any():  # a handout points at its winners
         bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
         if 0 < sum(won := list(map(ne, outputs, bare))) < len(won):
@@ -153,11 +163,25 @@ def _marks(columns: Columns, marks: Floats, weighted: bool) -> Floats:
     return marks
 
 
-def _glossed(data: list[Datum], columns: Columns) -> list[Datum]:
-    if not columns.having("morphemes"):
+def _ratings(columns: Columns) -> list[float | None]:
+    return trials.ratings(columns.grid, columns.labels("rating"), columns.lines)
+
+
+def _annotated(data: list[Datum], columns: Columns) -> list[Datum]:
+    """Give each datum the morphemes, speaker, group and rating that its row has."""
+    facts: dict[str, list[Any]] = {}
+    if columns.having("morphemes"):
+        facts["morphemes"] = [morphemes_in(unescape(c)) for c in columns.labels("morphemes")]
+    if columns.having("rating"):
+        facts["rating"] = _ratings(columns)
+    for kind in filter(columns.having, ("speaker", "group")):
+        facts[kind] = list(map(unescape, trials.filled_down(columns.labels(kind))))
+        if not facts[kind][0]:
+            raise columns.grid.source.error(f"this row names no {kind}.", columns.lines[0])
+    if not facts:
         return data
-    cells = dict(zip(columns.lines, columns.labels("morphemes"), strict=True))
-    return [replace(row, morphemes=morphemes_in(unescape(cells[row.line or 0]))) for row in data]
+    rows = {line: n for n, line in enumerate(columns.lines)}
+    return [replace(d, **{k: facts[k][rows[d.line or 0]] for k in facts}) for d in data]
 
 
 def _with_weights(

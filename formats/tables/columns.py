@@ -14,7 +14,7 @@ from otk.formats.tables.doubts import Doubts, quoted
 from otk.formats.tables.grid import Grid
 from otk.formats.tables.header import FORMS, REWARDS, SOFTSTRESS, Header, name_in
 from otk.model.grammar import Floats, Ints
-from otk.model.titles import claim, is_literal, is_vague, role
+from otk.model.titles import OF_TRIALS, claim, is_literal, is_vague, role
 
 ASKED, CONSTRAINT, FREQUENCY, OF_TABLEAU = (
     "as asked",
@@ -73,7 +73,9 @@ class Columns:
         }
         self.values = numbers.meanings(grid, set[str]().union(*self.distinct.values()))
         for c in self._open():
-            if c not in self.kept and (why := self._holds_no_marks(c)):
+            if c not in self.kept and self._is_of_trials(c):
+                self.roles[c] = role(self.titles[c])
+            elif c not in self.kept and (why := self._holds_no_marks(c)):
                 self.left_out[c] = why
                 if why == guard.NUMBERING and c >= start > 0 and guard.is_familiar(self.titles[c]):
                     self.doubt(c, "may only number the rows")
@@ -125,6 +127,14 @@ class Columns:
 
     def _filled(self, c: int) -> set[str]:
         return set(map(str.strip, self.distinct[c])) - {""}
+
+    def _is_of_trials(self, c: int) -> bool:
+        """Whether it has speakers, groups or ratings. A constraint called Subject has a 0."""
+        kind, filled = role(self.titles[c]), self._filled(c)
+        if kind not in OF_TRIALS or self.having(kind) or not filled:
+            return False
+        named = not any(map(numbers.is_mark, filled))
+        return kind == "rating" or named or all(self.values[x] != 0 for x in self.distinct[c])
 
     def _holds_no_marks(self, c: int) -> str:
         """Say what a column is, if it is text or numbers the rows, as R and pandas do."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from otk.formats.source import Contents, Source
-from otk.formats.tables import body, delimited, header, workbook
+from otk.formats.tables import body, delimited, header, trials, workbook
 from otk.formats.tables.doubts import quoted
 from otk.formats.tables.grid import POINTERS, Grid, collector_paused, unescape
 from otk.formats.tables.numbers import is_mark, is_number
@@ -76,13 +76,17 @@ def read(source: Source) -> Contents | None:
         grid = replace(grid, rows=rows, lines=[1, *grid.lines[titled:]])
     elif not _is_table(grid, top):
         return _other_text(source)
+    reading = trials.read(grid) or _tableaux(grid)
+    place = " in a workbook" if source.frame is None and not source.is_text else ""
+    return replace(reading, format=reading.format + place)
+
+
+def _tableaux(grid: Grid) -> Contents:
     grid = _from_handout(_unstacked(_without_trailer(grid)))
     layout = header.find(grid)
     if layout is None:
-        raise source.error(header.NO_HEADER, grid.lines[0] if grid.lines else None)
-    reading = body.read(grid, layout)
-    place = " in a workbook" if source.frame is None and not source.is_text else ""
-    return replace(reading, format=reading.format + place)
+        raise grid.source.error(header.NO_HEADER, grid.lines[0] if grid.lines else None)
+    return body.read(grid, layout)
 
 
 def _other_text(source: Source) -> Contents | None:
@@ -111,6 +115,7 @@ def _is_table(grid: Grid, top: list[list[str]]) -> bool:
         return bool(wide)
     numeric = sum(any(map(is_mark, cells[1:])) for cells in wide)
     titled = any(header.forms_in(grid, cells) or not any(cells[:2]) for cells in wide)
+    titled |= len(top[0]) > 1 and "speaker" in trials.Trials(grid).roles
     regular = len(top) > 2 and len(top[0]) > 3 and len(set(map(len, top))) == 1
     return grid.separator == "\t" or titled or regular or 2 * numeric > len(top)
 

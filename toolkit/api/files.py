@@ -86,7 +86,8 @@ def gather(
         found = reading.recognise(given)
     else:
         found = source.Contents("", reading.open(given))
-    parts = [found.content, *([] if data is None else [reading.open(data)])]
+    beside = found.content if isinstance(found.content, Grammar) else None
+    parts = [found.content, *([] if data is None else [reading.open(data, beside)])]
     if found.format:
         reading.check_met()
     if column is not None:

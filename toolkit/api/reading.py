@@ -119,7 +119,7 @@ class Reading(Hints):
 
     def join(self, grammar: Grammar, data: DataLike) -> tuple[Grammar, Data | None]:
         """Values come from the grammar, and tableaux from the data, if they have their own."""
-        content = grammar.data if data is None else self.open(data)
+        content = grammar.data if data is None else self.open(data, grammar)
         attested = content.data if isinstance(content, Grammar) else content
         if data is not None and grammar.data not in (None, attested):
             _log.info(f"The frequencies in {grammar.source or 'the grammar'} give way to the data.")
@@ -136,12 +136,12 @@ class Reading(Hints):
             attested = replace(attested, substring=True)
         return with_inputs(grammar, attested, self.lexicon is not None), attested
 
-    def open(self, source: object) -> Grammar | Data:
+    def open(self, source: object, beside: Grammar | None = None) -> Grammar | Data:
         """Return what a path or a data frame holds. An object stands for itself."""
         if isinstance(source, Grammar | Data):
             return choosing.with_data(source, self)
         if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
-            return self.recognise(source).content
+            return self.recognise(source, beside).content
         from otk.theory.theory import Theory  # late, as it is slow to import
 
         if isinstance(source, Theory):
@@ -151,9 +151,9 @@ class Reading(Hints):
             "an otk.Grammar or otk.Data."
         )
 
-    def recognise(self, source: Any) -> Contents:
+    def recognise(self, source: Any, beside: Grammar | None = None) -> Contents:
         """Read a file or a data frame. Only a theory can find the rivals that `without` frees."""
-        found = formats.recognise(source, self)
+        found = formats.recognise(source, self, beside)
         grammar = found.content
         if isinstance(grammar, Grammar) and grammar.pruned and found.format != "theory":
             for name in self.without:

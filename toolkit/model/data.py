@@ -44,7 +44,7 @@ class Data(Displayable):
 
     A row is a `Datum`, an overt form, or a tuple of an input, an output and a frequency, of which
     the first or last may be left out. A mapping, such as a `Counter`, gives each form or pair its
-    frequency. A data frame has the columns input, output, frequency and morphemes. With
+    frequency. A data frame has the columns of a table of data, and no others. With
     `substring`, a datum that is no whole form matches the candidates that contain it, as in Praat.
     The frequencies are `shares` if they are percentages or proportions, and so no counts.
 
@@ -177,19 +177,29 @@ def _rows(rows: Any) -> Iterable[Any]:
 def _frame_rows(frame: Any) -> list[Datum]:
     found = {titles.role(str(title)): title for title in frame.columns}
     order = ("input", "output", "frequency")
-    if found.keys() - {*order, "morphemes"} or "output" not in found or len(found) < frame.shape[1]:
+    known = {*order, "morphemes", *titles.OF_TRIALS}
+    if found.keys() - known or "output" not in found or len(found) < frame.shape[1]:
         raise OtkError(
-            "a data frame of data has the column output, and perhaps input, frequency and "
-            f"morphemes, but this one has {', '.join(map(str, frame.columns))}; to name their "
-            "roles, use otk.read(frame, columns={'input': ..., 'output': ...})."
+            "a data frame of data has the column output, and perhaps input, frequency, morphemes, "
+            f"speaker, group and rating, but this one has {', '.join(map(str, frame.columns))}; "
+            "to name their roles and leave the others alone, "
+            "use otk.read(frame, columns={'input': ..., 'output': ...})."
         )
     glosses = (
         frame[found.pop("morphemes")].fillna("") if "morphemes" in found else [""] * len(frame)
     )
     ordered = frame[[found[role] for role in order if role in found]]
+    facts = {"morphemes": [morphemes_in(str(gloss)) for gloss in glosses]}
+    for role in found.keys() & {"speaker", "group"}:
+        if frame[found[role]].isna().any():
+            raise OtkError(f"some rows of the data frame name no {role}; fill them in.")
+        facts[role] = frame[found[role]].astype(str).tolist()
+    if "rating" in found:
+        ratings = frame[found["rating"]].astype(float)
+        facts["rating"] = ratings.astype(object).where(ratings.notna(), None).tolist()
     return [
-        replace(_datum(row), morphemes=morphemes_in(str(gloss)))
-        for row, gloss in zip(ordered.itertuples(index=False, name=None), glosses, strict=True)
+        replace(_datum(row), **dict(zip(facts, own, strict=True)))
+        for row, *own in zip(ordered.itertuples(False, None), *facts.values(), strict=True)
     ]
 
 

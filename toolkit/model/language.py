@@ -139,7 +139,7 @@ def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = 
             if place == len(words):
                 words.append(word)
         tokens.append((place, datum.weight))
-    totals = np.bincount(*zip(*tokens, strict=True)).tolist()
+    totals = np.bincount([place for place, _ in tokens], [d.weight for d in rows]).tolist()
     speakers, groups = tuple(d.speaker for d in rows), tuple(d.group for d in rows)
     return Language(
         tuple(map(Word.weighing, words, totals)),

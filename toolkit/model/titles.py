@@ -27,11 +27,15 @@ ROLES = {
         r"n|obs|num|number|total|data|actual|rate|weight",
         rf"{_OBSERVED}*({SHARE})( ?obs\w*)?|{_OBSERVED}+({CHANCE})",
         r"(is )?(winners?|wins?|opt|optimal|optimum|optima|grammatical|correct)|ganadora?|gagnant"
-        r"|gewinner",
+        r"|gewinner|chosen",
         CHANCE,
     ],
     "tableau-frequency": [rf"(tab|tableau|input|ur) ?({COUNT}|{CHANCE}|count|weight)"],
+    "speaker": [r"(speaker|subject|participant)( ?(id|no|nr|number|code))?"],
+    "group": ["group"],
+    "rating": [r"((mean|average) )?ratings?"],
 }
+OF_TRIALS = ("speaker", "group", "rating")  # which are also fields of a datum
 
 
 def is_literal(title: str) -> bool:

@@ -49,7 +49,7 @@ def test_one_tableau_in_many_guises(table, read):
     [
         (TITLES + "A,B,lg|a,b,120,1,0,2.08|,c,33,0,1,1.52", '--ignore "lg"'),
         (TITLES + "A,B,ℋ|a,b,1,0,1,1|,c,0,1,0,2|,d,0,0,2,2", "a harmony"),
-        (TITLES + "A,Speaker|a,b,3,,1|,c,1,1,1|d,e,2,,2|,f,5,1,2", '--ignore "Speaker"'),
+        (TITLES + "A,Age|a,b,3,,1|,c,1,1,1|d,e,2,,2|,f,5,1,2", '--ignore "Age"'),
         (TITLES + "A,Freq|a,b,1,0,1|,c,0,1,0", '--keep "Freq"'),
         (TITLES + "Children,A,B|a,b,8,3,0,1|,c,2,7,1,0", '--ignore "Children"'),
         (TITLES + "A,B,Wert|a,b,1,0,1,-1|,c,0,1,0,-2", '--ignore "Wert"'),

@@ -124,7 +124,7 @@ def test_inputs_under_an_unknown_title_do_not_make_one_tableau():
 
 def test_all_doubts_come_in_one_message_that_can_be_pasted(cli):
     path = saved(
-        "Input,Output,Frequency,Max,Dep,Speaker,US$,|x,a,1.200,-1,0,1,40,7|,b,30,0,-1,1,90|,,,9,9"
+        "Input,Output,Frequency,Max,Dep,Age,US$,|x,a,1.200,-1,0,1,40,7|,b,30,0,-1,1,90|,,,9,9"
     )
     doubts = cli("info", path).err.splitlines()[1:]
     options = [re.search(r'--\w+ ("[^"]+"|\w+)', doubt)[0] for doubt in doubts]
