@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -116,3 +117,25 @@ def test_a_saved_grammar_has_the_weights_and_not_the_strings(words, tmp_path):
     result = otk.learn(theory(), otk.Data(words), learner="fit", output=path)
     assert len(json.loads(path.read_text("utf-8"))["grammar"]["tableaux"][0]["candidates"]) == 1
     assert otk.read(path).values == result.values
+
+
+def test_a_word_beyond_the_length_has_a_harmony_and_no_probability(words):
+    fitted = otk.fit(theory(), otk.Data(words)).grammar
+    new = ["pa", "t i s", "stititsaa"]
+    scores = otk.evaluate(theory(), otk.Data(new), initial=fitted.without_strings()).to_dict()
+    by_word = {score["output"]: score for score in scores["scores"]}
+    harmonies = -counted([word.replace(" ", "") for word in new]) @ fitted.rankings
+    chances = np.exp(harmonies - logsumexp(-counted(STRINGS) @ fitted.rankings))
+    assert [by_word[word]["harmony"] for word in new] == pytest.approx(harmonies)
+    assert [by_word[word]["probability"] for word in new[:2]] == pytest.approx(chances[:2])
+    assert by_word["stititsaa"]["probability"] is None
+
+
+def test_errors_by_speaker_are_those_of_the_same_tableau_typed_out(words):
+    rows = [
+        replace(datum, speaker=f"s{k % 40}")
+        for k, datum in enumerate(otk.Data({" ".join(word): n for word, n in words.items()}))
+    ]
+    grammar = theory().grammar()
+    pooled, whole = (otk.fit(g, otk.Data(rows)) for g in (grammar, replace(grammar, strings=None)))
+    assert pooled.standard_errors == pytest.approx(whole.standard_errors, rel=1e-5)
