@@ -13,6 +13,7 @@ from scipy.special import expit, logsumexp
 
 import otk
 from otk.model.data import Datum
+from otk.statistics.comparison import folds
 
 SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "speakers.py"))
 GRAMMAR, CONTRASTS, experiment = (
@@ -135,6 +136,12 @@ def test_folds_keep_speakers_together():
         assert sorted(model.folds) == pytest.approx(sorted(expected), abs=1e-2)
     with pytest.raises(otk.OtkError, match="no speakers"):
         otk.compare(GRAMMAR, data=experiment(4, 2, named=False), by="speaker")
+
+
+def test_folds_spread_each_group():
+    for seed in range(10):
+        dealt = folds.by_kind(np.ones(9), np.arange(9), "speaker", 3, seed, list("xxxyyyyyy"))
+        assert dealt[:, :3].sum(axis=1).tolist() == [1, 1, 1]
 
 
 def test_groups_without_speakers_get_the_ordinary_test():

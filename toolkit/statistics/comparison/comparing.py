@@ -235,19 +235,21 @@ def _folds(sources: Sequence[Account], options: Comparing, by: str, needed: bool
         return np.zeros((0, len(counts)))
     if by == By.TOKEN:
         return folds.by_token(counts, options.folds or FOLDS, options.seed)
+    strata: list[str] = []
     if by == By.TYPE:
         inputs = zip(*(source.inputs() for source in sources), strict=True)
         kinds = np.array(types(set().union(*each) for each in inputs))
         kinds = kinds[[cell.word for cell in first.cells]]
     elif first.language.speakers:
         kinds = np.unique([cell.speaker for cell in first.cells], return_inverse=True)[1]
+        strata = [group for _, group in sorted({c.speaker: c.group for c in first.cells}.items())]
     else:
         raise OtkError("the data have no speakers; name their column with --columns speaker=TITLE.")
     number = options.folds or max(min(FOLDS, kinds.max() + 1), 2)
     if number > kinds.max() + 1 and not (options.folds or options.by):
         logging.getLogger("otk").info("With one input, cross-validation needs --by token.")
         return np.zeros((0, len(counts)))
-    return folds.by_kind(counts, kinds, by, number, options.seed)
+    return folds.by_kind(counts, kinds, by, number, options.seed, strata)
 
 
 def _fitted(entry: Entrant) -> Model:

@@ -1,5 +1,7 @@
 """Dividing the data for cross-validation."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from otk.errors import OtkError
@@ -8,15 +10,21 @@ from otk.model.grammar import Floats, Ints
 MAX_TOKENS = 10**9 - 1
 
 
-def by_kind(counts: Floats, kinds: Ints, by: str, folds: int, seed: int) -> Floats:
-    """Return each count in each fold, as (folds, counts). A type or speaker stays in one fold."""
+def by_kind(
+    counts: Floats, kinds: Ints, by: str, folds: int, seed: int, groups: Sequence[str] = ()
+) -> Floats:
+    """Return each count in each fold, as (folds, counts). A type or speaker stays in one fold.
+
+    If the kinds belong to `groups`, each group is spread evenly over the folds.
+    """
     if (total := kinds.max() + 1) < folds:
         what, other = ("inputs", "token") if by == "type" else ("speakers", "type")
         raise OtkError(
             f"{folds:,} folds by {by} need as many {what}, and the data have {total:,}; "
             f"use fewer --folds, or --by {other}."
         )
-    places = np.random.default_rng(seed).permutation(total) % folds
+    turns = np.random.default_rng(seed).permutation(total)
+    places = np.argsort(np.lexsort((turns, groups or [""] * total))) % folds
     return np.asarray(counts * (places[kinds] == np.arange(folds)[:, None]))
 
 
