@@ -270,7 +270,9 @@ class Evaluation(Presentable):
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", prediction.likelihood()]
-        yield paragraph([*lines, *self._reading(), *prediction.assumption(), *self._cautions()])
+        reading = list(self._reading())
+        lines = reading + lines if self.scoring and self.scoring.rated else lines + reading
+        yield paragraph([*lines, *prediction.assumption(), *self._cautions()])
         if scored := bool(self.scores):
             yield self._score_table()
         if language is None:
