@@ -117,6 +117,8 @@ def test_a_saved_grammar_has_the_weights_and_not_the_strings(words, tmp_path):
     result = otk.learn(theory(), otk.Data(words), learner="fit", output=path)
     assert len(json.loads(path.read_text("utf-8"))["grammar"]["tableaux"][0]["candidates"]) == 1
     assert otk.read(path).values == result.values
+    with pytest.raises(OtkError, match="name the theory"):
+        otk.evaluate(path, otk.Data(words))
 
 
 def test_a_word_beyond_the_length_has_a_harmony_and_no_probability(words):

@@ -20,6 +20,7 @@ from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.model.letters import composed
+from otk.model.strings import LEFT_OUT
 from otk.options import FILE, SWITCH, anything, choice, option, texts
 
 if TYPE_CHECKING:
@@ -132,6 +133,9 @@ class Reading(Hints):
                 raise OtkError("holds tableaux, but no attested forms to take.", content.source)
         if attested is None:
             return grammar, None
+        if grammar.tableaux[0].input == LEFT_OUT:
+            cause = "holds weights but no strings; name the theory, and this file with --initial."
+            raise OtkError(cause, grammar.source)
         if self.match == Match.SUBSTRING:
             attested = replace(attested, substring=True)
         return with_inputs(grammar, attested, self.lexicon is not None), attested

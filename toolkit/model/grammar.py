@@ -18,7 +18,7 @@ from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.letters import composed
 from otk.model.lexicon import NOTHING, Morpheme
-from otk.model.strings import Strings
+from otk.model.strings import LEFT_OUT, Strings
 from otk.results import Displayable
 
 Floats = NDArray[np.float64]
@@ -314,7 +314,7 @@ class Grammar(Displayable):
         """Return what is worth saving of a fitted grammar: its strings are in its theory."""
         if not self.strings:
             return self
-        blank = Tableau("(the strings are in the theory)", [NOTHING], [[0] * len(self.names)])
+        blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
         return replace(self, tableaux=(blank,), data=None, strings=None)
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:

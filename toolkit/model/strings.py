@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from otk.model.data import Datum
 
+LEFT_OUT = "(the strings are in the theory)"  # the input that stands for them in a saved grammar
+
 
 class Strings(Protocol):
     def __len__(self) -> int: ...

@@ -140,7 +140,7 @@ class Observations:
     @cached_property
     def felt(self) -> Ints:
         """The constraints that make such a difference, in the order of their names."""
-        return np.asarray(self.alphabet[self.contrasts.any(axis=0)[self.alphabet]])
+        return np.asarray(self.alphabet[np.asarray(self.contrasts.any(axis=0))[self.alphabet]])
 
     @cached_property
     def packed(self) -> tuple[Any, Any]:
