@@ -20,7 +20,7 @@ import otk
 from otk.formats.registry import WRITABLE
 from otk.model.optima import winners
 
-WITH_TABLEAUX = [name for name in WRITABLE if name not in ("list", "otsoft-apriori")]
+WITH_TABLEAUX = [name for name in WRITABLE if name not in ("list", "long", "otsoft-apriori")]
 BY_OVERT_FORM = ("hgr", "prickett", "softstress")
 
 
