@@ -22,7 +22,7 @@ def span(rows: Floats) -> Floats:
         return np.asarray(rows.T @ (left[:, kept] / np.sqrt(squares[kept])))
     triangle, blocks = rows[:0], len(rows) // max(_BLOCK, 50 * rows.shape[1]) + 1
     for k in range(blocks):  # a sample of very many rows will often span everything
-        triangle = np.linalg.qr(np.vstack([triangle, _unit(rows[k::blocks])]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, _unit(rows[k::blocks])]), "r"))
         _, sizes, right = np.linalg.svd(triangle, full_matrices=False)
         if (sizes > 1e-9).sum() == rows.shape[1]:
             break
