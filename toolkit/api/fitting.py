@@ -169,7 +169,8 @@ def _named(
         names = [str(name) for name, _, _ in kept]
     else:
         names = next(c for c in choices if len({*c} - {"", ".", "data frame"}) == len(kept))
-    data = lists[0] if lists else data if data is None else reading.open(data)
+    beside = next((model for _, model, _ in kept if isinstance(model, Grammar)), None)
+    data = lists[0] if lists else data if data is None else reading.open(data, beside)
     theories = {
         name: origin
         for name, (_, _, origin), path in zip(names, kept, paths, strict=True)
