@@ -13,6 +13,7 @@ from scipy.special import logsumexp
 
 import otk
 from otk.errors import OtkError
+from otk.statistics.maxent.freedom import rank
 
 CONSTRAINTS = {  # a pattern, and its twin
     "*Any": ("X", "."),
@@ -141,3 +142,9 @@ def test_errors_by_speaker_are_those_of_the_same_tableau_typed_out(words):
     grammar = theory().grammar()
     pooled, whole = (otk.fit(g, otk.Data(rows)) for g in (grammar, replace(grammar, strings=None)))
     assert pooled.standard_errors == pytest.approx(whole.standard_errors, rel=1e-5)
+
+
+def test_the_rank_of_very_many_rows_counts_a_single_odd_one():
+    rows = np.random.default_rng(1).normal(size=(30_000, 4)) * [1, 1, 0, 0]
+    rows[-1, 2] = 1
+    assert rank(rows) == 3

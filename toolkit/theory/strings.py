@@ -25,7 +25,7 @@ INPUT = "(word)"
 
 
 @dataclass(frozen=True)
-class Space:
+class StringSpace:
     """The strings go from short to long, and then in the order of the `symbols`.
 
     Their names have spaces, so that `t s` and `ts` differ.

@@ -25,7 +25,7 @@ from otk.theory.lattice import Lattice
 from otk.theory.outline import attested_in, outline_of
 from otk.theory.schema import gen_of, shapes_of, spelling_of
 from otk.theory.sizes import TooLargeError, costliest
-from otk.theory.strings import Space
+from otk.theory.strings import StringSpace
 from otk.theory.transcriptions import RED, bare, read_input
 from otk.theory.typed import Typed
 from otk.theory.units import MOST_CANDIDATES, Pair, Row, Word, indexed, plain
@@ -82,7 +82,9 @@ class Theory:
         self.constraints = tuple(definitions(entry, self.inventory))
         self.gen = gen_of(entry, self.inventory)
         self.spelling = spelling_of(entry["gen"], self.inventory, self.gen)
-        self._space = Space.of(entry, self.inventory, self._most) if entry["strings"] else None
+        self._space = (
+            StringSpace.of(entry, self.inventory, self._most) if entry["strings"] else None
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Patterns cannot be pickled, so another process reads them again."""
@@ -277,7 +279,7 @@ class _Strings:
     """What a grammar keeps of a theory of strings, to find words and to mark new ones."""
 
     theory: Theory
-    space: Space
+    space: StringSpace
 
     def __len__(self) -> int:
         return len(self.space)
