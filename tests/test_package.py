@@ -60,6 +60,7 @@ LAYERS = [
     {"prediction"},
     {"statistics"},
     {"learning"},
+    {"serial"},
     {"experiments", "crosscheck"},
     {"formats"},
     {"grammars", "distributions"},

@@ -1,0 +1,1 @@
+"""Serial derivations: Harmonic Serialism and Stratal OT, as a layer above the grammar."""
