@@ -14,7 +14,8 @@ REWARDS = " (rewards)"  # after a constraint's name
 OTSOFT, SPOT, SOFTSTRESS = "OTSoft table", "table with one header row", "SoftStress table"
 NO_HEADER = (
     "this table has no header that otk knows. Above the columns write Input, Candidate, Frequency "
-    'and the constraints\' names, or name your titles, as in --columns "input=item,output=form".'
+    "and the constraints' names, or Word and Count for a list of words, "
+    'or name your titles, as in --columns "input=item,output=form".'
 )
 _FIRST_TWO = {"input": 0, "output": 1}
 _GROUP = re.compile(r"(markedness|faithfulness)( constraints?)?|constraints?")

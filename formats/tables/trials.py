@@ -43,6 +43,8 @@ class Trials:
         for _, c, kind in sorted(claims):
             if kind and c not in self.roles.values():
                 self.roles.setdefault(kind, c)
+        if list(self.roles) == ["rating"] and len(self.titles) == 2:
+            self.roles["output"] = 1 - self.roles["rating"]  # whatever it is called, it was rated
         self.cells: list[list[str]] = []
 
     def called(self, titles: Iterable[str]) -> list[int]:

@@ -9,7 +9,6 @@ from otk.prediction import harmonies
 from otk.results import NOTICEABLE, Column, Table
 
 UNATTESTED = "(any other)"
-_NUMBERS = Column("Count", ",.10g"), Column("Observed", ".3f"), Column("Predicted", ".3f")
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,9 @@ def table(
     name: str, title: str, rows: Sequence[Frequency], unsettled: Collection[str], detail: bool
 ) -> Table:
     """The predictions for the `unsettled` inputs are marked as open."""
-    figures: list[Column | str] = ["Input", "Output", *_NUMBERS]
+    style = ".3g" if any(0 < row.observed < 0.001 for row in rows) else ".3f"  # as in a lexicon
+    figures: list[Column | str] = ["Input", "Output", Column("Count", ",.10g")]
+    figures += Column("Observed", style), Column("Predicted", style)
     figures += harmonies.column(row.harmony for row in rows)
     columns = [*figures, *["Note"] * bool(unsettled)]
 

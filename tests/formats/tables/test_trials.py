@@ -122,6 +122,10 @@ def test_tableaux_may_have_ratings():
     assert (grammar.names, match(grammar).ratings) == (("*Coda",), (6.5, 2))
 
 
+def test_the_only_column_beside_ratings_holds_the_forms():
+    assert otk.read(table("Onset,Rating|pl,6.5|tl,2")) == otk.read(table("Word,Rating|pl,6.5|tl,2"))
+
+
 def test_the_long_table_gives_the_weights_in_a_logistic_regression():
     otk.convert("items.csv", "long.csv", data=trials(), to="long")
     rows = list(csv.DictReader(Path("long.csv").read_text("utf-8").splitlines()))

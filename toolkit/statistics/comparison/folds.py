@@ -24,7 +24,7 @@ def by_kind(
             f"use fewer --folds, or --by {other}."
         )
     turns = np.random.default_rng(seed).permutation(total)
-    places = np.argsort(np.lexsort((turns, groups or [""] * total))) % folds
+    places = np.argsort(np.lexsort((turns, np.array(groups or [""] * total)))) % folds
     return np.asarray(counts * (places[kinds] == np.arange(folds)[:, None]))
 
 

@@ -17,7 +17,7 @@ from otk.statistics.maxent.options import Fitting
 from otk.statistics.maxent.region import Region
 
 
-class Cell(NamedTuple):
+class Responses(NamedTuple):
     """The responses that share a word, a speaker and a group. The word is its place in `order`."""
 
     word: int
@@ -54,14 +54,14 @@ class Account:
         return sorted(range(len(self.data)), key=self.data.__getitem__)
 
     @cached_property
-    def cells(self) -> dict[Cell, tuple[int, float]]:
+    def cells(self) -> dict[Responses, tuple[int, float]]:
         """What folds divide, in order: each cell's first token, and its count."""
         language, places = self.language, np.argsort(self.order).tolist()
         blank = ("",) * len(language.tokens)
         rows = language.tokens, language.speakers or blank, language.groups or blank
-        found: dict[Cell, tuple[int, float]] = {}
+        found: dict[Responses, tuple[int, float]] = {}
         for token, ((word, count), speaker, group) in enumerate(zip(*rows, strict=True)):
-            first, before = found.get(cell := Cell(places[word], speaker, group), (token, 0.0))
+            first, before = found.get(cell := Responses(places[word], speaker, group), (token, 0.0))
             found[cell] = first, before + count
         return dict(sorted(found.items()))
 
