@@ -140,7 +140,7 @@ def test_light_commands_load_no_heavy_library(cli, tmp_path, arguments, heavy):
     cli("examples", "nocoda", "--write", tmp_path)
     program = "from otk.scripts.main import main; main()"
     command = [sys.executable, "-X", "importtime", "-c", program, *arguments]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded and heavy not in loaded
 
