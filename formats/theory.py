@@ -37,4 +37,7 @@ def theory_in(source: Source) -> "Theory | None":
 def read(source: Source) -> Contents | None:
     if not (theory := theory_in(source)):
         return None
-    return Contents("theory", theory.grammar(source.hints.without), chart=theory.inventory.chart)
+    from otk.serial.theories import grammar_of
+
+    grammar = grammar_of(theory, source.hints.without)
+    return Contents("theory", grammar, chart=theory.inventory.chart)

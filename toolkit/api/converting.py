@@ -52,6 +52,8 @@ def convert(
         raise OtkError("--classes is for the patterns of --add; give one, or leave it out.")
     found = gather(source, data, column, options)
     content = found.content
+    if isinstance(content, Grammar):
+        content.require_tableaux()
     if isinstance(content, Grammar) and content.data is not None:
         for attested in content.data.columns if data is not None else ():
             match(content, attested)

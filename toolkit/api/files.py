@@ -56,7 +56,7 @@ def read(
     """
     content = gather(path, None, column, options).content
     if kind is Grammar:
-        return Reading().grammar(cast(Grammar, content))  # which refuses data
+        return Reading().grammar(cast(Grammar, content), serial=True)  # which refuses data
     if kind is not Data or isinstance(content, Data):
         return content
     if content.data is None:
@@ -98,7 +98,7 @@ def gather(
         substring = reading.match == "substring" and len(parts[0].columns) == 1
         return replace(found, content=replace(parts[0], substring=True) if substring else parts[0])
     rest = {name: value for name, value in options.items() if name not in (*TITLES, "object")}
-    grammar, attested = load(cast(Grammar, parts[0]), *parts[1:], **rest)
+    grammar, attested = load(cast(Grammar, parts[0]), *parts[1:], serial=True, **rest)
     return replace(found, content=replace(grammar, data=attested))
 
 

@@ -26,23 +26,23 @@ _log = logging.getLogger("otk")
 
 
 def load(
-    grammar: GrammarLike, data: DataLike = None, **options: Any
+    grammar: GrammarLike, data: DataLike = None, *, serial: bool = False, **options: Any
 ) -> tuple[Grammar, Data | None]:
     """Return a grammar and its data, under those options that `Reading` and `Values` declare."""
-    loaded, attested, rest = load_to_learn(grammar, data, **options)
+    loaded, attested, rest = load_to_learn(grammar, data, serial=serial, **options)
     if (initial := rest.pop("initial")) is not None:
         loaded = loaded.with_values(values.assigned(loaded, initial))
     return loaded, attested
 
 
 def load_to_learn(
-    grammar: GrammarLike, data: DataLike = None, **options: Any
+    grammar: GrammarLike, data: DataLike = None, *, serial: bool = False, **options: Any
 ) -> tuple[Grammar, Data | None, dict[str, Any]]:
     """As `load`, but return the other options too, with the values as rules under `initial`."""
     reading, given = Reading.among(options), Values.among(options)
     own = Reading.declared() | Values.declared()
     rest = {name: value for name, value in options.items() if name not in own}
-    loaded, attested = reading.load(grammar, data)
+    loaded, attested = reading.load(grammar, data, serial)
     if saved := given.saved(loaded, reading):
         if saved.framework != loaded.framework and rest.get("framework") is None:
             _log.info(f"The framework is that of the saved values, {saved.framework}.")

@@ -97,20 +97,24 @@ class Reading(Hints):
         super().check_met()
         choosing.check_met(self)
 
-    def load(self, grammar: GrammarLike, data: DataLike = None) -> tuple[Grammar, Data | None]:
+    def load(
+        self, grammar: GrammarLike, data: DataLike = None, serial: bool = False
+    ) -> tuple[Grammar, Data | None]:
         """Return the grammar and the data that go with it: its own, if no others are given."""
-        loaded = self.join(self.grammar(grammar), data)
+        loaded = self.join(self.grammar(grammar, serial), data)
         self.check_met()
         return loaded
 
-    def grammar(self, source: GrammarLike) -> Grammar:
-        """Open a grammar, to `join` with one set of data or with many."""
+    def grammar(self, source: GrammarLike, serial: bool = False) -> Grammar:
+        """Open a grammar, to `join` with one set of data or with many. It may be `serial`."""
         content = self.open(source)
         if not isinstance(content, Grammar):
             cause = "reads as data, not a grammar. Are the files swapped? The grammar comes first."
             raise OtkError(
                 cause if content.source else f"the first argument {cause}", content.source
             )
+        if not serial:
+            content.require_tableaux()
         if self.apriori:
             content = formats.with_apriori(content, self.apriori, self)
         if self.lexicon is not None:
@@ -126,6 +130,8 @@ class Reading(Hints):
             _log.info(f"The frequencies in {grammar.source or 'the grammar'} give way to the data.")
             grammar = replace(grammar, data=None)
         if isinstance(content, Grammar) and not self.words_only:
+            for each in grammar, content:
+                each.require_tableaux()
             grammar = _with_tableaux(*self.reduced(grammar, content))
         else:
             (grammar,) = self.reduced(grammar)
@@ -138,7 +144,8 @@ class Reading(Hints):
             raise OtkError(cause, grammar.source)
         if self.match == Match.SUBSTRING:
             attested = replace(attested, substring=True)
-        return with_inputs(grammar, attested, self.lexicon is not None), attested
+        grammar = with_inputs(grammar, attested, self.lexicon is not None)
+        return grammar.facing(attested), attested
 
     def open(self, source: object, beside: Grammar | None = None) -> Grammar | Data:
         """Return what a path or a data frame holds. An object stands for itself."""
@@ -146,10 +153,11 @@ class Reading(Hints):
             return choosing.with_data(source, self)
         if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
             return self.recognise(source, beside).content
+        from otk.serial.theories import grammar_of
         from otk.theory.theory import Theory  # late, as it is slow to import
 
         if isinstance(source, Theory):
-            return source.grammar(self.without)
+            return grammar_of(source, self.without)
         raise OtkError(
             f"cannot use a {type(source).__name__} here; give a file's name, a data frame, "
             "an otk.Grammar or otk.Data."

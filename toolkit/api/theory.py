@@ -72,6 +72,7 @@ def marks(
         if not isinstance(theory, str | PathLike):
             raise OtkError("the first argument must be a theory, or the name of its file.")
         theory = read_theory(theory, encoding=reading.encoding)
+    theory.require_parallel()
     inputs, candidates = _TEXTS.check("input", input), _TEXTS.check("candidate", candidate)
     outline = theory.outline
     wanted = [
@@ -151,5 +152,6 @@ def _theory(source: object, hints: Hints) -> Theory | None:
 def _tableaux(source: object, reading: Reading) -> Grammar:
     if not isinstance(content := reading.open(source), Grammar):
         raise OtkError("holds no tableaux, so there are no marks to count.", content.source)
+    content.require_tableaux()
     reading.check_met()
     return content

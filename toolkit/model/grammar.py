@@ -125,6 +125,7 @@ class Grammar(Displayable):
     the weights could move and fit as well.
 
     A phonotactic grammar has `strings`: its one tableau holds every string up to some length.
+    A stratal one has `levels`, and its constraints are called `level:Name`.
     """
 
     constraints: tuple[Constraint, ...]
@@ -141,6 +142,7 @@ class Grammar(Displayable):
     lexicon: tuple[Morpheme, ...]
     open: tuple[tuple[float, ...], ...] = field(compare=False)
     strings: Strings | None = field(compare=False)
+    levels: tuple[str, ...] = field(compare=False)
 
     def __init__(
         self,
@@ -158,6 +160,7 @@ class Grammar(Displayable):
         lexicon: Iterable[Morpheme] = (),
         open: Iterable[Iterable[float]] = (),
         strings: Strings | None = None,
+        levels: Iterable[str] = (),
     ) -> None:
         fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
@@ -175,6 +178,7 @@ class Grammar(Displayable):
             lexicon=tuple(lexicon),
             open=tuple(tuple(map(float, direction)) for direction in open),
             strings=strings,
+            levels=tuple(levels),
         )
         if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)
@@ -200,6 +204,8 @@ class Grammar(Displayable):
         for pair in self.fixed_rankings:
             if not 0 <= min(pair) <= max(pair) < len(self.names):
                 return f"a fixed ranking names a constraint beyond the {len(self.names)} listed."
+            if len({self.level_of(k) for k in pair}) > 1:
+                return "a fixed ranking goes across levels; rank each level's constraints apart."
         if any(len(d) != len(self.names) or not math.isfinite(sum(d)) for d in self.open):
             return "each direction that a fit left open needs a number for each constraint."
         return self._cycle(self.fixed_rankings, "the fixed rankings")
@@ -270,8 +276,18 @@ class Grammar(Displayable):
         marks.flags.writeable = False
         return marks
 
+    def level_of(self, constraint: int) -> str:
+        return self.names[constraint].partition(":")[0] if self.levels else ""
+
     def tableau_of(self, candidate: int) -> int:
         return int(self.starts.searchsorted(candidate, side="right")) - 1
+
+    def require_tableaux(self) -> None:
+        """Refuse if the tableaux are not the whole grammar, as those of a serial one are not."""
+
+    def facing(self, data: Data) -> Self:
+        """Return the grammar that judges these data. A serial one takes in their inputs."""
+        return self
 
     def require_every_candidate(self, purpose: str) -> None:
         """Refuse a `purpose`, such as "MaxEnt", for which bounded candidates matter too."""

@@ -40,6 +40,7 @@ def matching(grammar: Grammar, pattern: str) -> list[int]:
         re.escape(c) if c == "*" and place == 0 and pattern != c else wildcards.get(c, re.escape(c))
         for place, c in enumerate(re.sub(r"(?<=.\*)\*+", "", pattern))
     )
+    expression = "(?:[^:]*:)?" * bool(grammar.levels) + expression  # at any level
     return [k for k, name in enumerate(grammar.names) if re.fullmatch(expression, name, re.DOTALL)]
 
 
@@ -63,6 +64,14 @@ def strata(grammar: Grammar, ranking: str) -> list[list[int]]:
         _called(grammar, tier) or named(grammar, re.sub(r"^\{(.*)\}$", r"\1", tier))
         for tier in tiers
     ]
+    levels = [n for n in grammar.levels if re.search(rf"(?<![\w-]){re.escape(n)}:", ranking)]
+    if len(levels) > 1:
+        raise OtkError(
+            f'the ranking "{ranking}" goes across levels; rank each apart, as in '
+            f'"{levels[0]}:A >> B; {levels[1]}:B >> A".'
+        )
+    for level in levels:
+        found = [[k for k in tier if grammar.level_of(k) == level] for tier in found]
     every = [k for tier in found for k in tier]
     if twice := [k for place, k in enumerate(every) if k in every[:place]]:
         raise OtkError(f'the ranking "{ranking}" has "{grammar.names[twice[0]]}" twice; keep one.')
@@ -71,18 +80,24 @@ def strata(grammar: Grammar, ranking: str) -> list[list[int]]:
 
 def dominations(grammar: Grammar, ranking: str) -> list[tuple[int, int]]:
     """Return the (higher, lower) pairs that a ranking such as `A >> B, C` states."""
-    tiers = strata(grammar, ranking)
-    if len(tiers) < 2:
-        raise OtkError(f'the fixed ranking "{ranking}" ranks nothing; write it as "A >> B".')
-    return [pair for above, below in pairwise(tiers) for pair in product(above, below)]
+    pairs: list[tuple[int, int]] = []
+    for tiers in _rankings(grammar, ranking):
+        if len(tiers) < 2:
+            raise OtkError(f'the fixed ranking "{ranking}" ranks nothing; write it as "A >> B".')
+        pairs += (pair for above, below in pairwise(tiers) for pair in product(above, below))
+    return [(a, b) for a, b in pairs if grammar.level_of(a) == grammar.level_of(b)]
 
 
 def ranked(grammar: Grammar, ranking: str) -> dict[str, float]:
     """Return values that realise a ranking. The constraints that it leaves out come last."""
-    tiers = strata(grammar, ranking)
     values = dict.fromkeys(grammar.names, 0.0)
-    for height, tier in enumerate(reversed(tiers), 1):
-        values.update((grammar.names[k], height * STRATUM_GAP) for k in tier)
+    for tiers in _rankings(grammar, ranking):
+        own = {grammar.names[k]: n for n, tier in enumerate(reversed(tiers), 1) for k in tier}
+        if {grammar.level_of(k) for tier in tiers for k in tier} & {
+            grammar.level_of(k) for k, value in enumerate(values.values()) if value
+        }:
+            raise OtkError(f'"{ranking}" ranks a level twice; give each level one ranking.')
+        values |= {name: height * STRATUM_GAP for name, height in own.items()}
     if left := [name for name, value in values.items() if not value]:
         names = listed(map(symbols, left), 10)
         logging.getLogger("otk").info(f"Not in the ranking, and so placed below it: {names}.")
@@ -125,10 +140,17 @@ def fixed_gaps(
     return [(*pair, a_priori * (pair in firm) if gap is None else gap) for pair in pairs]
 
 
+def _rankings(grammar: Grammar, text: str) -> list[list[list[int]]]:
+    """With levels, semicolons part their rankings."""
+    return [strata(grammar, own) for own in (text.split(";") if grammar.levels else [text])]
+
+
 def _called(grammar: Grammar, name: str) -> list[int]:
     """Find a name as it is written or, failing that, as it is abbreviated or shown."""
     if name in grammar.positions:
         return [grammar.positions[name]]
+    if at_all := [n for level in grammar.levels if (n := f"{level}:{name}") in grammar.positions]:
+        return [grammar.positions[n] for n in at_all]
     short = [k for k, c in enumerate(grammar.constraints) if c.abbreviation == name]
     found = short or [k for k, own in enumerate(grammar.names) if symbols(own) == symbols(name)]
     if len(found) > 1:

@@ -15,8 +15,11 @@ from otk.theory.units import Unit, Word
 _log = logging.getLogger("otk")
 
 
-def changes_of(entry: TheoryEntry, inventory: Inventory) -> dict[str, Word]:
-    """Return what each symbol may become when pairs follow one another and features flip."""
+def changes_of(entry: TheoryEntry, inventory: Inventory, once: bool = False) -> dict[str, Word]:
+    """Return what each symbol may become when pairs follow one another and features flip.
+
+    If only `once`, it is by one pair, or by one feature or group.
+    """
     symbols = inventory.symbols
     steps: dict[str, set[str]] = {symbol: {symbol} for symbol in symbols}
     with entry.blamed():
@@ -39,8 +42,14 @@ def changes_of(entry: TheoryEntry, inventory: Inventory) -> dict[str, Word]:
             for a, b in found:
                 steps[a].add(b)
         grouped = {n for word in entry.joined().split() for n in inventory.groups.get(word, ())}
-        flips = _flips(flipped, inventory)
+        flips = flips_of(flipped, inventory)
         _check(flipped, grouped, {s: flips[s] | steps[s] for s in symbols}, inventory)
+    if once:
+        groups = [inventory.groups[w] for w in entry.joined().split() if w in inventory.groups]
+        for group in *groups, *([name] for name in flipped if name not in grouped):
+            for symbol, partners in flips_of(group, inventory).items():
+                steps[symbol] |= partners
+        return {a: tuple(b for b in symbols if b in steps[a] - {a}) for a in symbols}
     for middle in symbols:
         for symbol in (s for s in symbols if middle in steps[s]):
             steps[symbol] |= steps[middle]
@@ -52,7 +61,7 @@ def changes_of(entry: TheoryEntry, inventory: Inventory) -> dict[str, Word]:
     return {symbol: others for symbol, others in changes.items() if others}
 
 
-def _flips(flipped: Sequence[str], inventory: Inventory) -> dict[str, set[str]]:
+def flips_of(flipped: Sequence[str], inventory: Inventory) -> dict[str, set[str]]:
     """Pair the symbols that differ in some `flipped` classes and no others.
 
     With a chart, those left over are then paired, the nearest first, if the rest of what parts

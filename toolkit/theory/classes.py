@@ -26,6 +26,11 @@ def inventory_of(theory: TheoryEntry, words: Iterable[str]) -> Inventory:
     for name, entry in theory["morphemes"].items():
         if name in taken or name.split() != [name]:
             entry.fail("a class of morphemes needs a name of its own, in one word.")
+        if isinstance(entry.value, Mapping):
+            entry.table(("members", "level"))
+            if entry["level"] and entry["level"].joined() not in theory["levels"].texts():
+                entry["level"].fail('its level must be one of those in levels = ["...", "..."].')
+            entry = entry["members"]
         morphemes[name] = frozenset(m.strip(BOUNDARIES) for m in entry.joined().split())
         if not morphemes[name] or any(not m or BOUNDARY.search(m) for m in morphemes[name]):
             entry.fail('list single morphemes, parted by spaces, as in "um in".')

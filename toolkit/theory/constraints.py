@@ -27,7 +27,8 @@ Function = Callable[[str, str], float]  # from an input and a candidate to its m
 VALUE = number(-1e12, 1e12)
 
 _KEYS = ("count", "library", "tier", "between")
-_OPTIONS = ("value", "faithfulness")
+_OPTIONS = ("value", "faithfulness", "direction")
+_DIRECTIONS = {"LR": ("LR",), "RL": ("RL",), "both": ("LR", "RL")}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Definition:
     value: float | None = None
     faithfulness: bool | None = None
     by_hand: Mapping[Pair, float] | None = None  # for each candidate as it was typed
+    direction: str = ""  # LR or RL, if its marks are compared by their positions
+    operations: tuple[str, ...] = ()  # it marks the candidates that these make
+    order: tuple[str, ...] = ()  # two constraints, of which the first should be reduced first
 
     @property
     def names(self) -> frozenset[str]:
@@ -91,9 +95,20 @@ def definitions(theory: TheoryEntry, inventory: Inventory) -> Iterator[Definitio
         theory["constraints"].fail('to take constraints by name, write library = ["Onset", ...].')
     for name, entry in theory["constraints"].items():
         with entry.blamed():
-            yield reader.keep(reader.definition(name, entry))
+            yield from _directed(reader.keep(reader.definition(name, entry)), entry)
     if theory["bases"] and "OO" not in reader.related:
         theory["bases"].fail('no constraint looks at them; add one such as "Max-OO".')
+
+
+def _directed(constraint: Definition, entry: TheoryEntry) -> list[Definition]:
+    if not isinstance(entry.value, Mapping) or not entry["direction"]:
+        return [constraint]
+    if not (ways := _DIRECTIONS.get(entry["direction"].joined())):
+        raise OtkError('direction is "LR", "RL" or "both".')
+    if not constraint.matchers:
+        raise OtkError("only the marks of a pattern have positions; remove direction.")
+    names = [f"{constraint.name}-{way}" for way in ways] if ways[1:] else [constraint.name]
+    return [replace(constraint, name=n, direction=w) for n, w in zip(names, ways, strict=True)]
 
 
 def check_new(names: Iterable[str], taken: Container[str]) -> None:
@@ -132,12 +147,23 @@ class _Reader:
 
     def definition(self, name: str, entry: TheoryEntry) -> Definition:
         options = entry if isinstance(entry.value, Mapping) else TheoryEntry({})
+        for key in (key for key in ("direction", "operation", "order") if options[key]):
+            if not self.theory["gen"]["serial"].value:
+                raise OtkError(f"{key} is for Harmonic Serialism; add serial = true to [gen].")
         if callable(function := options["count"].value or entry.value):
             options.table(("count", *_OPTIONS))
             plain = Definition(name, function=function)
         elif options["marks"]:
             options.table(("marks", *_OPTIONS))
             plain = Definition(name, by_hand=self._by_hand(options["marks"]))
+        elif options["operation"]:
+            options.table(("operation", *_OPTIONS))
+            plain = Definition(name, faithfulness=True, operations=self._operations(options))
+        elif options["order"]:
+            options.table(("order", *_OPTIONS))
+            plain = Definition(name, faithfulness=False, order=tuple(options["order"].texts()))
+            if len(plain.order) != 2:
+                raise OtkError('name two constraints, as in order = ["A", "B"].')
         elif options["conjoin"]:
             options.table(("conjoin", "domain", *_OPTIONS))
             plain = _defined(name, [self._conjunction(options)])
@@ -207,6 +233,14 @@ class _Reader:
             if not part.matchers or isinstance(part.matchers[0], _Conjunction):
                 raise OtkError(f'"{name}" has no pattern of its own; conjoin ones that have.')
         return _Conjunction([parts[n] for n in names], entry["domain"].checked(choice(Domain)))
+
+    def _operations(self, entry: TheoryEntry) -> tuple[str, ...]:
+        known = [name for name, _ in self.theory["gen"]["operations"].items()]
+        names = entry["operation"].texts()
+        for name in (name for name in names or [""] if name not in known):
+            similar = f"; the nearest are {nearest(name, known)}" if known else ""
+            raise OtkError(f'the operations in [gen] have no "{name}"{similar}.')
+        return tuple(names)
 
     def _by_hand(self, entry: TheoryEntry) -> dict[Pair, float]:
         """A typed candidate that is not mentioned has no marks."""

@@ -15,7 +15,7 @@ from otk.options import Kind
 KEYS = (
     *("version", "symbols", "inputs", "library", "framework", "ranking", "fixed", "faithfulness"),
     *("classes", "features", "gen", "candidates", "constraints", "values", "attested"),
-    *("morphemes", "bases", "heavy", "strings"),
+    *("morphemes", "bases", "heavy", "strings", "levels"),
 )
 _NOUNS = {"constraints": "constraint", "classes": "class", "features": "feature"}
 _MISPLACED = 'move "{}" above the first [heading], or it counts as part of the table before it.'

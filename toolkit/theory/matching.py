@@ -100,6 +100,11 @@ class Matcher:
             ended, alive[-1] = alive[-1], 0
         return (*alive, after_syllable), ended.bit_count() + self._further(unit)
 
+    def read(self, state: State, unit: Unit) -> tuple[State, int, bool]:
+        """Return the new state, the stretches that end before a unit, and whether it is seen."""
+        letter = self._letter(unit)
+        return *self._step(state, letter), letter[0]
+
     def start(self, one: Bits = 1, boundary: Bits = False) -> State:
         alive = self._skipping([one] + [one * 0] * len(self.items))
         return *self._edge(self._edge(alive, START, True), BOUNDARY, boundary), False

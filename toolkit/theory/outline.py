@@ -1,5 +1,6 @@
 """What a theory says beside GEN and CON: values, fixed rankings, faithfulness, attested forms."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,11 +19,19 @@ def outline_of(theory: TheoryEntry, constraints: Sequence[Definition]) -> Gramma
     if not constraints:
         theory.fail('there are no constraints; add a table [constraints], or library = ["..."].')
     usual = Framework.MAXENT if theory["strings"] else Framework.OT
+    levels = theory["levels"].texts()
+    if theory["levels"] and (
+        len({*levels}) < max(len(levels), 1) or not all(re.fullmatch(r"[\w-]+", n) for n in levels)
+    ):
+        theory["levels"].fail('give each level a word of its own, as in ["word", "phrase"].')
+    stratal = [replace(c, name=f"{level}:{c.name}") for level in levels for c in constraints]
+    constraints = stratal or constraints
     grammar = Grammar(
         [Constraint(c.name, faithfulness=c.faithfulness) for c in constraints],
         [Tableau("", [""], [[0] * len(constraints)])],
         theory["framework"].checked(choice(Framework), usual),
         source=theory.file,
+        levels=levels,
     )
     with theory["fixed"].blamed():
         for ranking in theory["fixed"].texts():
@@ -43,10 +52,10 @@ def _values(
         with entry.blamed():
             given |= {grammar.names[k]: entry.checked(VALUE) for k in values.named(grammar, name)}
     if ranking := theory["ranking"]:
-        if given or len(ranking.texts()) != 1:
+        if given or (len(ranking.texts()) != 1 and not grammar.levels):
             ranking.fail('give either values or one ranking, as in "A >> B, C".')
         with ranking.blamed():
-            return values.ranked(grammar, ranking.joined())
+            return values.ranked(grammar, "; ".join(ranking.texts()))
     missing = [name for name in grammar.names if given and name not in given]
     notes.listing("These constraints have no value, and get 100", missing)
     return given

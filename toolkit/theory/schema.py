@@ -21,6 +21,7 @@ Shape = tuple[Word, ...]  # the symbols that may stand at each place of an input
 _GEN = (
     *("change", "delete", "insert", "max_insertions", "never", "move", "swap", "fuse", "copy"),
     *("syllables", "stray", "stress", "main", "heard", "hear_secondary"),
+    *("serial", "operations"),
 )
 _NEEDS = {
     "max_insertions": "insert",
@@ -36,6 +37,9 @@ def gen_of(theory: TheoryEntry, inventory: Inventory) -> Gen:
     for key, needed in _NEEDS.items():
         if entry[key] and not entry[needed]:
             entry[key].fail(f'this has no effect without "{needed}"; add that, or remove this.')
+    serial = entry["serial"].checked(SWITCH, False)
+    if entry["operations"] and not serial:
+        entry["operations"].fail("these are the steps of Harmonic Serialism; add serial = true.")
     prosody = Prosody(
         frozenset(_symbols(entry["syllables"], inventory)),
         entry["stray"].checked(SWITCH, False),
@@ -45,7 +49,7 @@ def gen_of(theory: TheoryEntry, inventory: Inventory) -> Gen:
     with entry["never"].blamed():
         never = tuple(matchers(entry["never"], inventory))
     return Gen(
-        changes_of(entry["change"], inventory),
+        changes_of(entry["change"], inventory, once=serial),
         _symbols(entry["delete"], inventory),
         _symbols(entry["insert"], inventory),
         entry["max_insertions"].checked(whole(0, 20)),

@@ -1,7 +1,7 @@
 """A theory: symbols, inputs, GEN and CON, and the grammar that they make."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -35,6 +35,11 @@ MOST_INPUTS = 200_000
 MOST_SEARCHED = 20_000
 MOST_MARKS = 30_000_000
 
+NO_TABLEAUX = (
+    "a serial theory has no fixed tableaux, because each step's input depends on the ranking; "
+    "give the theory itself to tableau, evaluate, solve, typology or learn."
+)
+
 _log = logging.getLogger("otk")
 
 
@@ -55,7 +60,7 @@ class Theory:
         entry = (
             declaration if isinstance(declaration, TheoryEntry) else TheoryEntry(declaration or {})
         )
-        self._entry = entry = replace(entry, value={**entry.table(), **keys})
+        self.entry = entry = replace(entry, value={**entry.table(), **keys})
         if entry["version"].checked(whole(1, 10**9), VERSION) > VERSION:
             entry["version"].fail("this theory is in a later notation; upgrade otk to read it.")
         entry.table(KEYS)
@@ -82,13 +87,12 @@ class Theory:
         self.constraints = tuple(definitions(entry, self.inventory))
         self.gen = gen_of(entry, self.inventory)
         self.spelling = spelling_of(entry["gen"], self.inventory, self.gen)
-        self._space = (
-            StringSpace.of(entry, self.inventory, self._most) if entry["strings"] else None
-        )
+        self.is_serial = bool(entry["gen"]["serial"].value or entry["levels"])
+        self._space = StringSpace.of(entry, self.inventory, self.most) if entry["strings"] else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Patterns cannot be pickled, so another process reads them again."""
-        return type(self), (self._entry,)
+        return type(self), (self.entry,)
 
     @classmethod
     def from_text(cls, text: str, source: str = "") -> Self:
@@ -97,11 +101,11 @@ class Theory:
 
     def replacing(self, **keys: Any) -> Self:
         """Return a copy with other values for these keys, such as other `inputs`."""
-        return type(self)(self._entry, **keys)
+        return type(self)(self.entry, **keys)
 
     def adding(self, constraints: Mapping[str, Any]) -> Self:
         """Return a copy with more constraints, each a pattern, a list of them, or a function."""
-        own = self._entry["constraints"].table()
+        own = self.entry["constraints"].table()
         check_new(constraints, own)
         return self.replacing(constraints={**own, **constraints})
 
@@ -125,11 +129,11 @@ class Theory:
             ]
         if not tableaux:
             nuclei = ", ".join(f'"{nucleus}"' for nucleus in sorted(self.gen.prosody.nuclei))
-            self._entry["gen"].fail(
+            self.entry["gen"].fail(
                 "no input has any candidate; allow more edits, or ban less."
                 + f" Each syllable needs one of the symbols {nuclei}." * bool(nuclei)
             )
-        data = Data(self._data, self.source) if self._attested else None
+        data = Data(self.data, self.source) if self._attested else None
         grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=self.gen.is_infinite)
         if self._space:
             grammar = replace(grammar, strings=_Strings(self, self._space))
@@ -144,14 +148,15 @@ class Theory:
         self, deciding: Sequence[Definition] | None = None, only: Sequence[str] = ()
     ) -> list[Candidates]:
         """Return the candidates of the theory's inputs, or `only` of these words."""
+        self.require_parallel()
         if self._space:
             return [self._space.typed(only) if only else self._space.candidates()]
-        typed = {self._name(input) for input, _ in self._typed}
+        typed = {self.name(input) for input, _ in self._typed}
         if only:
-            inputs = {self._name(w): self._read(w) for w in only}
-            pairs = [pair for pair in self._typed if self._name(pair[0]) in inputs]
+            inputs = {self.name(w): self.read(w) for w in only}
+            pairs = [pair for pair in self._typed if self.name(pair[0]) in inputs]
         else:
-            inputs, pairs = dict(self._inputs()), self._typed
+            inputs, pairs = dict(self.inputs(self.read)), self._typed
         inputs = {name: word for name, word in inputs.items() if name not in typed}
         for name, row in inputs.items():
             if (
@@ -159,46 +164,50 @@ class Theory:
                 and RED not in self.inventory.symbols
                 and RED in (u.input for u in row)
             ):
-                self._entry["gen"].fail(f'to fill the {RED} of "{name}", add copy = "{RED}".')
+                self.entry["gen"].fail(f'to fill the {RED} of "{name}", add copy = "{RED}".')
         if not (self.gen.edits or self.gen.prosody):
-            for input in (d.input for d in self._data if typed and d.input in inputs):
+            for input in (d.input for d in self.data if typed and d.input in inputs):
                 similar = nearest(input or "", typed)
-                self._entry["attested"].fail(
+                self.entry["attested"].fail(
                     f'"{input}" is not in [candidates]; the nearest are {similar}.'
                 )
             notes.listing(
                 "With no [gen], the only candidate of these inputs is the input", [*inputs]
             )
         if not inputs and not pairs:
-            self._entry.fail('there are no inputs; add inputs = ["..."], or a table [candidates].')
+            self.entry.fail('there are no inputs; add inputs = ["..."], or a table [candidates].')
         if self.gen.edits and not inputs and not only:
             _log.info("All candidates are typed, so the edits in [gen] only guide their alignment.")
         batches = [self._from_typed(pairs)] if pairs else []
-        with self._entry["gen"].blamed(), self._sized(inputs.values()):
+        with self.entry["gen"].blamed(), self._sized(inputs.values()):
             if inputs and self.gen.is_infinite:
-                forms = [(d.input, d.output) for d in self._data if d.input not in typed]
+                forms = [(d.input, d.output) for d in self.data if d.input not in typed]
                 deciding = self.constraints if deciding is None else deciding
                 batches.append(
                     candidates.searched(inputs, self.gen, self.spelling, deciding, forms)
                 )
             elif inputs:
-                batches.append(candidates.listed(inputs, self.gen, self.spelling, self._most))
+                batches.append(candidates.listed(inputs, self.gen, self.spelling, self.most))
         return batches
+
+    def require_parallel(self) -> None:
+        if self.is_serial:
+            raise OtkError(NO_TABLEAUX, self.source)
 
     @cached_property
     def outline(self) -> Grammar:
         """A grammar with the constraints and all that is said of them, but no words yet."""
-        return outline_of(self._entry, self.constraints)
+        return outline_of(self.entry, self.constraints)
 
     @property
-    def _data(self) -> list[Datum]:
-        return [replace(d, input=d.input and self._name(d.input)) for d in self._attested]
+    def data(self) -> list[Datum]:
+        return [replace(d, input=d.input and self.name(d.input)) for d in self._attested]
 
     @property
-    def _most(self) -> int:
+    def most(self) -> int:
         return min(MOST_CANDIDATES, MOST_MARKS // max(len(self.constraints), 1))
 
-    def _read(self, input: str) -> Row:
+    def read(self, input: str) -> Row:
         return read_input(input, self.inventory, self.gen.copy)
 
     @contextmanager
@@ -208,26 +217,26 @@ class Theory:
             yield
         except TooLargeError as error:
             key = costliest(self.gen, inputs)
-            entry = self._entry[key] if key == "inputs" else self._entry["gen"][key]
+            entry = self.entry[key] if key == "inputs" else self.entry["gen"][key]
             entry.fail(error.cause)
 
-    def _name(self, input: str) -> str:
+    def name(self, input: str) -> str:
         """An input is called as it was first typed, unless it is a row of syllables."""
-        if self.spelling.syllabic:
-            word = tuple(unit.input for unit in self._read(input))
-            if self._read(input) == plain(word):
+        if self.spelling.syllabic and not {*"[]"} & {*bare(input)}:
+            word = tuple(unit.input for unit in self.read(input))
+            if self.read(input) == plain(word):
                 return self.spelling.input(word)
         return self._names.get(bare(input), composed(input))
 
     def _from_typed(self, pairs: Sequence[Pair]) -> Candidates:
         typed = Typed(pairs, self.inventory, self.gen, self.constraints)
-        with self._entry["candidates"].blamed():
+        with self.entry["candidates"].blamed():
             batch = typed.through_gen(self.spelling)
         for (input, _), cause in typed.problems.items():
-            self._entry["candidates"][input].fail(cause)
+            self.entry["candidates"][input].fail(cause)
         if len(set(pairs)) < len(pairs):
             input, twice = next(pair for k, pair in enumerate(pairs) if pair in pairs[:k])
-            self._entry["candidates"][input].fail(f'"{twice}" is listed twice; keep one.')
+            self.entry["candidates"][input].fail(f'"{twice}" is listed twice; keep one.')
         for input, span in batch.spans:
             first: dict[object, str] = {}
             for c, form in enumerate(batch.typed[span], span.start):
@@ -235,36 +244,36 @@ class Theory:
                 other = first.setdefault((unmarked(form, False), row), form)
                 if other != form and not any(each.by_hand for each in self.constraints):
                     cause = f'"{other}" and "{form}" are one candidate; keep one.'
-                    self._entry["candidates"][input].fail(cause)
+                    self.entry["candidates"][input].fail(cause)
         notes.listing("GEN rules out these typed candidates", [c for _, c in typed.lost])
-        return replace(batch, inputs=[self._name(input) for input in batch.inputs])
+        return replace(batch, inputs=[self.name(input) for input in batch.inputs])
 
-    def _inputs(self) -> Iterator[tuple[str, Row]]:
+    def inputs(self, read: Callable[[str], Row]) -> Iterator[tuple[str, Row]]:
         """Yield the inputs that are listed or described, and then any others that are attested."""
-        entries = self._entry["inputs"].each()
+        entries = self.entry["inputs"].each()
         described = [
             shapes_of(e, self.inventory) if isinstance(e.value, Mapping) else [] for e in entries
         ]
         self._check_size([shape for shapes in described for shape in shapes])
         names = dict.fromkeys(datum.input for datum in self._attested if datum.input)
-        attested = [replace(self._entry, value=name, keys=("attested", name)) for name in names]
+        attested = [replace(self.entry, value=name, keys=("attested", name)) for name in names]
         for entry, shapes in [*zip(entries, described, strict=True), *((e, []) for e in attested)]:
             for word in (word for shape in shapes for word in product(*shape)):
                 name = self.spelling.input(word)
-                row = self._read(" ".join(word)) if self.inventory.morphemes else plain(word)
+                row = read(" ".join(word)) if self.inventory.morphemes else plain(word)
                 yield self._names.get(name, name), row
             for text in [] if shapes else entry.texts():
                 with entry.blamed():
-                    named = self._name(text), self._read(text)
+                    named = self.name(text), read(text)
                 yield named
 
     def _check_size(self, shapes: Sequence[tuple[Word, ...]]) -> None:
         """Count the candidates of described inputs without making a single one."""
         gen, count = self.gen, sum(prod(map(len, shape)) for shape in shapes)
-        with self._entry["inputs"].blamed():
-            if not gen.is_infinite:
+        with self.entry["inputs"].blamed():
+            if not gen.is_infinite and not self.entry["gen"]["serial"].value:
                 slots = {p: sum(map(gen.slot, p), ()) for shape in shapes for p in shape}
-                Lattice(gen, self._most).roots([slots[p] for p in shape] for shape in shapes)
+                Lattice(gen, self.most).roots([slots[p] for p in shape] for shape in shapes)
             if count > (most := MOST_SEARCHED if gen.is_infinite else MOST_INPUTS):
                 raise OtkError(f"there are {count:,}, and the limit is {most:,}; use shorter ones.")
 

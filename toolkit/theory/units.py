@@ -29,6 +29,7 @@ WHOLE_SYLLABLE = frozenset({"parsed", "syllable", "nucleus", OPENS_SYLLABLE, CLO
 WEIGHTS = frozenset({"heavy", "light"})  # on every unit of a syllable, if the theory says which
 COPY = "copy:"  # on a unit of a reduplicant
 IN = "in:"  # before the name of each class of morphemes that the unit's input lies in
+EPENTHETIC = IN  # on a unit that an earlier step of a derivation inserted
 WAS = "was:"  # before each label of prosody that its input bore; alone, if the input had any
 
 LONGEST_WORD = 100
@@ -89,7 +90,8 @@ def indexed(row: Row) -> Row:
 
 def morphemes_of(unit: Unit) -> set[int]:
     """An input with no boundaries is one morpheme, and an inserted unit is in none."""
-    return {pair.morpheme or 1 for pair in unit.pairs if pair.input or COPY in pair.labels}
+    pairs = () if EPENTHETIC in unit.labels else unit.pairs
+    return {pair.morpheme or 1 for pair in pairs if pair.input or COPY in pair.labels}
 
 
 def as_input(row: Row, prosody: bool = True) -> Row:
