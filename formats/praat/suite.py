@@ -171,7 +171,7 @@ def write(content: Grammar | Data) -> bytes:
 def overt_data(grammar: Grammar) -> Data:
     """Restate a grammar's data as the Suite needs them: each an input and an overt form."""
     rows = []
-    language = match(grammar)
+    language = match(grammar, rated=True)
     attested = (datum for datum in grammar.data or () if datum.weight)
     for (place, weight), datum in zip(language.tokens, attested, strict=True):
         word = language.words[place]

@@ -45,7 +45,7 @@ def by_overt_form(grammar: Grammar) -> Floats:
 def _words(grammar: Grammar) -> tuple[Word, ...]:
     if grammar.data is None or not any(row.weight for row in grammar.data):
         return ()
-    words = match(grammar).words
+    words = match(grammar, rated=True).words
     for word in words:
         if len(word.tableaux) > 1:
             raise OtkError(

@@ -15,7 +15,7 @@ MOST_ROWS = 5_000_000
 def write(grammar: Grammar | Data) -> bytes:
     if not isinstance(grammar, Grammar) or grammar.data is None:
         raise OtkError("a long table needs tableaux and data; give the grammar, and --data FILE.")
-    language, data = match(grammar), [datum for datum in grammar.data if datum.weight]
+    language, data = match(grammar, rated=True), [row for row in grammar.data if row.weight]
     if grammar.data.shares or any(datum.weight % 1 for datum in data):
         raise OtkError("a long table has rows for each trial, so the frequencies must be counts.")
     for word in (word for word in language.words if len(word.parses) > 1):

@@ -132,11 +132,28 @@ class Trials:
     def check_filled(self, given: list[bool]) -> None:
         for kind in (kind for kind in ("input", "speaker", "group") if kind in self.roles):
             for line, cell, wanted in zip(self.lines, self.column(kind), given, strict=True):
-                if wanted and not cell:
+                if wanted and (not cell or (cell in _MISSING and kind != "input")):
                     self.doubts.row(line, f"this row names no {kind}")
         for beyond in self.cells[len(self.titles) : max(map(len, self.grid.rows))]:
             for line in (line for line, cell in zip(self.lines, beyond, strict=True) if cell):
                 self.doubts.row(line, "this row has more cells than there are titles")
+
+    def check_speakers(self) -> None:
+        """A speaker in two groups may be two people, if the numbers start again in each group."""
+        if "speaker" not in self.roles or "group" not in self.roles.keys() - self.named:
+            return
+        groups: dict[str, str] = {}
+        rows = zip(self.lines, self.column("speaker"), self.column("group"), strict=True)
+        for line, speaker, group in rows:
+            if group not in _MISSING and groups.setdefault(speaker, group) != group:
+                title = self.titles[self.roles["group"]]
+                self.doubts.add(
+                    line,
+                    f'the speaker "{speaker}" is in the groups "{groups[speaker]}" and "{group}". '
+                    f'If that is one person, add --columns "group={title}"; if not, give each '
+                    "speaker a name of their own.",
+                )
+                return
 
     def frequencies(self) -> Sequence[float]:
         if "frequency" not in self.roles:
@@ -165,6 +182,7 @@ class Trials:
             numbers.refuse_spoiled(self.grid, column, self.lines)
         self.check_counts()
         self.check_filled(given)
+        self.check_speakers()
         self.doubts.ask()
         if missing := [n for n, form in zip(self.lines, outputs, strict=True) if form in _MISSING]:
             rows = counted(len(missing), "row")

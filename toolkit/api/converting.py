@@ -56,7 +56,7 @@ def convert(
         content.require_tableaux()
     if isinstance(content, Grammar) and content.data is not None:
         for attested in content.data.columns if data is not None else ():
-            match(content, attested)
+            match(content, attested, rated=True)
         collection = "Collection" in found.format or output.suffix.lower() == ".collection"
         joined = data is not None or collection
         if format.data_apart and not data_output and (format.name == "suite" or not joined):

@@ -161,7 +161,7 @@ def evaluate(
     """
     given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
     scoring, attested = Scoring.of(loaded, attested) if attested else (None, None)
-    if attested is None or not any(datum.weight for datum in attested):
+    if attested is None or attested.are_ratings or not any(datum.weight for datum in attested):
         return Evaluation.of(loaded, None, given, progress, scoring=scoring)
     bare = any(datum.input is None for datum in attested)
     language = match(loaded, attested, lexical=True)

@@ -98,6 +98,12 @@ class Data(Displayable):
         return f"<Data: {len(self)} rows>"
 
     @property
+    def are_ratings(self) -> bool:
+        """Whether the forms were rated and not counted, so that nobody need have said them."""
+        rated = any(row.rating is not None for row in self.rows)
+        return rated and all(row.weight == 1 for row in self.rows)
+
+    @property
     def columns(self) -> "tuple[Data, ...]":
         """The sets of frequencies to choose from: just this one, unless a file held several."""
         return (self,)

@@ -114,14 +114,22 @@ def types(inputs: Iterable[Iterable[Hashable]]) -> list[int]:
     return [numbers.setdefault(root(own[0]), len(numbers)) for own in each]
 
 
-def match(grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = False) -> Language:
+def match(
+    grammar: Grammar, data: Data | Grammar | None = None, lexical: bool = False, rated: bool = False
+) -> Language:
     """Find the parses of every attested datum. Without `data`, use the grammar's own.
 
     A datum's parses are the candidates that equal its output; failing that, whose overt form
     does; failing that, in which one whole level does. Rows with the same parses are one word.
-    Data that need a lexicon are refused, unless the caller says that it is `lexical`.
+    Data that need a lexicon are refused unless `lexical`, and mere ratings unless `rated`.
     """
     data = data_for(grammar, data)
+    if data.are_ratings and not rated:
+        raise OtkError(
+            "these rows are ratings, which only otk evaluate uses; if each is also a form that "
+            "somebody said, leave out the column of ratings with --ignore.",
+            data.source,
+        )
     rows = [datum for datum in data if datum.weight]
     if not rows:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)

@@ -33,7 +33,7 @@ ROLES = {
     "tableau-frequency": [rf"(tab|tableau|input|ur) ?({COUNT}|{CHANCE}|count|weight)"],
     "speaker": [r"(speaker|subject|participant)( ?(id|no|nr|number|code))?"],
     "group": ["group"],
-    "rating": [r"((mean|average) )?ratings?"],
+    "rating": [r"((mean|average) )?(ratings?|acceptability)"],
 }
 OF_TRIALS = ("speaker", "group", "rating")  # which are also fields of a datum
 

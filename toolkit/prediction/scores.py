@@ -99,7 +99,9 @@ class Scoring:
         rows = tuple(datum if datum.weight else replace(datum, weight=1) for datum in asked)
         if not (rows or beyond):
             return None, within
-        words = match(grammar, replace(data, rows=rows), lexical=True) if rows else Language((), ())
+        words = Language((), ())
+        if rows:
+            words = match(grammar, replace(data, rows=rows), lexical=True, rated=True)
         ratings, outside = list(words.ratings or [np.nan] * len(words.words)), None
         if strings and beyond:
             marks = strings.marks(list(beyond), grammar.names)

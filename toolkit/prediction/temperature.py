@@ -53,6 +53,7 @@ def best(fit: Callable[[float], float], criterion: str, simulated: bool) -> Best
     around = max(start - 0.5, -DECADES), min(start + 0.5, DECADES)
     found = minimize_scalar(cost, bounds=around, options={"xatol": precision}).x
     peak = min(float(found), start, key=cost)
-    end = min(-DECADES, DECADES, key=cost)
-    limit = as_good(end, peak)
-    return Best(10.0 ** (end if limit else peak), criterion, limit)
+    # A peak that no output could tell from a distant temperature, or from a limit, is none.
+    distant = (e for e in grid if abs(e) == DECADES or abs(e - peak) >= 0.5)
+    flat = [e for e in distant if as_good(e, peak) or cost(e) - cost(peak) < 5e-4]
+    return Best(10.0 ** max(flat, key=abs, default=peak), criterion, bool(flat))

@@ -81,6 +81,9 @@ def test_trials_give_the_weights_of_their_counts(titles):
     ("text", "said"),
     [
         ("speaker,input,output|ann,pat,pa|,pat,pat", "names no speaker"),
+        ("speaker,group,input,output|ann,old,pat,pa|bo,NA,pat,pat", "names no group"),
+        ("speaker,group,input,output|1,old,pat,pa|1,new,pat,pat", 'in the groups "old" and "new"'),
+        ("speaker,input,output,rating|ann,pat,pa,2|ann,pat,pat,6", "these rows are ratings"),
         ("speaker,input,output|ann,pat,pa|bo,,pat", "names no input"),
         ("speaker,input,output|ann,pat,pa|bo,pat,pat,x", "more cells"),
         ("speaker,verb,said|ann,pat,pa|bo,pat,pat", "--columns"),
@@ -107,7 +110,7 @@ RATED = "speaker,group,input,output,rating|1,old,pat,pa,2|2,new,pat,pa,5|2,new,p
 def test_speakers_groups_and_ratings_are_kept_or_reported_lost(cli):
     data = otk.read(table(RATED))
     assert otk.Data(pd.read_csv("data.csv")) == data
-    language = match(otk.read("items.csv"), data)
+    language = match(otk.read("items.csv"), data, rated=True)
     assert (language.speakers, language.groups) == (("1", "2", "2"), ("old", "new", "new"))
     assert language.ratings == pytest.approx((3.5, np.nan), nan_ok=True)
     assert "2 speakers, 2 groups, 2 ratings" in cli("info", "data.csv").out
@@ -119,7 +122,12 @@ def test_speakers_groups_and_ratings_are_kept_or_reported_lost(cli):
 
 def test_tableaux_may_have_ratings():
     grammar = otk.read(table("Word,Rating,*Coda|pa,6.5,0|pat,2,1|patt,,2"))
-    assert (grammar.names, match(grammar).ratings) == (("*Coda",), (6.5, 2))
+    assert (grammar.names, match(grammar, rated=True).ratings) == (("*Coda",), (6.5, 2))
+
+
+def test_a_rated_form_is_no_production():
+    found = otk.evaluate("items.csv", table(RATED), framework="maxent")
+    assert "Log-likelihood" not in str(found) and found.scores[0].rating == 3.5
 
 
 def test_the_only_column_beside_ratings_holds_the_forms():
