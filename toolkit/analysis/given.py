@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
 from typing import Any, Self
 
 from otk.analysis.options import Space
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.model.language import Word
-from otk.model.optima import possible_optima, weights, winners, wrong_outputs
+from otk.model.optima import possible_optima, strata, weights, winners, wrong_outputs
 
 
 def outputs(grammar: Grammar, t: int) -> list[int]:
@@ -47,6 +48,17 @@ class Given:
         names, values = self.grammar.names, self.grammar.rankings
         pairs = self.grammar.fixed_rankings
         return [[names[high], names[low]] for high, low in pairs if values[high] <= values[low]]
+
+    def dominations(self, levels: Iterable[range]) -> list[tuple[int, int]]:
+        """Return the (higher, lower) pairs that the ranking sets within each level of constraints.
+
+        Between equal values, the fixed rankings decide.
+        """
+        values, pairs = self.grammar.rankings, list[tuple[int, int]]()
+        for level in levels:
+            tiers = [[level[c] for c in tier] for tier in strata(values[level])]
+            pairs += [pair for upper, lower in pairwise(tiers) for pair in product(upper, lower)]
+        return pairs + [(a, b) for a, b in self.grammar.fixed_rankings if values[a] == values[b]]
 
     def failures(self, words: Iterable[Word]) -> list[dict[str, Any]]:
         """Return the words that are not generated, each with the `rivals` that can win instead."""

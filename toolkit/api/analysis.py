@@ -28,6 +28,12 @@ from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.results import Progress
+from otk.serial import solving as serial_solving
+from otk.serial import typology as serial_typology
+from otk.serial.steps import SerialGrammar
+
+solution.solve.register(SerialGrammar, serial_solving.solve)
+listing.typology.register(SerialGrammar, serial_typology.typology)
 
 
 class BoundedKeywords(ReadingKeywords, total=False):
@@ -103,12 +109,12 @@ def _opened(
 ) -> tuple[Reading, Grammar, Grammar | None]:
     """Open a grammar, and a copy with the values given, if any. These decide its framework."""
     reading, values = Reading.among(options), Values.among(options)
-    grammar = reading.grammar(source)
+    grammar = reading.grammar(source, serial=True)
     if values.initial is None and values.ranking is None:
         return reading, grammar, None
     grammar = replace(grammar, framework=Framework.OT) if values.ranking else grammar
     given = {"initial": values.initial, "ranking": values.ranking, "without": reading.without}
-    valued = load(replace(grammar, data=None), None, **given, encoding=reading.encoding)[0]
+    valued = load(replace(grammar, data=None), None, **given, encoding=reading.encoding, serial=True)[0]
     return reading, replace(grammar, framework=valued.framework), valued
 
 

@@ -28,6 +28,7 @@ class Obstacle(StrEnum):
     VARIATION = "variation"
     FIXED = "fixed rankings"
     CONTRADICTION = "contradiction"
+    UNDERIVABLE = "no derivation"
 
 
 _EXPLANATIONS = {
@@ -40,6 +41,7 @@ _EXPLANATIONS = {
     ),
     Obstacle.FIXED: "The data contradict the fixed rankings.",
     Obstacle.CONTRADICTION: "These forms make contradictory demands.",
+    Obstacle.UNDERIVABLE: "No grammar's derivation ends in this form, and in no other.",
 }
 
 

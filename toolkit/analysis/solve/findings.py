@@ -1,6 +1,6 @@
 """What `solve` finds. Whatever goes beyond yes or no is worked out when first asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +23,7 @@ from otk.errors import OtkError
 from otk.model.bits import members
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.model.language import Word
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +48,10 @@ class Findings:
     def analysis(self) -> Analysis | None:
         """The analysis that is shown: under bcd or lfcd, the most restrictive of `analyses`."""
         return self.analyses[0] if self.bias and self.first else self.first
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return self.problem.words
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -98,10 +103,14 @@ class Findings:
             tested = {grammar.tableau_of(c) for profile in winning for c in profile.parses}
         return tuple(t for t in range(len(grammar.tableaux)) if t not in tested)
 
+    @cached_property
+    def inputs(self) -> list[str]:
+        return [tableau.input for tableau in self.problem.grammar.tableaux]
+
     @property
     def without_winner(self) -> tuple[str, ...]:
         """The inputs of those tableaux."""
-        return tuple(self.problem.grammar.tableaux[t].input for t in self.untested)
+        return tuple(self.inputs[t] for t in self.untested)
 
     @property
     def faithfulness(self) -> tuple[str, ...] | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import singledispatch
 from typing import TYPE_CHECKING, Any
 
 from otk.analysis.ercs.biases import Bias
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _EVIDENCE = "Evidence (winner ~ loser)"
 
 
+@singledispatch
 def solve(
     grammar: Grammar, data: Data | None, asked: Solving, valued: Grammar | None = None
 ) -> "Solution":
@@ -50,18 +52,29 @@ class Solution(Findings, Presentable):
     """
 
     def parts(self) -> Iterator[Part]:
-        space, words = self.problem.space, counted(len(self.problem.words), "word")
+        space, words = self.problem.space, counted(len(self.words), "word")
         if self.conflict:
             yield f"Not solvable: no {space} generates these data.{_untested(self)}"
             yield from _conflict(self.conflict, space)
             yield from _given(self)
             return
-        assert self.analysis
         verdict = f"Solvable: this {space} generates {words}.{_signs(self)}{_untested(self)}"
         yield f"{verdict}\n{self.bias}" if self.bias else verdict  # shown with any table
-        yield from _grammar(self)
+        yield from self._values()
+        yield from _bias(self)
         yield from _given(self)
-        yield from _evidence(self.analysis)
+        yield from self._reasons()
+
+    def _values(self) -> Iterator[Part]:
+        if self.strata:
+            rows = enumerate(map(", ".join, self.strata), 1)
+            yield Table("ranking", "", [Column("Stratum", "d"), "Constraints"], rows)
+        else:
+            yield Table("weights", "", ["Constraint", Column("Weight", ".0f")], self.values.items())
+
+    def _reasons(self) -> Iterator[Part]:
+        assert self.analysis
+        yield from evidence(self.analysis)
         yield from _sufficient(self)
         if self.untested:
             found, forms = self.analysis.grammar, self.problem.grammar.candidates
@@ -144,14 +157,14 @@ def _signs(solution: Solution) -> str:
 def _untested(solution: Solution) -> str:
     if not (inputs := solution.without_winner):
         return ""
-    share = f"{len(inputs):,} of the {len(solution.problem.grammar.tableaux):,} tableaux"
+    share = f"{len(inputs):,} of the {len(solution.inputs):,} tableaux"
     return f"\nNo winner is given, and so none was checked, for {share}: {listed(inputs, 10)}."
 
 
 def _given(solution: Solution) -> Iterator[Part]:
     if not (solution.proposal and solution.given):
         return
-    failures, words = solution.given["failures"], counted(len(solution.problem.words), "word")
+    failures, words = solution.given["failures"], counted(len(solution.words), "word")
     verdict = f"fails on {len(failures):,} of {words}" if failures else "generates the data"
     caveats = solution.proposal.caveats()
     yield " ".join([f"The {solution.proposal.noun} that you gave {verdict}.", *caveats])
@@ -176,12 +189,7 @@ def _conditions(comparisons: Iterable[Comparison], space: Space) -> Table:
     return Table("conditions", "", ["Condition", _EVIDENCE], rows)
 
 
-def _grammar(solution: Solution) -> Iterator[Part]:
-    if solution.strata:
-        rows = enumerate(map(", ".join, solution.strata), 1)
-        yield Table("ranking", "", [Column("Stratum", "d"), "Constraints"], rows)
-    else:
-        yield Table("weights", "", ["Constraint", Column("Weight", ".0f")], solution.values.items())
+def _bias(solution: Solution) -> Iterator[Part]:
     if not solution.bias:
         return
     lines = []
@@ -197,7 +205,7 @@ def _grammar(solution: Solution) -> Iterator[Part]:
         yield paragraph(lines)
 
 
-def _evidence(analysis: Analysis) -> Iterator[Part]:
+def evidence(analysis: Analysis) -> Iterator[Part]:
     if hidden := [parse for parse in analysis.parses if parse.parse != parse.output]:
         rows = [(input, form, parse.removeprefix(form + ARROW)) for input, form, parse in hidden]
         yield Table("parses", "", ["Input", "Output", "Assumed parse"], rows)

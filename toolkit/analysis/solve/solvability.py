@@ -110,7 +110,7 @@ def solve_each(
             answer = Answer(
                 name,
                 solution.solvable,
-                len(solution.problem.words),
+                len(solution.words),
                 list(solution.without_winner),
                 solution.values or None,
                 why.reason if why else None,

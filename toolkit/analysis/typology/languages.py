@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -77,7 +77,7 @@ class Member:
     @property
     def data(self) -> Data:
         """Its inputs and winners, hidden structure included."""
-        grammar = self.typology.grammar
+        grammar = self.typology.outcomes
         rows = [
             Datum(grammar.tableaux[t].input, output, tableau=t)
             for t, tied in enumerate(self.winners)
@@ -86,7 +86,7 @@ class Member:
         return Data(rows, self.name)
 
     def __repr__(self) -> str:
-        return f"<{self.name}: {described(self.values, self.typology.framework)}>"
+        return f"<{self.name}: {self.typology.described(self.values)}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,13 +105,23 @@ class Typology(Presentable):
     proposal: Given | None = None
     yielded: frozenset[tuple[int, ...]] = frozenset()  # the rows that the proposal can give
 
+    TIED: ClassVar[str] = "Candidates joined by ~ have the same marks, and so win together."
+
     @cached_property
     def framework(self) -> Framework:
         return self.asked.space(self.grammar).framework
 
+    @property
+    def outcomes(self) -> Grammar:
+        """The tableaux whose candidates `table` numbers."""
+        return self.grammar
+
     @cached_property
     def inputs(self) -> list[str]:
-        return [tableau.input for tableau in self.grammar.tableaux]
+        return [tableau.input for tableau in self.outcomes.tableaux]
+
+    def described(self, values: dict[str, float]) -> str:
+        return described(values, self.framework)
 
     @cached_property
     def values(self) -> Floats:
@@ -142,17 +152,21 @@ class Typology(Presentable):
         """The `languages` that `initial` or `ranking` can yield, and any `undecided` inputs."""
         if self.proposal is None:
             return None
-        grammar, rows = self.proposal.grammar, zip(self.languages, self.table.tolist(), strict=True)
-        best = (grammar.marks[outputs(grammar, t)] for t in range(len(self.inputs)))
+        rows = zip(self.languages, self.table.tolist(), strict=True)
         return self.proposal.to_dict() | {
             "languages": [language.name for language, row in rows if tuple(row) in self.yielded],
-            "undecided": list(compress(self.inputs, ((m != m[0]).any() for m in best))),
+            "undecided": list(compress(self.inputs, self.left_open(self.proposal.grammar))),
         }
+
+    def left_open(self, valued: Grammar) -> list[bool]:
+        """Tell for each input whether these values fail to decide its winner."""
+        best = (valued.marks[outputs(valued, t)] for t in range(len(self.inputs)))
+        return [(marks != marks[0]).any() for marks in best]
 
     @cached_property
     def ties(self) -> dict[int, tuple[int, ...]]:
         """For each candidate in `table`, all those of its tableau with the same marks."""
-        grammar, ties = self.grammar, {}
+        grammar, ties = self.outcomes, {}
         for t, column in enumerate(self.table.T):
             for first in np.unique(column).tolist():
                 same = (grammar.tableaux[t].marks == grammar.marks[first]).all(axis=1)
@@ -161,7 +175,7 @@ class Typology(Presentable):
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        forms = self.grammar.candidates
+        forms = self.outcomes.candidates
         return {n: TIE.join(dict.fromkeys(forms[c] for c in self.ties[n])) for n in self.ties}
 
     @cached_property
@@ -190,7 +204,7 @@ class Typology(Presentable):
 
     @cached_property
     def _heard(self) -> dict[int, tuple[Datum, ...]]:
-        grammar, heard = self.grammar, {}
+        grammar, heard = self.outcomes, {}
         for first, tied in self.ties.items():
             t = grammar.tableau_of(first)
             forms = sorted({overt_form(grammar.candidates[c]) for c in tied})
@@ -201,7 +215,7 @@ class Typology(Presentable):
     def _sounds(self) -> list[int]:
         """The number of each language's overt language."""
         forms, sounds = dict[tuple[Datum, ...], int](), dict[bytes, int]()
-        form = np.zeros(len(self.grammar.candidates), np.int32)
+        form = np.zeros(len(self.outcomes.candidates), np.int32)
         for first, data in self._heard.items():
             form[first] = forms.setdefault(data, len(forms))
         return [sounds.setdefault(row.tobytes(), len(sounds)) for row in form[self.table]]
@@ -230,7 +244,7 @@ class Typology(Presentable):
         cells = ((each, map(dict.get, printed, each.outputs)) for each in languages)
         grid = ((*(m.name, m.overt)[: len(titles)], m.rankings, *own) for m, own in cells)
         yield Table("grid", "", [*titles, _RANKINGS, *inputs], grid, detail=aside)
-        grammars = ((each.name, described(each.values, self.framework)) for each in languages)
+        grammars = ((each.name, self.described(each.values)) for each in languages)
         yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)
         winners = (
             (each.name, *pair)
@@ -278,7 +292,7 @@ class Typology(Presentable):
         if table:
             return super().to_frame(table)
         rows = [
-            (each.name, each.overt, described(each.values, self.framework), *each.outputs)
+            (each.name, each.overt, self.described(each.values), *each.outputs)
             for each in self.languages
         ]
         return pandas.DataFrame(rows, columns=["language", "overt", "grammar", *self.inputs])
@@ -311,8 +325,8 @@ def _summary(typology: Typology) -> Iterator[str]:
     heard = len({each.overt for each in typology.languages})
     yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
     yield _shares(typology)
-    if any(label != typology.grammar.candidates[n] for n, label in typology.labels.items()):
-        yield "Candidates joined by ~ have the same marks, and so win together."
+    if any(label != typology.outcomes.candidates[n] for n, label in typology.labels.items()):
+        yield typology.TIED
 
 
 def _shares(typology: Typology) -> str:

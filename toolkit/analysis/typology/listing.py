@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise, product
+from functools import singledispatch
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -20,23 +21,20 @@ from otk.errors import OtkError
 from otk.model.bounding import unbounded
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Word
-from otk.model.optima import strata
 from otk.model.values import STRATUM_GAP
 
 Item = TypeVar("Item")
 
 
+@singledispatch
 def typology(grammar: Grammar, asked: Listing, valued: Grammar | None = None) -> Typology:
     found = _listed(grammar, asked)
     if valued is None:
         return found
     given = Given.of(grammar, valued, asked.space(grammar))
-    values, table = given.grammar.rankings, found.table
+    table = found.table
     if given.space == Space.RANKINGS:  # equal values may stand in any order that is allowed
-        pairs = [pair for tiers in pairwise(strata(values)) for pair in product(*tiers)]
-        pairs += [
-            (high, low) for high, low in grammar.fixed_rankings if values[high] == values[low]
-        ]
+        pairs = given.dominations([range(len(grammar.names))])
         refined = replace(grammar, fixed_rankings=tuple(pairs), a_priori=())
         table = _listed(refined, asked).table
     else:
@@ -80,9 +78,13 @@ def _listed(grammar: Grammar, asked: Listing) -> Typology:
 
 def _at_most(languages: Iterable[Item], limit: int) -> list[Item]:
     found = list(islice(languages, limit + 1))
-    if len(found) > limit:
+    check_size(len(found), limit)
+    return found
+
+
+def check_size(languages: int, limit: int) -> None:
+    if languages > limit:
         raise OtkError(
             f"there are more than {limit:,} languages; raise --limit, fix some rankings, or use "
             "fewer inputs or constraints."
         )
-    return found

@@ -1,0 +1,215 @@
+"""Solving a serial theory: the search finds derivations, and their steps are ordinary tableaux."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from otk.analysis.ercs.arguments import Argument
+from otk.analysis.ercs.biases import Bias
+from otk.analysis.given import Given
+from otk.analysis.limits import Clock, LimitReached
+from otk.analysis.options import Method, Solving
+from otk.analysis.search.problem import Problem
+from otk.analysis.solve.analyses import Analysis, Parse, stratified
+from otk.analysis.solve.conflicts import Conflict, Obstacle
+from otk.analysis.solve.solution import Solution, evidence
+from otk.errors import OtkError, nearest
+from otk.model.data import Data
+from otk.model.grammar import ARROWS, Grammar, Tableau
+from otk.model.language import Word, data_for
+from otk.results import Column, Part, Table
+from otk.serial.search import Derived, Goal, Leaf, Search
+from otk.serial.steps import SerialGrammar, State
+from otk.serial.typology import by_level
+
+
+def solve(
+    grammar: SerialGrammar, data: Data | None, asked: Solving, valued: Grammar | None = None
+) -> Solution:
+    if asked.analyses:
+        raise OtkError("a serial theory's derivations are not listed; drop --analyses.")
+    space, biased = asked.space(grammar), asked.method != Method.RCD
+    bias = Bias(grammar, asked.method, asked.faithfulness) if biased else None
+    search, goals = Search.of(grammar, space), _goals(grammar, data_for(grammar, data))
+    leaf = next(search.leaves(list(goals.values()), Clock(asked.seconds)), ())
+    problem = Problem(*_steps(grammar, leaf), space)
+    first = Analysis(problem, (1 << len(problem.profiles)) - 1, asked, bias) if leaf else None
+    proposal = None if valued is None else Given.of(grammar, valued, space)
+    return SerialSolution(problem, asked, bias, first, proposal, grammar, search, goals, leaf)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SerialSolution(Solution):
+    """Its `problem` is the steps of the `derivations` found, and its `arguments` hold for those."""
+
+    theory: SerialGrammar
+    search: Search
+    goals: dict[Word, Goal]
+    leaf: Leaf
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return list(self.goals)
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        return list(self.theory.derivations.starts)
+
+    @cached_property
+    def grammar(self) -> Grammar | None:
+        return self.first and self.theory.with_values(self.first.rankings, self.framework)
+
+    @property
+    def strata(self) -> list[list[str]]:
+        """The strata of each level in turn."""
+        levels = by_level(self.theory, self.values) if super().strata else []
+        return [names for level in levels for names in stratified(level)]
+
+    @property
+    def parses(self) -> tuple[Parse, ...]:
+        return tuple(
+            Parse(derived.input, word.output, derived.outputs[0])
+            for word, derived in zip(self.goals, self.leaf, strict=False)
+        )
+
+    @cached_property
+    def derivations(self) -> list[list[str]]:
+        """For each word, its input and then each form on the way; at a tie, by the first winner."""
+        starts = self.theory.derivations.starts
+        return [_forms(derived, starts[derived.input]) for derived in self.leaf]
+
+    @cached_property
+    def untested(self) -> tuple[int, ...]:
+        tested = {derived.input for derived in self.leaf}
+        tested = tested or {input for goal in self.goals.values() for input in goal.inputs}
+        return tuple(t for t, input in enumerate(self.inputs) if input not in tested)
+
+    @cached_property
+    def given(self) -> dict[str, Any] | None:
+        if self.proposal is None:
+            return None
+        search, failures = Search.within(self.theory.derivations, self.proposal), []
+        clock = Clock(self.asked.seconds)
+        for word, (inputs, accepts) in self.goals.items():
+            assert accepts
+            ends = (search.derive(Goal([input]), search.fixed, clock) for input in inputs)
+            wrong = [{f for end in own for f in end.outputs if not accepts(f)} for own in ends]
+            if all(wrong):
+                rivals = sorted(set[str]().union(*wrong))
+                failures.append({"input": word.input, "output": word.output, "rivals": rivals})
+        return self.proposal.to_dict() | {"generates": not failures, "failures": failures}
+
+    @cached_property
+    def conflict(self) -> Conflict | None:
+        if self.solvable:
+            return None
+        words, minimal, clock = list(self.goals), False, Clock(self.asked.seconds)
+
+        def fail(some: Sequence[Word]) -> bool:
+            return not next(self.search.leaves([self.goals[word] for word in some], clock), None)
+
+        with suppress(LimitReached):
+            words = next(([word] for word in words if fail([word])), words)
+            for word in words[::-1]:
+                if (others := [other for other in words if other != word]) and fail(others):
+                    words = others
+            minimal = True
+        reason = Obstacle.UNDERIVABLE if len(words) == 1 else Obstacle.CONTRADICTION
+        if len(words) == 2 and words[0].input and words[0].input == words[1].input:
+            reason = Obstacle.VARIATION
+        return Conflict(tuple(words), reason, (), minimal, True)
+
+    @property
+    def complete(self) -> bool:
+        """Other derivations are not looked for."""
+        return not self.solvable
+
+    @cached_property
+    def required(self) -> tuple[Argument, ...]:
+        raise OtkError("other derivations may need other rankings; use arguments for those found.")
+
+    def rankings(self) -> Iterator[tuple[str, ...]]:
+        raise OtkError("a serial theory's total rankings are not listed; typology counts them.")
+
+    @cached_property
+    def _necessity(self) -> None:
+        """Without a constraint, other steps might be taken, so these steps cannot tell."""
+
+    def _reasons(self) -> Iterator[Part]:
+        assert self.analysis
+        words = zip(self.goals, self.derivations, strict=True)
+        rows = [(forms[0], word.output, " → ".join(forms)) for word, forms in words]
+        yield Table("derivations", "", ["Input", "Output", "Derivation"], rows)
+        yield from evidence(self.analysis)
+        yield "That holds for these derivations. Other grammars may reach the forms by other steps."
+
+    def _values(self) -> Iterator[Part]:
+        levels = self.theory.derivations.levels
+        if not self.strata or len(levels) < 2:
+            yield from super()._values()
+            return
+        rows = [
+            (level, number, ", ".join(names))
+            for level, values in zip(levels, by_level(self.theory, self.values), strict=True)
+            for number, names in enumerate(stratified(values), 1)
+        ]
+        yield Table("ranking", "", ["Level", Column("Stratum", "d"), "Constraints"], rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        parses = [parse._asdict() for parse in self.parses]
+        found = {"strata": self.strata or None, "parses": parses, "derivations": self.derivations}
+        return super().to_dict() | (found if self.solvable else {})
+
+
+def _goals(grammar: SerialGrammar, data: Data) -> dict[Word, Goal]:
+    """Return the attested words. One without an input may come from any."""
+    derivations, goals = grammar.derivations, dict[Word, Goal]()
+    for datum in (datum for datum in data if datum.weight):
+        if datum.input is not None and datum.input not in derivations.starts:
+            similar = nearest(datum.input, list(derivations.starts))
+            cause = f'no input is "{datum.input}"; the nearest are {similar}.'
+            raise OtkError(cause, data.source, datum.line)
+        if datum.morphemes and grammar.lexicon:
+            cause = "the inputs of these words are to be learned; give each word its input."
+            raise OtkError(cause, data.source, datum.line)
+
+        def accepts(form: str, output: str = datum.output) -> bool:
+            said = (form, derivations.overt(form), *ARROWS.split(form))
+            return output in said or (data.substring and output in form)
+
+        inputs = list(derivations.starts) if datum.input is None else [datum.input]
+        goals[Word(datum.input, datum.output, 1, (), ())] = Goal(inputs, accepts)
+    if not goals:
+        raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
+    return goals
+
+
+def _steps(grammar: SerialGrammar, leaf: Leaf) -> tuple[Grammar, list[Word]]:
+    """Return a leaf's steps as tableaux, and their winners as words."""
+    tableaux, words, start = list[Tableau](), list[Word](), 0
+    for win in dict.fromkeys(win for derived in leaf for win in derived.wins.values()):
+        step, parses = win.step, tuple(start + row for row in win.tied)
+        words.append(Word(step.input, step.candidates[win.tied[0]], 1, parses, (len(tableaux),)))
+        tableaux.append(Tableau(step.input, step.candidates, step.marks))
+        start += len(step.candidates)
+    steps = Grammar(
+        grammar.constraints,
+        tableaux or grammar.tableaux,
+        fixed_rankings=grammar.fixed_rankings,
+        a_priori=grammar.a_priori,
+    )
+    return steps, words
+
+
+def _forms(derived: Derived, state: State) -> list[str]:
+    forms = [derived.input]
+    while True:
+        win = derived.wins[state]
+        row = win.going[0]
+        if row not in win.step.unchanged or len(forms) == 1:
+            forms.append(win.step.candidates[row])
+        if (after := win.step.next[row]) is None:
+            return forms
+        state = after
