@@ -75,7 +75,9 @@ class Search:
     @classmethod
     def of(cls, grammar: SerialGrammar, space: Space) -> Self:
         derivations = grammar.derivations
-        _check(derivations, space)
+        derivations.check(space.framework)
+        if space == Space.SIGNED:
+            raise OtkError("derivations are searched with positive weights only; drop --negative.")
         ranked = space == Space.RANKINGS
         regions = (
             RankingRegions(derivations.columns) if ranked else WeightRegions(len(grammar.names))
@@ -117,7 +119,7 @@ class Search:
     ) -> Iterator[Derived]:
         allows = self.regions.allows
         stack: list[tuple[int, tuple[str, ...], dict[State, Win], list[tuple[State, ...]]]]
-        stack = [(rows, (), {}, [(self.derivations.starts[input],)])]
+        stack = [(rows, (), {}, [(self.derivations.start(input),)])]
         while stack:
             clock.left()
             rows, outputs, wins, paths = stack.pop()
@@ -126,10 +128,12 @@ class Search:
                 continue
             *paths, path = paths
             state = path[-1]
-            if reason := _endless(path):
+            try:
+                self.derivations.check_path(path[:-1], state)
+            except OtkError:
                 if accepts:
                     continue
-                raise OtkError(reason)
+                raise
             if state in wins:  # tied branches have met
                 stack.append((rows, outputs, wins, paths))
                 continue
@@ -157,10 +161,10 @@ class Search:
         for group in kept:
             needed = self.regions.numbered(rivals - profiles[group])
             if self.regions.allows(0, needed):
-                going = [row for row in rows[group] if row in step.unchanged] or rows[group]
-                finals = tuple(step.forms[row] for row in going if step.next[row] is None)
+                going = step.prevailing(rows[group])
+                finals = tuple(step.form(row) for row in going if step.next[row] is None)
                 onward = tuple(after for row in going if (after := step.next[row]) is not None)
-                yield Win(step, tuple(rows[group]), tuple(going), needed, finals, onward)
+                yield Win(step, tuple(rows[group]), going, needed, finals, onward)
 
 
 def comparisons(leaf: Leaf) -> Floats:
@@ -168,13 +172,3 @@ def comparisons(leaf: Leaf) -> Floats:
     wins = dict.fromkeys(win for derived in leaf for win in derived.wins.values())
     rows = np.concatenate([win.step.marks - win.step.marks[win.tied[0]] for win in wins])
     return rows[rows.any(axis=1)]
-
-
-def _check(derivations: Derivations, space: Space) -> None:
-    if space == Space.SIGNED:
-        raise OtkError("derivations are searched with positive weights only; drop --negative.")
-    if space != Space.RANKINGS and derivations.directional:
-        raise OtkError(
-            "directional constraints compare positions, which have no weighted sum; "
-            "use --framework ot, or remove each direction."
-        )

@@ -15,7 +15,7 @@ from otk.analysis.search.problem import Problem
 from otk.analysis.solve.analyses import Analysis, Parse, stratified
 from otk.analysis.solve.conflicts import Conflict, Obstacle
 from otk.analysis.solve.solution import Solution, evidence
-from otk.errors import OtkError, nearest
+from otk.errors import OtkError
 from otk.model.data import Data
 from otk.model.grammar import ARROWS, Grammar, Tableau
 from otk.model.language import Word, data_for
@@ -77,8 +77,8 @@ class SerialSolution(Solution):
     @cached_property
     def derivations(self) -> list[list[str]]:
         """For each word, its input and then each form on the way; at a tie, by the first winner."""
-        starts = self.theory.derivations.starts
-        return [_forms(derived, starts[derived.input]) for derived in self.leaf]
+        start = self.search.derivations.start
+        return [_forms(derived, start(derived.input)) for derived in self.leaf]
 
     @cached_property
     def untested(self) -> tuple[int, ...]:
@@ -146,7 +146,7 @@ class SerialSolution(Solution):
         yield "That holds for these derivations. Other grammars may reach the forms by other steps."
 
     def _values(self) -> Iterator[Part]:
-        levels = self.theory.derivations.levels
+        levels = self.theory.levels
         if not self.strata or len(levels) < 2:
             yield from super()._values()
             return
@@ -167,10 +167,6 @@ def _goals(grammar: SerialGrammar, data: Data) -> dict[Word, Goal]:
     """Return the attested words. One without an input may come from any."""
     derivations, goals = grammar.derivations, dict[Word, Goal]()
     for datum in (datum for datum in data if datum.weight):
-        if datum.input is not None and datum.input not in derivations.starts:
-            similar = nearest(datum.input, list(derivations.starts))
-            cause = f'no input is "{datum.input}"; the nearest are {similar}.'
-            raise OtkError(cause, data.source, datum.line)
         if datum.morphemes and grammar.lexicon:
             cause = "the inputs of these words are to be learned; give each word its input."
             raise OtkError(cause, data.source, datum.line)
@@ -179,8 +175,9 @@ def _goals(grammar: SerialGrammar, data: Data) -> dict[Word, Goal]:
             said = (form, derivations.overt(form), *ARROWS.split(form))
             return output in said or (data.substring and output in form)
 
-        inputs = list(derivations.starts) if datum.input is None else [datum.input]
-        goals[Word(datum.input, datum.output, 1, (), ())] = Goal(inputs, accepts)
+        input = datum.input and derivations.steps.theory.name(datum.input)
+        inputs = [input] if input else list(derivations.starts)
+        goals[Word(input, datum.output, 1, (), ())] = Goal(inputs, accepts)
     if not goals:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
     return goals

@@ -45,11 +45,11 @@ class SerialTypology(Typology):
         return list(self.open)
 
 
-def by_level(grammar: SerialGrammar, values: Mapping[str, float]) -> list[dict[str, float]]:
+def by_level(grammar: Grammar, values: Mapping[str, float]) -> list[dict[str, float]]:
     """Split values by level, since those of different levels are never compared."""
     return [
-        {name: value for name, value in values.items() if grammar.positions[name] in level}
-        for level in grammar.derivations.columns
+        {name: values[name] for name in values if grammar.level_of(grammar.positions[name]) == own}
+        for own in grammar.levels or [""]
     ]
 
 
