@@ -79,7 +79,8 @@ def test_each_language_has_a_grammar_and_is_solved(theory, text, framework):
 
 def test_the_second_consonant_of_a_cluster_cannot_be_lost(theory):
     path = theory(CLUSTERS)
-    assert "patka → paH.ka → pa.ka" in str(otk.solve(path, otk.Data([("patka", "pa.ka")])))
+    steps = otk.solve(path, otk.Data([("patka", "pa.ka")])).derivations
+    assert steps == [["patka", "paH.ka", "pa.ka"]]
     solution = otk.solve(path, otk.Data([("paHka", "pa.ka"), ("patka", "pa.ta")]))
     assert [word.output for word in solution.conflict.words] == ["pa.ta"]
 

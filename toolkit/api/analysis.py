@@ -114,7 +114,9 @@ def _opened(
         return reading, grammar, None
     grammar = replace(grammar, framework=Framework.OT) if values.ranking else grammar
     given = {"initial": values.initial, "ranking": values.ranking, "without": reading.without}
-    valued = load(replace(grammar, data=None), None, **given, encoding=reading.encoding, serial=True)[0]
+    valued = load(
+        replace(grammar, data=None), None, **given, encoding=reading.encoding, serial=True
+    )[0]
     return reading, replace(grammar, framework=valued.framework), valued
 
 

@@ -27,7 +27,6 @@ Outputs = tuple[tuple[str, ...], ...]  # for each input, its final forms
 class SerialTypology(Typology):
     """Its `outcomes` have a tableau for each input, in which each set of final forms is a tie."""
 
-    grammar: SerialGrammar
     finals: Grammar
     open: Sequence[bool] = field(default=())
 
