@@ -93,7 +93,7 @@ class Search:
         return cls(derivations, regions, weights=given.grammar.rankings)
 
     def leaves(self, goals: Sequence[Goal], clock: Clock) -> Iterator[Leaf]:
-        """Yield each way to meet all the goals. The last one's `rows` hold what all of them need."""
+        """Yield each way to meet all the goals. The last one's `rows` hold what all need."""
         path: list[Derived] = []
         stack = [self.derive(goals[0], self.fixed, clock)]
         while stack:

@@ -203,10 +203,12 @@ def _steps(grammar: SerialGrammar, leaf: Leaf) -> tuple[Grammar, list[Word]]:
 def _forms(derived: Derived, state: State) -> list[str]:
     forms = [derived.input]
     while True:
-        win = derived.wins[state]
-        row = win.going[0]
-        if row not in win.step.unchanged or len(forms) == 1:
-            forms.append(win.step.candidates[row])
-        if (after := win.step.next[row]) is None:
+        step, row = derived.wins[state].step, derived.wins[state].going[0]
+        after = step.next[row]
+        if not step.unchanged:  # a level, which may take a step for each part of the word
+            forms += [step.form(row)] * (after is None or after.level > state.level)
+        elif row not in step.unchanged or len(forms) == 1:
+            forms.append(step.candidates[row])
+        if after is None:
             return forms
         state = after

@@ -70,7 +70,8 @@ def typology(grammar: SerialGrammar, asked: Listing, valued: Grammar | None = No
         if space != Space.RANKINGS:
             ranking = Search.of(grammar, Space.RANKINGS)
             languages = _languages(ranking, clock, asked.limit)
-        assert isinstance(regions := ranking.regions, RankingRegions)
+        regions = ranking.regions
+        assert isinstance(regions, RankingRegions)
         return {
             row(outputs): sum(regions.volume(leaf[-1].rows, clock) for leaf in leaves)
             for outputs, leaves in languages.items()
