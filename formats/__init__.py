@@ -82,6 +82,8 @@ def encode(content: Grammar | Data, to: str = DEFAULT.name, encoding: str | None
     """Return the bytes of a file in the format `to`, and note what it leaves behind."""
     if not isinstance(content, Grammar | Data):
         raise OtkError("only a grammar or data can be saved; for a result, pass its .grammar.")
+    if isinstance(content, Grammar):
+        content.require_tableaux()
     format = choose("", to)
     assert format.write
     with collector_paused():

@@ -42,6 +42,7 @@ class Info(Presentable):
                 "fixed_rankings": [[grammar.names[k] for k in p] for p in grammar.fixed_rankings],
                 "pruned": grammar.pruned,
             }
+            facts |= {"serial": _is_serial(grammar), "levels": list(grammar.levels)}
         if self.chart:
             facts["features"] = self.chart
         if self.data is not None:
@@ -73,6 +74,12 @@ class Info(Presentable):
             yield Table("data", "", heads[first:], data)
 
 
+def _is_serial(grammar: Grammar) -> bool:
+    from otk.serial.steps import SerialGrammar  # late, as it is slow to import
+
+    return isinstance(grammar, SerialGrammar)
+
+
 def _overt_forms(grammar: Grammar) -> int:
     return sum(len(set(tableau.overt_forms)) for tableau in grammar.tableaux)
 
@@ -85,6 +92,9 @@ def _summary(grammar: Grammar) -> Iterator[str]:
         + counted(candidates, "candidate")
         + (f" ({counted(overt, 'overt form')})" if overt < candidates else "")
     )
+    if _is_serial(grammar):
+        kind = f"Levels: {', '.join(grammar.levels)}" if grammar.levels else "Harmonic Serialism"
+        yield f"{kind}. These tableaux are only the first step of each derivation."
     if grammar.pruned:
         yield "GEN is infinite, and these are the candidates that no other bounds."
     yield f"Framework: {grammar.framework}" + (f", leak {grammar.leak:g}" if grammar.leak else "")

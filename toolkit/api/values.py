@@ -74,7 +74,7 @@ def _saved(initial: Any, grammar: Grammar, reading: Reading) -> Grammar | None:
         initial = Path(initial) if len(initial) < 255 and Path(initial).is_file() else None
     if not isinstance(initial, Grammar | PathLike):
         return None
-    saved = Reading(encoding=reading.encoding, object=reading.object).grammar(initial)
+    saved = Reading(encoding=reading.encoding, object=reading.object).grammar(initial, serial=True)
     if len(saved.names) > len(grammar.names):  # which has already lost those in `without`
         (saved,) = reading.reduced(saved)
     check_constraints(grammar, saved, "set the values by name instead")

@@ -326,7 +326,7 @@ class Grammar(Displayable):
         vars(other)["open"] = tuple(tuple(map(float, direction)) for direction in open)
         return other
 
-    def without_strings(self) -> Self:
+    def without_strings(self) -> "Grammar":
         """Return what is worth saving of a fitted grammar: its strings are in its theory."""
         if not self.strings:
             return self

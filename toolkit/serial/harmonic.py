@@ -13,6 +13,7 @@ from otk.serial.steps import State, Step, Steps
 from otk.serial.structure import labelled, lasting, parses, stressings
 from otk.theory.constraints import Definition
 from otk.theory.theory import Theory
+from otk.theory.transcriptions import read_input
 from otk.theory.units import EPENTHETIC, WAS, WEIGHTS, Row, Rows, Unit, prosody_in
 
 _REFUSED = {
@@ -56,7 +57,7 @@ class HarmonicSteps(Steps):
 
     def read(self, input: str) -> Row:
         """Stress and feet that an input shows are there from the start."""
-        row = self.theory.read(input)
+        row = read_input(input, self.theory.inventory, nuclei=self.gen.prosody.nuclei)
         if self.gen.prosody.stress:
             return tuple(lasting(labelled(_now(unit), _earlier(unit))) for unit in row)
         if any(WAS + "stressed" in unit.labels or WAS + "footed" in unit.labels for unit in row):

@@ -7,6 +7,7 @@ from otk.model.grammar import Grammar
 from otk.serial.harmonic import HarmonicSteps
 from otk.serial.levels import StratalSteps
 from otk.serial.steps import Derivations, SerialGrammar
+from otk.theory import notes
 from otk.theory.theory import Theory
 
 
@@ -29,6 +30,8 @@ def derivations_of(theory: Theory) -> Derivations:
     starts = {name: steps.start(row) for name, row in theory.inputs(steps.read)}
     if not starts:
         entry.fail('there are no inputs; add inputs = ["..."].')
+    if outline.levels:
+        notes.on_gen(theory.gen, [])
     data = Data(theory.data, theory.source) if theory.data else None
     derivations = Derivations(outline, starts, data, steps)
     derivations.check(outline.framework)

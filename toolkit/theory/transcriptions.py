@@ -55,10 +55,13 @@ def bare(form: str) -> str:
     return _STRAY.sub(r"⟨\1⟩", unbracketed(symbols(level) if "\\" in level else level))
 
 
-def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row:
+def read_input(
+    input: str, inventory: Inventory, copy: str | None = None, nuclei: frozenset[str] = frozenset()
+) -> Row:
     """Return an input with its morphemes, and any prosody that it shows.
 
-    The morpheme named `copy`, or else RED, is one unit.
+    The morpheme named `copy`, or else RED, is one unit. With `nuclei`, prosody must show its
+    syllables.
     """
     text, copy = bare(input), copy or RED
     if copy in BOUNDARY.split(text)[: -(text == copy) or None]:
@@ -69,8 +72,8 @@ def read_input(input: str, inventory: Inventory, copy: str | None = None) -> Row
     if {">", TILDE} & {*tokens} - {*inventory.symbols}:
         raise OtkError(f'the input "{input}" has a > or a ~, which belong in candidates.')
     shown = {*tokens} & {*PROSODY} - {*inventory.symbols}
-    dotted = bool({".", "⟨"} & shown)
-    nuclei = inventory.members("nucleus") or inventory.members("V") or frozenset()
+    dotted = bool(shown if nuclei else {".", "⟨"} & shown)
+    nuclei = nuclei or inventory.members("nucleus") or inventory.members("V") or frozenset()
     row, _ = Reader(inventory, dotted, bool(shown) and not dotted, nuclei).read(input, "input")
     names = {m: _name(units) for m, (*units,) in groupby(row, lambda unit: unit.morpheme)}
     classes = {
