@@ -5,25 +5,24 @@ from collections.abc import Iterable, Sequence
 from otk.errors import OtkError, nearest
 from otk.formats.render.layout import letter
 from otk.formats.render.standings import Standings
-from otk.model.grammar import ARROWS, Grammar, Tableau
+from otk.model.grammar import ARROWS, Tableau
 from otk.notation import indexed, symbols
 
 FEW_CANDIDATES = 10
 _BOUNDED = " To draw one that is bounded, add max_insertions to the theory's [gen]."
 
 
-def inputs(grammar: Grammar, wanted: Sequence[str]) -> list[int]:
+def inputs(known: Sequence[str], wanted: Sequence[str], source: str) -> list[int]:
     """Find inputs as written or, failing that, as shown, with or without the marks around them."""
-    known = [tableau.input for tableau in grammar.tableaux]
     chosen = [] if wanted else list(range(len(known)))
     for form in wanted:
         found = [t for t, input in enumerate(known) if input == form] or [
-            t for t, input in enumerate(known) if _bare(input) == _bare(form)
+            t for t, input in enumerate(known) if _unspaced(input) == _unspaced(form)
         ]
         if not found:
             near = nearest(symbols(form), map(symbols, known))
             cause = f'no tableau has the input "{form}"; the nearest are {near}.'
-            raise OtkError(cause, grammar.source)
+            raise OtkError(cause, source)
         chosen += found
     return chosen
 
@@ -78,3 +77,7 @@ def _spellings(tableau: Tableau) -> dict[str, list[int]]:
 
 def _bare(form: str) -> str:
     return symbols(form).strip("|/[] ")
+
+
+def _unspaced(form: str) -> str:
+    return _bare(form).replace(" ", "")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from otk.formats.render.layout import Violations, count, written
+from otk.formats.render.layout import Violations, count
 from otk.formats.render.table import Cell
 
 
@@ -43,7 +43,7 @@ class Comparative(Violations):
 
     def cell(self, row: int, k: int) -> Cell:
         if row == self.rows[0]:
-            return Cell(count(self.standings.tableau.marks[row, k]))
+            return Cell(self.text(row, k, starred=False, zero=True))
         return Cell(self.preference(row, k) or "e")
 
     def preference(self, row: int, k: int) -> str:
@@ -62,5 +62,7 @@ class Combination(Comparative):
         return Violations.label(self, row)
 
     def cell(self, row: int, k: int) -> Cell:
-        marks = written(self.standings.tableau.marks[row, k], self.starred, self.numbers)
-        return Cell(f"{marks}{'' if self.starred else ' '}{self.preference(row, k)[-1:]}".strip())
+        marks = self.text(row, k, self.starred, self.numbers)
+        return Cell(
+            f"{marks}{'' if marks.endswith('*') else ' '}{self.preference(row, k)[-1:]}".strip()
+        )

@@ -43,15 +43,13 @@ class Style(Options):
     annotate: bool = option(False, "Tick the observed forms and add every note.", SWITCH)
     slashes: bool = option(False, "Put each input between slashes.", SWITCH)
 
-    def block(
+    def layout(
         self, standings: Standings, rows: Sequence[int], picked: bool, columns: list[int] | None
-    ) -> Block:
+    ) -> Violations:
         if self.comparative and self.combination:
             raise OtkError("a tableau is either comparative or a combination; choose one.")
         kind = Comparative if self.comparative else Combination if self.combination else Violations
-        return kind(
-            standings, rows, picked, columns, self.numbers, self.annotate, self.slashes
-        ).block()
+        return kind(standings, rows, picked, columns, self.numbers, self.annotate, self.slashes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,19 +80,13 @@ def tableaux(grammar: Grammar, data: Data | None, style: Style) -> Drawing:
         grammar.require_every_candidate("a weight of 0 or less")
     attested = data is not None and any(datum.weight for datum in data)
     observed = _by_tableau(grammar, match(grammar, data).words if attested else ())
-    if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
-        logging.getLogger("otk").info(
-            "All constraints have the same value, so none outranks another. Give a ranking with "
-            '--ranking "A >> B, C", or draw a grammar saved by otk learn or otk solve.'
-        )
-    names, heights = grammar.names, grammar.rankings
-    if broken := [(a, b) for a, b in grammar.fixed_rankings if heights[a] <= heights[b]]:
-        example = " >> ".join(names[k] for k in broken[0])
-        logging.getLogger("otk").info(f"The values drawn do not keep the fixed ranking {example}.")
-    chosen = [Standings(grammar, t, observed[t]) for t in choosing.inputs(grammar, style.input)]
-    columns, picked = _columns(grammar, style), style.candidates is not None
+    remark_on_values(grammar)
+    inputs = choosing.inputs([t.input for t in grammar.tableaux], style.input, grammar.source)
+    chosen = [Standings(grammar, t, observed[t]) for t in inputs]
+    columns, picked = chosen_columns(grammar, style), style.candidates is not None
     shown = zip(chosen, choosing.candidates(chosen, style.candidates, style.all), strict=True)
-    return Drawing(tuple(style.block(each, rows, picked, columns) for each, rows in shown if rows))
+    layouts = (style.layout(each, rows, picked, columns) for each, rows in shown if rows)
+    return Drawing(tuple(layout.block() for layout in layouts))
 
 
 def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: Style) -> Drawing:
@@ -109,12 +101,25 @@ def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: St
         pair = Tableau(inputs[0], forms, marks)
         standings = Standings(replace(grammar, tableaux=(pair,), data=None), 0)
         differing = [int(k) for tier in standings.strata for k in tier if len({*marks[:, k]}) > 1]
-        columns = _columns(grammar, style) or differing
-        blocks.append(replace(style.block(standings, [0, 1], True, columns), title=typeset(title)))
+        columns = chosen_columns(grammar, style) or differing
+        block = style.layout(standings, [0, 1], True, columns).block()
+        blocks.append(replace(block, title=typeset(title)))
     return Drawing(tuple(blocks))
 
 
-def _columns(grammar: Grammar, style: Style) -> list[int] | None:
+def remark_on_values(grammar: Grammar) -> None:
+    if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
+        logging.getLogger("otk").info(
+            "All constraints have the same value, so none outranks another. Give a ranking with "
+            '--ranking "A >> B, C", or draw a grammar saved by otk learn or otk solve.'
+        )
+    names, heights = grammar.names, grammar.rankings
+    if broken := [(a, b) for a, b in grammar.fixed_rankings if heights[a] <= heights[b]]:
+        example = " >> ".join(names[k] for k in broken[0])
+        logging.getLogger("otk").info(f"The values drawn do not keep the fixed ranking {example}.")
+
+
+def chosen_columns(grammar: Grammar, style: Style) -> list[int] | None:
     named = [k for names in style.constraints for k in values.named(grammar, names)]
     every = sorted(range(len(grammar.names)), key=lambda k: -grammar.constraints[k].ranking)
     return list(dict.fromkeys(named)) or (every if style.all else None)

@@ -118,7 +118,11 @@ class Violations:
     @cached_property
     def violated(self) -> list[int]:
         marks = self.standings.tableau.marks[self.rows]
-        return [k for k in self.stratum if marks[:, k].any()] or list(self.stratum)[:1]
+        placed = {
+            k for k, own in self.standings.positions.items() if any(own[r] for r in self.rows)
+        }
+        found = [k for k in self.stratum if marks[:, k].any() or k in placed]
+        return found or list(self.stratum)[:1]
 
     @cached_property
     def constraints(self) -> list[int]:
@@ -134,7 +138,8 @@ class Violations:
 
     @cached_property
     def starred(self) -> bool:
-        marks = self.standings.tableau.marks[self.rows][:, self.constraints]
+        counting = [k for k in self.constraints if k not in self.standings.positions]
+        marks = self.standings.tableau.marks[self.rows][:, counting]
         return self.ranked and not self.numbers and can_be_stars(marks)
 
     @cached_property
@@ -155,7 +160,7 @@ class Violations:
     def decided(self) -> dict[int, float]:
         """For each row, the last stratum that matters: a sole winner's is its last rival's."""
         last: dict[int, float] = {row: self.stratum[k] for row, k in self.fatal.items()}
-        sole = len(self.standings.winners) == 1
+        sole = len(self.standings.optimal) == 1
         winner = max(last.values(), default=math.inf) if sole else math.inf
         return {row: last.get(row, winner) for row in self.rows}
 
@@ -165,12 +170,18 @@ class Violations:
     def label(self, row: int) -> str:
         return f"{self.signs(row)} {self.letters[row]}.".lstrip()
 
+    def text(self, row: int, k: int, starred: bool, zero: bool) -> str:
+        if k in self.standings.positions:
+            return self.standings.positions[k][row]
+        return written(self.standings.tableau.marks[row, k], starred, zero)
+
     def cell(self, row: int, k: int) -> Cell:
         marks = self.standings.tableau.marks
         fatal = self.fatal.get(row) == k
-        text = written(marks[row, k], self.starred, self.numbers or fatal)
+        text = self.text(row, k, self.starred, self.numbers or fatal)
         if fatal:
-            excess = int(marks[self.standings.winners[0], k]) + 1 if self.starred else len(text)
+            stars = self.starred and k not in self.standings.positions
+            excess = int(marks[self.standings.winners[0], k]) + 1 if stars else len(text)
             text = f"{text[:excess]}!{text[excess:]}"
         return Cell(text, shaded=self.stratum[k] > self.decided[row])
 
@@ -209,6 +220,8 @@ class Violations:
             loser = self.letters[standings.loser]
             distances = f" LW: how far the highest W is below the highest L, against {loser}."
             yield f"The winner {loser} is not observed.{distances * self.measured}"
+        if set(standings.optimal) - set(standings.winners):
+            yield "The unchanged form wins a tie."
         if self._ties_conflict():
             yield "Constraints divided by dashes disagree here, and their marks are added up."
         order = [self.stratum[k] for k in self.constraints]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from otk.errors import OtkError
+from otk.formats.render.derivations import derivations
 from otk.formats.render.documents import block
 from otk.formats.render.drawing import Drawing, Style, tableaux
 from otk.formats.render.layout import can_be_stars, letter, written
@@ -10,6 +11,7 @@ from otk.formats.render.table import Block, Cell, CellColumn, Piece, Rule, pages
 from otk.model.data import Data
 from otk.model.grammar import Grammar, Tableau
 from otk.results import Column, Presentable, Table, is_detail
+from otk.serial.steps import SerialGrammar
 
 MOST_ROWS = 30
 MOST_TABLEAUX = 3
@@ -26,6 +28,8 @@ def _pieces(thing: object) -> Iterable[Piece]:
     match thing:
         case Drawing():
             return pages(thing.tables)
+        case SerialGrammar():
+            return _serial(thing)
         case Grammar():
             return _grammar(thing)
         case Tableau():
@@ -38,9 +42,24 @@ def _pieces(thing: object) -> Iterable[Piece]:
     raise OtkError(f"cannot show this {type(thing).__name__}; give a grammar, data or a result.")
 
 
-def _grammar(grammar: Grammar) -> Iterator[Piece]:
+def _values(grammar: Grammar) -> Block:
     titles = Column("Constraint"), Column("Value", "z.3f")
-    yield block(Table("values", repr(grammar)[1:-1], titles, grammar.values.items()), MOST_ROWS)
+    return block(Table("values", repr(grammar)[1:-1], titles, grammar.values.items()), MOST_ROWS)
+
+
+def _serial(grammar: SerialGrammar) -> Iterator[Piece]:
+    yield _values(grammar)
+    first, *others = grammar.derivations.starts
+    try:
+        yield from pages(derivations(grammar.derivations, grammar.data, Style((first,))).tables)
+    except OtkError as error:  # a derivation that does not end must not hide the grammar
+        yield f"No derivation is shown: {error}"
+    if others:
+        yield f"{len(others):,} of {len(others) + 1:,} derivations left out; otk.draw shows any."
+
+
+def _grammar(grammar: Grammar) -> Iterator[Piece]:
+    yield _values(grammar)
     first = Style(input=tuple(dict.fromkeys(t.input for t in grammar.tableaux[:MOST_TABLEAUX])))
     try:
         drawn: list[Block] = list(tableaux(grammar, grammar.data, first).tables[:MOST_TABLEAUX])

@@ -1,7 +1,7 @@
 """What a grammar and the data say about the candidates of one input."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +14,17 @@ from otk.model.language import Word
 
 @dataclass(frozen=True)
 class Standings:
-    """Tableau `number` of a grammar and the `words` observed in it. Candidates are its rows."""
+    """Tableau `number` of a grammar and the `words` observed in it. Candidates are its rows.
+
+    A directional constraint's marks only order the rows, so its `positions` are shown instead.
+    The `preferred` rows win any tie that they are part of.
+    """
 
     grammar: Grammar
     number: int
     words: Sequence[Word] = ()
+    positions: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    preferred: Sequence[int] = ()
 
     @property
     def tableau(self) -> Tableau:
@@ -42,8 +48,12 @@ class Standings:
         return optima.probabilities(*self._judged)
 
     @cached_property
-    def winners(self) -> list[int]:
+    def optimal(self) -> list[int]:
         return [int(row) for row in optima.optima(*self._judged)]
+
+    @cached_property
+    def winners(self) -> list[int]:
+        return [row for row in self.optimal if row in self.preferred] or self.optimal
 
     @property
     def _judged(self) -> tuple[Floats, Floats, Framework]:

@@ -8,12 +8,14 @@ from otk.api.keywords import keywords
 from otk.api.loading import DataLike, GrammarLike, LoadingKeywords, Reading, Texts, Values, load
 from otk.errors import OtkError
 from otk.formats.render import plots
+from otk.formats.render.derivations import derivations
 from otk.formats.render.documents import write_table
 from otk.formats.render.drawing import Drawing, Style, contrasts, tableaux
 from otk.formats.render.notebook import to_html
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar
+from otk.serial.steps import SerialGrammar
 
 __all__ = ["Drawing", "draw", "plots", "to_html", "write_table"]
 
@@ -44,12 +46,19 @@ def draw(
     The options are those of `otk tableau`: `ranking` or `initial` gives other values; `input`,
     `constraints` and `candidates` choose what to show; `comparative`, `combination`, `numbers`,
     `annotate`, `slashes` and `all` say how. With `arguments`, otk finds the rankings that the data
-    require, and draws a small tableau for each.
+    require, and draws a small tableau for each. A serial theory gets a tableau for each step.
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     style = Style.among(given)
-    loaded, attested = load(grammar, data, framework=framework, **given)
+    loaded, attested = load(grammar, data, framework=framework, serial=True, **given)
     loaded = loaded.with_values(loaded.rankings, framework)
+    if isinstance(loaded, SerialGrammar):
+        if arguments:
+            raise OtkError(
+                "in a serial theory, ranking arguments hold only for whole derivations; "
+                "otk solve lists them, and --comparative draws each step with W and L."
+            )
+        return derivations(loaded.derivations, attested, style)
     if not arguments:
         return tableaux(loaded, attested, style)
     if style.input or style.candidates or given.keys() & Values.declared().keys():

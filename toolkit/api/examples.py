@@ -44,6 +44,8 @@ ABOUT = PRAAT | {
     "harmony": "Turkish vowel harmony, with features from the IPA",
     "indexed": "A lexically indexed constraint: syncope in Yine (Pater 2009)",
     "paradigm": "Output-output faithfulness in English singer and finger",
+    "footing": "Iterative footing in Harmonic Serialism (Pruitt 2010; Lamont 2022)",
+    "raising": "Counterbleeding in Stratal OT: Canadian raising (Nazarov & Pater 2017)",
     "onsets": "Phonotactics from a list of onsets (after Hayes & Wilson 2008)",
 }
 

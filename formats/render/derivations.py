@@ -1,0 +1,112 @@
+"""A serial derivation: the tableau of each step, and then its forms in one line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from otk.formats.render import choosing
+from otk.formats.render.drawing import Drawing, Style, chosen_columns, remark_on_values
+from otk.formats.render.layout import TICK, Violations
+from otk.formats.render.standings import Standings
+from otk.formats.render.table import Block
+from otk.model.data import Data
+from otk.model.grammar import ARROWS, Grammar, Tableau, overt_form
+from otk.results import listed
+from otk.serial.steps import Derivation, Derivations, State, Step
+
+_MOST_LINES = 10  # ties can give a word very many outputs
+
+
+def derivations(theory: Derivations, data: Data | None, style: Style) -> Drawing:
+    """Lay out the derivation of each input under the grammar's values, without noise."""
+    grammar, inputs = theory.outline, list(theory.starts)
+    remark_on_values(grammar)
+    found = [theory.derive(inputs[t]) for t in choosing.inputs(inputs, style.input, grammar.source)]
+    steps = [step for derivation in found for step in derivation.steps.values()]
+    standings = [_standings(theory, step, winners) for step, winners in steps]
+    shown = zip(standings, choosing.candidates(standings, style.candidates, style.all), strict=True)
+    columns, picked = chosen_columns(grammar, style) or [], style.candidates is not None
+    blocks: list[Block] = []
+    for derivation in found:
+        layouts = []
+        for (step, title), (each, rows) in zip(_titled(theory, derivation), shown, strict=False):
+            level = theory.columns[step.level]
+            if rows:
+                among = [level.index(k) for k in columns if k in level] or None
+                layouts.append((step.level, title, style.layout(each, rows, picked, among)))
+        if own := list(_aligned(layouts)):
+            lines = _lines(derivation, bool(theory.levels))
+            notes = [*lines, *_verdict(derivation, data, style.annotate)]
+            blocks += [*own[:-1], replace(own[-1], notes=[*own[-1].notes, *notes])]
+    return Drawing(tuple(blocks))
+
+
+def _aligned(layouts: Sequence[tuple[int, str, Violations]]) -> Iterator[Block]:
+    """Give the titled steps of each level the same columns, so that they can be read down."""
+    needed = {(level, k) for level, _, layout in layouts for k in layout.constraints}
+    for level, title, layout in layouts:
+        columns = layout.columns or [k for k in layout.stratum if (level, k) in needed]
+        yield replace(replace(layout, columns=columns).block(), title=title)
+
+
+def _standings(theory: Derivations, step: Step, winners: Sequence[int]) -> Standings:
+    """Return a step as a tableau of its level's constraints, under their plain names."""
+    outline, level = theory.outline, theory.columns[step.level]
+    prefix = f"{theory.levels[step.level]}:" if theory.levels else ""
+    constraints = [
+        replace(outline.constraints[k], name=outline.names[k].removeprefix(prefix)) for k in level
+    ]
+    names = [overt_form(c) if overt_form(c) == _structure(c) else c for c in step.candidates]
+    tableau = Tableau(_structure(step.input), names, step.marks[:, level])
+    positions = {
+        level.index(k): [step.cells(row, k) for row in range(len(step.next))]
+        for k in step.positions
+    }
+    grammar = Grammar(constraints, [tableau], outline.framework)
+    return Standings(grammar, 0, positions=positions, preferred=winners)
+
+
+def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[Step, str]]:
+    """Yield the steps in order. After a tie, each branch counts on from where it began."""
+    numbers = {derivation.start: 1}
+    for state, (step, winners) in derivation.steps.items():
+        following = [then for row in winners if (then := step.next[row])]
+        numbers = dict.fromkeys(following, numbers[state] + 1) | numbers
+        if theory.levels:
+            yield step, f"{derivation.input}, {theory.levels[step.level]} level"
+        else:
+            ending = "" if following else ": convergence"
+            yield step, f"{derivation.input}, step {numbers[state]}{ending}"
+
+
+def _lines(derivation: Derivation, stratal: bool) -> Iterator[str]:
+    """Yield one way to each output."""
+    ways: dict[State, list[str]] = {derivation.start: [derivation.input]}
+    ends: dict[str, list[str]] = {}
+    for state, (step, winners) in derivation.steps.items():
+        for row in winners:
+            then, form = step.next[row], _structure(step.form(row))
+            repeats = row in step.unchanged and len(ways[state]) > 1 and form == ways[state][-1]
+            unfinished = stratal and then and then.level == step.level  # a sister is still to come
+            way = ways[state] if repeats or unfinished else [*ways[state], form]
+            if then:
+                ways.setdefault(then, way)
+            else:
+                ends.setdefault(form, way)
+    yield from (" → ".join(way) for way in list(ends.values())[:_MOST_LINES])
+    if len(ends) > _MOST_LINES:
+        yield f"{len(ends) - _MOST_LINES:,} of {len(ends):,} outputs left out."
+
+
+def _verdict(derivation: Derivation, data: Data | None, always: bool) -> Iterator[str]:
+    """Name the attested forms if the outputs are not just those."""
+    attested = {d.output for d in data or () if d.input == derivation.input and d.weight}
+    names = [{form, overt_form(form), _structure(form)} for form in derivation.outputs]
+    right = all(own & attested for own in names) and attested <= set().union(*names)
+    if attested and not right:
+        yield f"But the observed form is {listed(sorted(attested), _MOST_LINES)}."
+    elif attested and always:
+        yield f"{TICK} as observed."
+
+
+def _structure(form: str) -> str:
+    return ARROWS.split(form)[-1]
