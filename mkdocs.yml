@@ -42,6 +42,7 @@ nav:
       - tableaux.md
       - analysis.md
       - typology.md
+      - serial.md
   - Learn:
       - learning.md
       - hidden-structure.md
