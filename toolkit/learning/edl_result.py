@@ -38,8 +38,11 @@ class EdlResult(Result):
     def pairs(self) -> dict[str, dict[str, float]]:
         """`pairs["A"]["B"]` is the probability that A dominates B."""
         places, pairs = self.grammar.positions, self.grammar.pairs or ()
-        names = list(self.values)
-        return {a: {b: pairs[places[a]][places[b]] for b in names if b != a} for a in names}
+        return {
+            a: {b: pairs[places[a]][places[b]] for b in names if b != a}
+            for names in self.grammar.hierarchies
+            for a in names
+        }
 
     @property
     def lexicon(self) -> dict[str, str]:
@@ -92,7 +95,7 @@ class EdlResult(Result):
     def parts(self) -> Iterator[Part]:
         answer, *rest = super().parts()
         yield answer
-        yield f"Likeliest ranking: {' >> '.join(self.values)}"
+        yield f"Likeliest ranking: {'; '.join(map(' >> '.join, self.grammar.hierarchies))}"
         if self.grammar.lexicon:
             yield self._lexicon_table()
         names = list(self.values)

@@ -152,7 +152,7 @@ class Result(Predicts, Presentable):
     @cached_property
     def solvable(self) -> bool | None:
         """After a failure, whether some grammar would have succeeded, if that is quick to tell."""
-        if self.success is not False or self.measuring.decide is None:
+        if self.success is not False or self.measuring.decide is None or not self.grammar.marked:
             return None
         if self.varies:
             return False

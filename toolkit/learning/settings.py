@@ -92,6 +92,11 @@ class Settings(_OWN, Shared, _Choosing):  # type: ignore[misc]
 
     def own(self, grammar: Grammar, language: Language) -> Any:
         """Return the learner's own settings for these inputs, or refuse what makes no sense."""
+        if not (grammar.marked or self.algorithm.lexical):
+            raise OtkError(
+                f"the learner {self.learner} compares the marks of whole outputs, which a "
+                "derivation does not have; use --learner edl or edl-online."
+            )
         asked, target = self._with(self._idle()), self.target(grammar, language)
         return self.algorithm.resolve(asked, grammar, target)
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, cast
+from typing import ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -127,6 +127,8 @@ class Grammar(Displayable):
     A phonotactic grammar has `strings`: its one tableau holds every string up to some length.
     A stratal one has `levels`, and its constraints are called `level:Name`.
     """
+
+    marked: ClassVar[bool] = True  # whether it is the marks in its tableaux that pick the outputs
 
     constraints: tuple[Constraint, ...]
     tableaux: tuple[Tableau, ...]
@@ -258,6 +260,11 @@ class Grammar(Displayable):
     def values(self) -> dict[str, float]:
         """Each constraint's value, from the highest down."""
         return {c.name: c.ranking for c in sorted(self.constraints, key=lambda c: -c.ranking)}
+
+    @property
+    def hierarchies(self) -> list[list[str]]:
+        """The constraints that are ranked against each other, from the highest down."""
+        return [list(self.values)]
 
     @cached_property
     def starts(self) -> Ints:

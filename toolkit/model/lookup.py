@@ -67,7 +67,7 @@ class Index:
         return underlying.by_input(self.tableaux)
 
     def parses(self, datum: Datum, substring: bool, pruned: bool) -> list[Parse]:
-        places, output = self._places(datum), composed(datum.output)
+        places, output = self.places(datum), composed(datum.output)
         found = [parses for t in places if (parses := self._search(t, output, substring))]
         found = found or [parses for t in places if (parses := self._loosely(t, output))]
         if not found:
@@ -105,7 +105,7 @@ class Index:
             f'"{"-".join(datum.morphemes)}" can have; the nearest are {forms}.'
         )
 
-    def _places(self, datum: Datum) -> Sequence[int | None]:
+    def places(self, datum: Datum) -> Sequence[int | None]:
         if datum.input is None:
             return [None]
         places = self.inputs.get(composed(datum.input)) or self.bare_inputs.get(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import singledispatch
 
 import numpy as np
 
@@ -99,18 +100,21 @@ def lw_distance(preferences: Floats, values: Floats) -> float:
     return float(np.argmax(ranked > 0) - np.argmax(ranked != 0))
 
 
+@singledispatch
 def winners(grammar: Grammar, tableau: int) -> list[int]:
     """Return a tableau's optimal candidates, numbered through the whole grammar."""
     best = optima(grammar.tableaux[tableau].marks, grammar.rankings, grammar.framework)
     return [int(grammar.starts[tableau] + row) for row in best]
 
 
+@singledispatch
 def best_parses(grammar: Grammar, word: Word) -> list[int]:
     """Return the word's interpretive parses: the best of the candidates that sound like it."""
     best = optima(grammar.marks[list(word.parses)], grammar.rankings, grammar.framework)
     return [word.parses[row] for row in best]
 
 
+@singledispatch
 def wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[int]:
     """Return the outputs that stand in the word's way: none if it is learned.
 

@@ -418,6 +418,8 @@ class Evaluation(Presentable):
             lambda: ((form, len(each), listed(each)) for form, each in self.inventory.items()),
             detail=True,
         )
+        if not grammar.marked:
+            return
         yield Table(
             "candidates",
             "Without noise, a candidate with a lower place is more harmonic, whatever its input:",

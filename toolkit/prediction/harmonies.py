@@ -14,7 +14,7 @@ def of_marks(marks: Floats, grammar: Grammar) -> Floats | None:
     """Return minus each row's weighted sum, or None if there are no weights that a float holds."""
     framework, values = grammar.framework, grammar.rankings
     vast = framework.is_exponential and values.max() > optima.MAX_EXPONENT
-    if framework == Framework.OT or grammar.pairs is not None or vast:
+    if framework == Framework.OT or grammar.pairs is not None or vast or not grammar.marked:
         return None
     return 0.0 - optima.penalties(marks, values, framework)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from otk.kernel.edl.circuit import Circuit
+from otk.kernel.edl.circuit import circuit_of
 from otk.kernel.edl.engine import Beliefs, Engine
 from otk.kernel.edl.state import FREE
 from otk.model.grammar import Floats
@@ -29,7 +29,7 @@ class Pairwise(Chances):
 
     @cached_property
     def candidates(self) -> Floats:
-        ties, found = Circuit(self.grammar).contenders(), np.zeros(len(self.grammar.candidates))
+        ties, found = circuit_of(self.grammar).contenders(), np.zeros(len(self.grammar.candidates))
         engine = self.engine([Word(None, "", 1, tuple(tied), ()) for tied in ties])
         for tied, share in zip(ties, engine.shares(self.trials or 1, self.progress), strict=True):
             found[tied] = share / len(tied)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any
 
 from otk.errors import OtkError
@@ -47,6 +48,7 @@ class Predicting(Options):
     seed: int | None = SEED.field()
 
 
+@singledispatch
 def chances_of(
     grammar: Grammar,
     noise: float,

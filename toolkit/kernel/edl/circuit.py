@@ -5,8 +5,8 @@ candidate to that rival. It needs only the strongest of these clauses, and words
 """
 
 from bisect import bisect
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache, singledispatch
 from itertools import groupby
 
 from otk.model.bits import bitsets, members
@@ -15,16 +15,23 @@ from otk.model.ercs import Ercs
 from otk.model.grammar import Floats, Grammar, Tableau
 
 Clause = tuple[int, ...]  # the cells a·n + b, of which one must hold
+ANY, ALL, ONE = range(3)  # of a gate's parts must hold, where the ONE is drawn at random
 _Erc = tuple[int, int]  # the W constraints and the L constraints, a bit for each
 _members = lru_cache(maxsize=2**12)(lambda bitset: tuple(members(bitset)))
 
 
 class Circuit:
-    """Gates are numbered on from the n² cells, and each comes after its parts."""
+    """Gates are numbered on from the n² cells, and each comes after its parts.
+
+    Pairs of constraints that are `apart` never meet. They are held in that order, so that nothing
+    is learned of them and nothing follows from them.
+    """
+
+    apart: Sequence[tuple[int, int]] = ()
 
     def __init__(self, grammar: Grammar) -> None:
         self.cells = len(grammar.names) ** 2
-        self.gates: dict[tuple[bool, tuple[int, ...], float], int] = {}
+        self.gates: dict[tuple[int, tuple[int, ...], float], int] = {}
         self.needs: list[list[int]] = []
         self._winning: dict[tuple[int, ...], int] = {}
         self._starts: list[int] = grammar.starts.tolist()
@@ -41,9 +48,9 @@ class Circuit:
                 contenders, rows = self._contenders[t], {c - self._starts[t] for c in own}
                 for tied in {contenders.ties[row] for row in rows if row in contenders.ties}:
                     if (clauses := contenders.clauses(tied[0])) is not None:
-                        parts = [self._gate(False, clause) for clause in clauses]
-                        ways.append(self._gate(True, parts, len(rows & {*tied}) / len(tied)))
-            self._winning[candidates] = self._gate(False, ways)
+                        parts = [self._gate(ANY, clause) for clause in clauses]
+                        ways.append(self._gate(ALL, parts, len(rows & {*tied}) / len(tied)))
+            self._winning[candidates] = self._gate(ANY, ways)
         return self._winning[candidates]
 
     def by_tableau(self, candidates: tuple[int, ...]) -> dict[int, tuple[int, ...]]:
@@ -58,18 +65,23 @@ class Circuit:
             for tied in dict.fromkeys(each.ties.values())
         ]
 
-    def _gate(self, conjunctive: bool, given: Iterable[int], share: float = 1) -> int:
-        parts = tuple(sorted(set(given)))
+    def _gate(self, kind: int, given: Iterable[int], share: float = 1) -> int:
+        parts = tuple(sorted(given if kind == ONE else set(given)))
         if len(parts) == share == 1:
             return parts[0]
-        gate = self.gates.setdefault((conjunctive, parts, share), self.cells + len(self.gates))
+        gate = self.gates.setdefault((kind, parts, share), self.cells + len(self.gates))
         if len(self.needs) < len(self.gates):
             earlier = (self.needs[part - self.cells] for part in parts if part >= self.cells)
             self.needs.append(sorted({gate}.union(*earlier)))
         return gate
 
 
-class _Contenders:
+@singledispatch
+def circuit_of(grammar: Grammar) -> Circuit:
+    return Circuit(grammar)
+
+
+class Contenders:
     """What each candidate of a tableau needs in order to win, worked out when first asked."""
 
     def __init__(self, marks: Floats) -> None:
@@ -96,8 +108,8 @@ class _Contenders:
 
 
 @lru_cache(maxsize=2)  # an experiment has thousands of languages for one set of tableaux
-def _contenders(tableaux: tuple[Tableau, ...]) -> list[_Contenders]:
-    return [_Contenders(tableau.marks) for tableau in tableaux]
+def _contenders(tableaux: tuple[Tableau, ...]) -> list[Contenders]:
+    return [Contenders(tableau.marks) for tableau in tableaux]
 
 
 def _clauses(differences: Floats) -> list[Clause] | None:

@@ -10,7 +10,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.kernel.build.compiling import entry
 from otk.kernel.edl import updating, winning
-from otk.kernel.edl.circuit import Circuit
+from otk.kernel.edl.circuit import Circuit, circuit_of
 from otk.kernel.edl.sampling import CERTAIN
 from otk.kernel.edl.state import (
     CLOCK,
@@ -62,7 +62,9 @@ class Engine:
         self, grammar: Grammar, words: Sequence[Word], seed: int, samples: int = 2 * _VECTOR
     ) -> None:
         self.grammar, self.words = grammar, words
-        self.state = state = _state(grammar, words, seed, samples)
+        circuit = circuit_of(grammar)
+        self.state = state = _state(grammar, circuit, words, seed, samples)
+        self._fixed = (*grammar.fixed_rankings, *circuit.apart)
         self.clock = state.clock
         self._draw = len(grammar.names) ** 3  # the effort that one takes
         self._judging = len(state.gates.parts.members) // 8 + len(state.words.gates.members)
@@ -77,7 +79,7 @@ class Engine:
         sampler, n = self.state.sampler, len(self.grammar.names)
         sampler.pairs[:], self.state.lexicon.probabilities[:] = beliefs
         priority = np.minimum(sampler.pairs, sampler.pairs.T)
-        for high, low in self.grammar.fixed_rankings:
+        for high, low in self._fixed:
             sampler.pairs[high, low], sampler.pairs[low, high] = 1, 0
             priority[high, low] = priority[low, high] = -1
         pairs = np.triu_indices(n, 1)
@@ -166,8 +168,10 @@ class Engine:
         )
 
 
-def _state(grammar: Grammar, words: Sequence[Word], seed: int, samples: int) -> EdlState:
-    circuit, n = Circuit(grammar), len(grammar.names)
+def _state(
+    grammar: Grammar, circuit: Circuit, words: Sequence[Word], seed: int, samples: int
+) -> EdlState:
+    n = len(grammar.names)
     outcomes = [_outcomes(circuit, word) for word in words]
     rows, width = circuit.cells + len(circuit.gates), -(-samples // _VECTOR) * _VECTOR
     if (size := 8 * rows * width + 4 * n * n * len(words)) > MAX_BYTES:

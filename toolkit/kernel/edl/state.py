@@ -60,12 +60,13 @@ class Gates(NamedTuple):
     """A circuit that tells from a ranking which outputs win. It has a column for each sample.
 
     With n constraints, row a·n + b of `masks` is where a dominates b. Each later row is a gate:
-    the conjunction or disjunction of its `parts`, which holds only with the probability `shares`.
+    any, all or a random one of its `parts`, by its kind. It holds only with the probability
+    `shares`.
     """
 
     masks: Masks
     parts: Lists
-    conjunctive: Positions
+    kinds: Positions
     shares: Floats
     needs: Lists  # the gates to work out for each, in order, ending with itself
     stamps: Ints  # of the draws for which each was last worked out

@@ -4,6 +4,7 @@ import numpy as np
 
 from otk.kernel.build.compiling import compiled, inlined
 from otk.kernel.build.references import referenced
+from otk.kernel.edl.circuit import ALL, ONE
 from otk.kernel.edl.sampling import draw, fix
 from otk.kernel.edl.state import EVERY, FREE, EdlState
 from otk.kernel.rng import uniform
@@ -100,8 +101,15 @@ def _work_out(state: EdlState, last: int) -> None:
         gate = gates.needs.members[need]
         if stamps[gate] == stamp:
             continue
+        if gates.kinds[gate] == ONE:
+            first, size = np.int64(starts[gate]), starts[gate + 1] - starts[gate]
+            for sample in range(masks.shape[1]):
+                drawn = parts[first + np.int64(uniform(state.rng) * size)]
+                masks[gate, sample] = masks[drawn, sample]
+            stamps[gate] = stamp
+            continue
         # A disjunction is a conjunction with everything negated, so one loop does for both.
-        holds, negated = masks[gate], 0 if gates.conjunctive[gate] else EVERY
+        holds, negated = masks[gate], 0 if gates.kinds[gate] == ALL else EVERY
         for sample in range(len(holds)):
             holds[sample] = ~negated
         for i in range(starts[gate], starts[gate + 1]):

@@ -20,5 +20,5 @@ STATISTICS = {name: kind for each in LEARNERS.values() for name, kind in each.st
 
 def default_for(grammar: Grammar) -> str:
     """Name a learner that can go on from all that this grammar holds."""
-    more = grammar.lexicon or grammar.pairs is not None
+    more = grammar.lexicon or grammar.pairs is not None or not grammar.marked
     return next((name for name, each in LEARNERS.items() if more and each.lexical), DEFAULT)

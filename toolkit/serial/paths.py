@@ -1,0 +1,131 @@
+"""Every derivation that some ranking makes, as a graph, and as a circuit for EDL."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+from otk.errors import OtkError
+from otk.kernel.edl.circuit import ALL, ANY, ONE, Circuit, Clause, Contenders
+from otk.model.grammar import Grammar
+from otk.serial.chances import candidate, derivations_of
+from otk.serial.regions import RankingRegions
+from otk.serial.steps import Derivations, State
+
+MOST_VISITS = 200_000  # for one input
+DEEPEST = 200  # steps
+
+
+class Way(NamedTuple):
+    """Where the `clauses` hold, a step leads to one of these forks, by number, or final forms."""
+
+    clauses: tuple[Clause, ...]
+    onward: tuple[int | str, ...]
+
+
+class _Winners(NamedTuple):
+    clauses: tuple[Clause, ...]
+    ercs: int
+    onward: tuple[State | str, ...]
+
+
+class Paths:
+    """A state has a fork for each set of ways that the rankings which reach it leave open.
+
+    So no fork leads back to itself, though states may. A derivation that cycles yields nothing.
+    """
+
+    def __init__(self, derivations: Derivations) -> None:
+        self.derivations, self.regions = derivations, RankingRegions(derivations.columns)
+        self.forks: list[tuple[Way, ...]] = []
+        self.ends: list[dict[str, None]] = []  # the forms to which each fork can lead
+        self._numbers: dict[tuple[Way, ...], int] = {}
+        self._winners: dict[State, list[_Winners]] = {}
+        self._reached: dict[tuple[State, int], int] = {}
+        self._limit = 0
+
+    def start(self, input: str) -> int:
+        self._limit = len(self._reached) + MOST_VISITS
+        return self._fork(self.derivations.starts[input], 0, ())
+
+    def _fork(self, state: State, ercs: int, path: tuple[State, ...]) -> int:
+        if (state, ercs) in self._reached:
+            return self._reached[state, ercs]
+        if state in path:
+            return self._numbered(())
+        if len(path) > DEEPEST or len(self._reached) > self._limit:
+            first, *last = (self.derivations.step(s).input for s in (path[0], *path[-3:]))
+            raise OtkError(
+                f'"{first}" has too many derivations to learn from, or one that never ends; the '
+                f"last forms are {' → '.join(last)}. Use fewer operations or shorter inputs."
+            )
+        if state not in self._winners:
+            self._winners[state] = list(self._contenders(state))
+        ways = tuple(
+            Way(
+                clauses,
+                tuple(
+                    to if isinstance(to, str) else self._fork(to, ercs | more, (*path, state))
+                    for to in onward
+                ),
+            )
+            for clauses, more, onward in self._winners[state]
+            if self.regions.allows(ercs, more)
+        )
+        return self._reached.setdefault((state, ercs), self._numbered(ways))
+
+    def _numbered(self, ways: tuple[Way, ...]) -> int:
+        if (number := self._numbers.setdefault(ways, len(self.forks))) == len(self.forks):
+            each = ([to] if isinstance(to, str) else self.ends[to] for w in ways for to in w.onward)
+            self.ends.append(dict.fromkeys(form for forms in each for form in forms))
+            self.forks.append(ways)
+        return number
+
+    def _contenders(self, state: State) -> Iterator[_Winners]:
+        step = self.derivations.step(state)
+        contenders = Contenders(step.marks)
+        for tied in dict.fromkeys(contenders.ties.values()):
+            if (clauses := contenders.clauses(tied[0])) is not None:
+                ercs = self.regions.numbered(step.marks[list(contenders.ties)] - step.marks[tied[0]])
+                onward = tuple(
+                    candidate(self.derivations, step.forms[row]) if to is None else to
+                    for row in [row for row in tied if row in step.unchanged] or tied
+                    for to in [step.next[row]]
+                )
+                yield _Winners(tuple(clauses), ercs, onward)
+
+
+paths_of = lru_cache(maxsize=4)(Paths)  # an experiment has many languages for one theory
+
+
+class SerialCircuit(Circuit):
+    """A word comes out of a step if some candidate wins, and the word comes out of the next."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__(grammar)
+        self._grammar, self._paths = grammar, paths_of(derivations_of(grammar))
+        levels = combinations(self._paths.derivations.columns, 2)
+        self.apart = [pair for high, low in levels for pair in product(high, low)]
+        self._leading: dict[tuple[int, frozenset[str]], int] = {}
+
+    def winning(self, candidates: tuple[int, ...]) -> int:
+        grammar, ways = self._grammar, []
+        for t, own in self.by_tableau(candidates).items():
+            forms = frozenset(grammar.candidates[c] for c in own)
+            ways.append(self._leads(self._paths.start(grammar.tableaux[t].input), forms))
+        return self._gate(ANY, ways)
+
+    def contenders(self) -> list[list[int]]:
+        return [[c] for c in range(len(self._grammar.candidates))]
+
+    def _leads(self, to: int | str, forms: frozenset[str]) -> int:
+        if isinstance(to, str):
+            return self._gate(ALL if to in forms else ANY, ())  # always, or never
+        if (key := (to, forms.intersection(self._paths.ends[to]))) not in self._leading:
+            ways, never = [], self._gate(ANY, ())
+            for clauses, onward in self._paths.forks[to] if key[1] else ():
+                gates = [self._leads(each, forms) for each in onward]
+                if (then := self._gate(ONE, gates) if len({*gates}) > 1 else gates[0]) != never:
+                    ways.append(self._gate(ALL, [then, *(self._gate(ANY, c) for c in clauses)]))
+            self._leading[key] = self._gate(ANY, ways)
+        return self._leading[key]
