@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from otk.analysis.typology.languages import Typology
 from otk.api import recipes
 from otk.api.languages import Languages, file_of, gather, natural, noting_once, several, stem
-from otk.api.learning import input_frequencies, test_words
+from otk.api.learning import input_frequencies, test_words, to_learn
 from otk.api.loading import GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.experiments import record
@@ -40,7 +40,7 @@ def design_of(
     rest = {name: v for name, v in options.items() if name in (*SETTINGS, "ranking")}
     theories = _grammars(grammar)
     with noting_once():
-        grammars = {name: reading.grammar(each) for name, each in theories.items()}
+        grammars = {name: reading.grammar(each, serial=True) for name, each in theories.items()}
     first = next(iter(grammars.values()))
     lists = _with_values(rest, first, reading)
     from_user = not learners
@@ -166,6 +166,7 @@ def open_targets(
             for label, opened in grammars.items():
                 try:
                     grammar, data = reading.join(opened, content)
+                    grammar = to_learn(grammar)
                     language = match(grammar, data_for(grammar, data), lexical=lexical)
                     grammar = shared(replace(grammar, data=None))
                     if tests and (key := (grammar, id(tests[name]))) not in kept:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import singledispatch
 from os import PathLike
 from typing import Any, Unpack
 
@@ -27,6 +28,7 @@ from otk.learning.measuring import Measures, Measuring, Test, held_out
 from otk.learning.result import Result
 from otk.learning.running import run
 from otk.learning.settings import Settings
+from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match, varies_across_inputs
 from otk.model.settings import seed_or_new
@@ -34,6 +36,8 @@ from otk.prediction.evaluation import Evaluation
 from otk.prediction.scores import Scoring
 from otk.prediction.sources import TRIALS, Predicting
 from otk.results import Progress
+from otk.serial import learning as serial
+from otk.serial.steps import SerialGrammar
 
 SECONDS_TO_DECIDE = 0.5
 
@@ -116,7 +120,8 @@ def unsaved(
     """As `learn`, but only check that `output` can be saved, so that a command can print first."""
     check_outputs([output])
     measures = Measures.among(options)
-    loaded, attested, rest = load_to_learn(grammar, data, **options)
+    loaded, attested, rest = load_to_learn(grammar, data, serial=True, **options)
+    loaded = to_learn(loaded)
     asked = {name: value for name, value in rest.items() if name in Settings.declared()}
     asked["frequencies"] = input_frequencies(asked.get("frequencies"), Reading.among(options))
     settings = Settings.for_one_run({"learner": default_for(loaded)} | asked)
@@ -159,13 +164,31 @@ def evaluate(
 
     If `data` has tableaux of its own, as a wug test does, the grammar's values apply to those.
     """
-    given, (loaded, attested) = Predicting.among(options), load(grammar, data, **options)
+    loaded, attested = load(grammar, data, serial=True, **options)
+    loaded, given = _to_evaluate(loaded, attested, Predicting.among(options))
     scoring, attested = Scoring.of(loaded, attested) if attested else (None, None)
     if attested is None or attested.are_ratings or not any(datum.weight for datum in attested):
         return Evaluation.of(loaded, None, given, progress, scoring=scoring)
     bare = any(datum.input is None for datum in attested)
     language = match(loaded, attested, lexical=True)
     return Evaluation.of(loaded, language, given, progress, bare, scoring)
+
+
+@singledispatch
+def to_learn(grammar: Grammar) -> Grammar:
+    """Return the grammar with each input's possible outputs as its candidates."""
+    return grammar
+
+
+@singledispatch
+def _to_evaluate(
+    grammar: Grammar, data: Data | None, given: Predicting
+) -> tuple[Grammar, Predicting]:
+    return grammar, given
+
+
+to_learn.register(SerialGrammar, serial.to_learn)
+_to_evaluate.register(SerialGrammar, serial.to_evaluate)
 
 
 def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:
