@@ -37,7 +37,7 @@ def suite(jar, data, iterations, **more):
         **{"MINI_EVAL_FREQ": NEVER, "MINI_EVAL_SAMPLE": 1, "QUIT_EARLY_FREQ": NEVER},
         **more,
     }
-    words = [f'"{datum.input}" "{datum.output}" 1' for datum in data]
+    words = [f'"{datum.input}" "{datum.output}" 1 1 {datum.input}' for datum in data]
     files = {
         "gen": GEN,
         "con": CON,
