@@ -199,6 +199,7 @@ def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:
     tableaux, attested = reading.join(replace(grammar, data=None), content)
     if attested is None:
         raise OtkError("the test file has no attested forms; to see predictions, use otk evaluate.")
+    tableaux = to_learn(tableaux)
     return Test(tableaux, match(tableaux, attested, lexical=True))
 
 

@@ -264,7 +264,8 @@ class Grammar(Displayable):
     @property
     def hierarchies(self) -> list[list[str]]:
         """The constraints that are ranked against each other, from the highest down."""
-        return [list(self.values)]
+        level = {name: self.level_of(k) for k, name in enumerate(self.names)}
+        return [[name for name in self.values if level[name] == own] for own in self.levels or [""]]
 
     @cached_property
     def starts(self) -> Ints:

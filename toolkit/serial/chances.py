@@ -1,33 +1,23 @@
 """How often derivations end in each form, when one evaluation's values hold for all their steps."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from otk.errors import OtkError
 from otk.model import optima
 from otk.model.framework import Framework
-from otk.model.grammar import ARROW, ARROWS, Floats, Grammar, Ints, Tableau
+from otk.model.grammar import Floats, Ints
 from otk.model.language import Word
 from otk.prediction.chances import Chances, contenders
 from otk.prediction.inputs import HiddenInputs
-from otk.serial.steps import Derivations, State
+from otk.serial.steps import MOST_STEPS, Derivations, SerialGrammar, State, Steps
+from otk.theory.units import LONGEST_WORD
 
-MOST_STEPS = 1000
 _BATCH = 100_000  # draws that are held at once
-
-
-class Outcomes(Tableau):
-    """An input with the forms in which its `derivations` may end.
-
-    A whole derivation has no marks. Every row holds the same fingerprint, which tells inputs apart.
-    """
-
-    derivations: Derivations
 
 
 class Draws(NamedTuple):
@@ -76,27 +66,28 @@ class Draws(NamedTuple):
         return found
 
 
-def candidate(derivations: Derivations, form: str) -> str:
-    """Name a final form as a candidate is named, with what is heard of it first."""
-    overt = derivations.overt(form)
-    return form if overt == form or ARROWS.search(form) else f"{overt}{ARROW}{form}"
+@lru_cache(maxsize=4)
+def derivations_of(steps: Steps) -> Derivations:
+    """Return the one object that stands for all the grammars with these steps."""
+    return Derivations(steps.theory.outline.keeping(steps.kept), {}, None, steps)
 
 
 def _endings(
-    derivations: Derivations, input: str, draws: Draws, drawn: Floats
+    derivations: Derivations, start: State, draws: Draws, drawn: Floats
 ) -> Iterator[tuple[str, Ints, Floats]]:
     """Yield final forms, the draws that end there, and their chances of it, which ties divide."""
     every = np.arange(len(drawn))
-    now = {derivations.starts[input]: [(every, np.ones(len(drawn)))]}
-    seen, forms = set[State](), list[str]()
+    now = {start: [(every, np.ones(len(drawn)))]}
+    seen, depth = set[State](), 0
     while now:
         seen |= now.keys()
-        forms.append(derivations.step(next(iter(now))).input)
-        if len(forms) > min(len(seen), MOST_STEPS):
-            raise OtkError(
-                f'the derivation of "{input}" never ends{" under some noise" * bool(draws.noise)}; '
-                f"its last forms are {' → '.join(forms[-4:])}. Change the constraints or the values."
-            )
+        depth += 1
+        longest = max(now, key=lambda state: len(state.form))
+        if depth > min(len(seen), MOST_STEPS) or len(longest.form) > LONGEST_WORD:
+            # Some draw does not end. Following it alone refuses, and shows its last forms.
+            values = drawn[now[longest][0][0][0]]
+            alone = replace(derivations, starts={"this input": start})
+            alone.derive("this input", values, draws.framework)
         later = defaultdict[State, list[tuple[Ints, Floats]]](list)
         for state, arrivals in now.items():
             arrived, masses = map(np.concatenate, zip(*arrivals, strict=True))
@@ -109,46 +100,48 @@ def _endings(
             for row in np.flatnonzero(won.any(axis=0)).tolist():
                 taken = won[:, row] > 0
                 if (following := step.next[row]) is None:
-                    yield candidate(derivations, step.forms[row]), which[taken], won[taken, row]
+                    yield step.form(row), which[taken], won[taken, row]
                 else:
                     later[following].append((which[taken], won[taken, row]))
         now = later
 
 
 @lru_cache(maxsize=4)
-def outputs(
-    derivations: Derivations, inputs: tuple[str, ...], draws: Draws
+def _outputs(
+    steps: Steps, starts: tuple[State, ...], draws: Draws
 ) -> list[dict[str, float]]:
-    """Return for each input the forms that come out, with their chances."""
-    found: list[dict[str, float]] = [{} for _ in inputs]
+    found: list[dict[str, float]] = [{} for _ in starts]
     for drawn, shares in draws.batches():
-        for input, own in zip(inputs, found, strict=True):
-            for form, which, chances in _endings(derivations, input, draws, drawn):
+        for start, own in zip(starts, found, strict=True):
+            for form, which, chances in _endings(derivations_of(steps), start, draws, drawn):
                 own[form] = min(own.get(form, 0.0) + float(shares[which] @ chances), 1.0)
     return found
 
 
-def derivations_of(grammar: Grammar) -> Derivations:
-    return cast(Outcomes, grammar.tableaux[0]).derivations
+def outputs(grammar: SerialGrammar, inputs: Iterable[str], draws: Draws) -> list[dict[str, float]]:
+    """Return for each input the forms that come out, with their chances."""
+    derivations = grammar.derivations
+    return _outputs(derivations.steps, tuple(map(derivations.start, inputs)), draws)
 
 
-def winners(grammar: Grammar, tableau: int) -> list[int]:
+def winners(grammar: SerialGrammar, tableau: int) -> list[int]:
     """Return the candidates in which an input's derivation ends without noise."""
-    own, draws = grammar.tableaux[tableau], Draws(tuple(grammar.rankings), grammar.framework)
-    (ends,) = outputs(derivations_of(grammar), (own.input,), draws)
+    own = grammar.tableaux[tableau]
+    ends = grammar.derivations.derive(own.input).outputs
     return [c for c, form in enumerate(own.candidates, grammar.starts[tableau]) if form in ends]
 
 
 @dataclass(frozen=True, eq=False)
 class Derived(Chances):
-    """For a grammar whose tableaux are `Outcomes`."""
+    """For a grammar whose tableaux list the final forms."""
 
+    grammar: SerialGrammar
     draws: Draws
 
     @cached_property
     def candidates(self) -> Floats:
         tableaux = self.grammar.tableaux
-        found = outputs(derivations_of(self.grammar), tuple(t.input for t in tableaux), self.draws)
+        found = outputs(self.grammar, (t.input for t in tableaux), self.draws)
         both = zip(tableaux, found, strict=True)
         return np.array([own.get(form, 0.0) for t, own in both for form in t.candidates])
 
@@ -161,14 +154,14 @@ class Derived(Chances):
         )
 
     def joint(self, words: Sequence[Word], rule: HiddenInputs) -> Floats:
-        grammar, found = self.grammar, np.zeros(len(words))
+        grammar, derivations, found = self.grammar, self.grammar.derivations, np.zeros(len(words))
         for drawn, shares in self.draws.batches():
             for w, word in enumerate(words):
                 forms, never = {grammar.candidates[p] for p in word.parses}, np.ones(len(drawn))
                 for t in word.tableaux:
                     other, input = np.ones(len(drawn)), grammar.tableaux[t].input
                     for form, which, chances in _endings(
-                        derivations_of(grammar), input, self.draws, drawn
+                        derivations, derivations.start(input), self.draws, drawn
                     ):
                         other[which] -= chances * (form in forms)
                     never *= other

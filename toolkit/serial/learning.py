@@ -1,7 +1,7 @@
 """A serial grammar as learners and predictions see it: each input with its possible outputs."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, Self
@@ -23,40 +23,42 @@ from otk.model.strings import LEFT_OUT
 from otk.prediction.chances import Chances
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.sources import FIT, Predicting, chances_of, heated
-from otk.serial.chances import Derived, Draws, Outcomes, derivations_of, outputs, winners
+from otk.serial.chances import Derived, Draws, outputs, winners
 from otk.serial.paths import SerialCircuit, paths_of
 from otk.serial.steps import SerialGrammar
 
 
-class Unfolded(Grammar):
-    """Its tableaux are `Outcomes`, so data are matched and figures found as for any grammar."""
+class Unfolded(SerialGrammar):
+    """Its tableaux list final forms, so data are matched and figures found as for any grammar.
+
+    A whole derivation has no marks. An input's rows all hold one number, which tells it apart.
+    """
 
     marked = False
 
-    @property
-    def hierarchies(self) -> list[list[str]]:
-        levels = derivations_of(self).columns
-        return [[name for name in self.values if self.positions[name] in own] for own in levels]
+    @classmethod
+    def listing(cls, grammar: SerialGrammar, outputs: Mapping[str, Collection[str]]) -> Self:
+        derivations, tableaux = grammar.derivations, []
+        for input, forms in outputs.items():
+            first = derivations.step(derivations.start(input))
+            number = zlib.crc32(input.encode() + first.marks.tobytes())
+            tableaux.append(Tableau(input, forms, np.full((len(forms), len(grammar.names)), number)))
+        return cls(**_fields(grammar) | {"tableaux": tableaux, "pruned": False})
 
-    def without_strings(self) -> Self:
+    def without_strings(self) -> Any:
+        """Only the values are worth saving, and they go with the theory."""
         blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
-        return Grammar(**_fields(self) | {"tableaux": [blank], "data": None})  # type: ignore[return-value]
-
-    def _problem(self) -> str | None:
-        if not all(isinstance(tableau, Outcomes) for tableau in self.tableaux):
-            return "a serial theory makes its own candidates; give it data without tableaux."
-        return super()._problem()
+        return Grammar(**_fields(self, Grammar) | {"tableaux": [blank], "data": None})
 
 
 def to_learn(grammar: SerialGrammar) -> Unfolded:
     """Give each input the outputs of all rankings."""
-    paths, tableaux = paths_of(grammar.derivations), []
-    for tableau in grammar.tableaux:
-        forms = paths.ends[paths.start(tableau.input)]
-        if not forms:
-            raise OtkError(f'under no ranking does the derivation of "{tableau.input}" end.')
-        tableaux.append(_outcomes(grammar, tableau, forms))
-    return Unfolded(**_fields(grammar) | {"tableaux": tableaux, "pruned": False})
+    derivations = grammar.derivations
+    paths = paths_of(derivations.steps)
+    found = {input: paths.ends[paths.start(start)] for input, start in derivations.starts.items()}
+    for input in (input for input, forms in found.items() if not forms):
+        raise OtkError(f'under no ranking does the derivation of "{input}" end.', grammar.source)
+    return Unfolded.listing(grammar, found)
 
 
 def to_evaluate(
@@ -64,10 +66,8 @@ def to_evaluate(
 ) -> tuple[Unfolded, Predicting]:
     """Give each input the outputs that this evaluation yields, and those that are attested."""
     framework = Framework.named(given.framework or grammar.framework)
-    if framework.is_maxent:
-        raise OtkError("MaxEnt has no winner to be the next step's input; use OT or HG.")
-    if framework != Framework.OT and grammar.derivations.directional:
-        raise OtkError("directional constraints have no counts to weight; use OT.")
+    grammar.derivations.check(framework)
+    inputs = list(grammar.derivations.starts)
     if given.temperature == FIT:
         raise OtkError("a temperature cannot be fitted to derivations; give a number.")
     if given.hidden_inputs == HiddenInputs.PARSED:
@@ -81,12 +81,12 @@ def to_evaluate(
         valued = grammar.with_values(grammar.rankings, framework)
         noise = framework.noise if given.noise is None else given.noise
         _, noise = heated(valued, noise, float(given.temperature))
-        plain, inputs = Draws(tuple(grammar.rankings), framework), [t.input for t in grammar.tableaux]
+        plain = Draws(tuple(grammar.rankings), framework)
         noisy = Draws(plain.values, framework, noise, given.trials, seed) if noise else plain
-        each = (outputs(grammar.derivations, tuple(inputs), draws) for draws in (plain, noisy))
+        each = (outputs(grammar, inputs, draws) for draws in (plain, noisy))
         found = [a | b for a, b in zip(*each, strict=True)]
-    tableaux = [_outcomes(grammar, t, f) for t, f in zip(grammar.tableaux, found, strict=True)]
-    index = Index(tableaux)
+    forms = dict(zip(inputs, found, strict=True))
+    index = Index(Unfolded.listing(grammar, forms).tableaux)
     for datum in data or ():  # a form that never came out still needs a row, with no chance
         with suppress(OtkError):
             index.parses(datum, bool(data and data.substring), False)
@@ -94,20 +94,11 @@ def to_evaluate(
         for t in index.places(datum):
             for place in range(len(found)) if t is None else [t]:
                 found[place][composed(datum.output)] = None
-    tableaux = [_outcomes(grammar, t, f) for t, f in zip(grammar.tableaux, found, strict=True)]
-    return Unfolded(**_fields(grammar) | {"tableaux": tableaux, "pruned": False}), given
+    return Unfolded.listing(grammar, forms), given
 
 
-def _outcomes(grammar: SerialGrammar, first: Tableau, forms: Iterable[str]) -> Outcomes:
-    names = tuple(forms)
-    fingerprint = zlib.crc32(first.input.encode() + first.marks.tobytes())
-    outcomes = Outcomes(first.input, names, np.full((len(names), len(grammar.names)), fingerprint))
-    vars(outcomes)["derivations"] = grammar.derivations
-    return outcomes
-
-
-def _fields(grammar: Grammar) -> dict[str, Any]:
-    return {field.name: getattr(grammar, field.name) for field in fields(Grammar)}
+def _fields(grammar: Grammar, kind: type[Grammar] = SerialGrammar) -> dict[str, Any]:
+    return {field.name: getattr(grammar, field.name) for field in fields(kind)}
 
 
 circuit_of.register(Unfolded, SerialCircuit)
@@ -115,7 +106,7 @@ optima.winners.register(Unfolded, winners)
 
 
 @chances_of.register(Unfolded)
-def _chances(grammar: Grammar, noise: float, trials: int, seed: int, **options: Any) -> Chances:
+def _chances(grammar: Unfolded, noise: float, trials: int, seed: int, **options: Any) -> Chances:
     if grammar.pairs is not None:
         return chances_of.dispatch(Grammar)(grammar, noise, trials, seed, **options)
     draws = Draws(tuple(grammar.rankings), grammar.framework)
@@ -125,12 +116,12 @@ def _chances(grammar: Grammar, noise: float, trials: int, seed: int, **options: 
 
 
 @optima.best_parses.register(Unfolded)
-def _best_parses(grammar: Grammar, word: Word) -> list[int]:
+def _best_parses(grammar: Unfolded, word: Word) -> list[int]:
     """Derivations are not compared, so a parse is better only by coming out."""
     best = {c for t in word.tableaux for c in winners(grammar, t)}
     return [parse for parse in word.parses if parse in best] or list(word.parses)
 
 
 @optima.wrong_outputs.register(Unfolded)
-def _wrong_outputs(grammar: Grammar, word: Word, pooled: bool = False) -> list[int]:
+def _wrong_outputs(grammar: Unfolded, word: Word, pooled: bool = False) -> list[int]:
     return [c for t in word.tableaux for c in winners(grammar, t) if c not in word.parses]

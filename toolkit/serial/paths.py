@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from otk.errors import OtkError
 from otk.kernel.edl.circuit import ALL, ANY, ONE, Circuit, Clause, Contenders
-from otk.model.grammar import Grammar
-from otk.serial.chances import candidate, derivations_of
+from otk.serial.chances import derivations_of
 from otk.serial.regions import RankingRegions
-from otk.serial.steps import Derivations, State
+from otk.serial.steps import SerialGrammar, State, Steps
 
 MOST_VISITS = 200_000  # for one input
-DEEPEST = 200  # steps
+DEEPEST = 100  # steps
 
 
 class Way(NamedTuple):
@@ -35,8 +34,9 @@ class Paths:
     So no fork leads back to itself, though states may. A derivation that cycles yields nothing.
     """
 
-    def __init__(self, derivations: Derivations) -> None:
-        self.derivations, self.regions = derivations, RankingRegions(derivations.columns)
+    def __init__(self, steps: Steps) -> None:
+        self.derivations = derivations_of(steps)
+        self.regions = RankingRegions(self.derivations.columns)
         self.forks: list[tuple[Way, ...]] = []
         self.ends: list[dict[str, None]] = []  # the forms to which each fork can lead
         self._numbers: dict[tuple[Way, ...], int] = {}
@@ -44,9 +44,9 @@ class Paths:
         self._reached: dict[tuple[State, int], int] = {}
         self._limit = 0
 
-    def start(self, input: str) -> int:
+    def start(self, state: State) -> int:
         self._limit = len(self._reached) + MOST_VISITS
-        return self._fork(self.derivations.starts[input], 0, ())
+        return self._fork(state, 0, ())
 
     def _fork(self, state: State, ercs: int, path: tuple[State, ...]) -> int:
         if (state, ercs) in self._reached:
@@ -88,8 +88,8 @@ class Paths:
             if (clauses := contenders.clauses(tied[0])) is not None:
                 ercs = self.regions.numbered(step.marks[list(contenders.ties)] - step.marks[tied[0]])
                 onward = tuple(
-                    candidate(self.derivations, step.forms[row]) if to is None else to
-                    for row in [row for row in tied if row in step.unchanged] or tied
+                    step.form(row) if to is None else to
+                    for row in step.prevailing(tied)
                     for to in [step.next[row]]
                 )
                 yield _Winners(tuple(clauses), ercs, onward)
@@ -101,9 +101,10 @@ paths_of = lru_cache(maxsize=4)(Paths)  # an experiment has many languages for o
 class SerialCircuit(Circuit):
     """A word comes out of a step if some candidate wins, and the word comes out of the next."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: SerialGrammar) -> None:
         super().__init__(grammar)
-        self._grammar, self._paths = grammar, paths_of(derivations_of(grammar))
+        self._grammar, self._derivations = grammar, grammar.derivations
+        self._paths = paths_of(self._derivations.steps)
         levels = combinations(self._paths.derivations.columns, 2)
         self.apart = [pair for high, low in levels for pair in product(high, low)]
         self._leading: dict[tuple[int, frozenset[str]], int] = {}
@@ -112,7 +113,8 @@ class SerialCircuit(Circuit):
         grammar, ways = self._grammar, []
         for t, own in self.by_tableau(candidates).items():
             forms = frozenset(grammar.candidates[c] for c in own)
-            ways.append(self._leads(self._paths.start(grammar.tableaux[t].input), forms))
+            start = self._derivations.start(grammar.tableaux[t].input)
+            ways.append(self._leads(self._paths.start(start), forms))
         return self._gate(ANY, ways)
 
     def contenders(self) -> list[list[int]]:
