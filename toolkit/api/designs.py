@@ -68,7 +68,8 @@ def design_of(
     if isinstance(languages, Typology) and languages.volumes:
         targets = _with_volumes(targets, languages)
     if not chosen:  # a lexicon may come with the data, and it needs a learner of its own
-        needs = next((target.grammar for target in targets if target.grammar.lexicon), first)
+        opened = [target.grammar for target in targets]
+        needs = next((each for each in opened if each.lexicon or not each.marked), first)
         learners = grid(lists | {"learner": default_for(needs)})
     files = map(file_of, (*grammars.values(), *sources.values(), *tests.values(), *others))
     runs, seed, measuring = given.get("runs"), given.get("seed"), replace(measuring, test=None)

@@ -107,9 +107,7 @@ def _endings(
 
 
 @lru_cache(maxsize=4)
-def _outputs(
-    steps: Steps, starts: tuple[State, ...], draws: Draws
-) -> list[dict[str, float]]:
+def _outputs(steps: Steps, starts: tuple[State, ...], draws: Draws) -> list[dict[str, float]]:
     found: list[dict[str, float]] = [{} for _ in starts]
     for drawn, shares in draws.batches():
         for start, own in zip(starts, found, strict=True):

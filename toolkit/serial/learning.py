@@ -42,7 +42,9 @@ class Unfolded(SerialGrammar):
         for input, forms in outputs.items():
             first = derivations.step(derivations.start(input))
             number = zlib.crc32(input.encode() + first.marks.tobytes())
-            tableaux.append(Tableau(input, forms, np.full((len(forms), len(grammar.names)), number)))
+            tableaux.append(
+                Tableau(input, forms, np.full((len(forms), len(grammar.names)), number))
+            )
         return cls(**_fields(grammar) | {"tableaux": tableaux, "pruned": False})
 
     def without_strings(self) -> Any:

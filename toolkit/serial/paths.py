@@ -86,7 +86,9 @@ class Paths:
         contenders = Contenders(step.marks)
         for tied in dict.fromkeys(contenders.ties.values()):
             if (clauses := contenders.clauses(tied[0])) is not None:
-                ercs = self.regions.numbered(step.marks[list(contenders.ties)] - step.marks[tied[0]])
+                ercs = self.regions.numbered(
+                    step.marks[list(contenders.ties)] - step.marks[tied[0]]
+                )
                 onward = tuple(
                     step.form(row) if to is None else to
                     for row in step.prevailing(tied)
