@@ -72,10 +72,10 @@ def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[Step,
         following = [then for row in winners if (then := step.next[row])]
         numbers = dict.fromkeys(following, numbers[state] + 1) | numbers
         if theory.levels:
-            yield step, f"{derivation.input}, {theory.levels[step.level]} level"
+            yield step, f"Level {step.level + 1}: {theory.levels[step.level]}"
         else:
             ending = "" if following else ": convergence"
-            yield step, f"{derivation.input}, step {numbers[state]}{ending}"
+            yield step, f"Step {numbers[state]}{ending}"
 
 
 def _lines(derivation: Derivation, stratal: bool) -> Iterator[str]:

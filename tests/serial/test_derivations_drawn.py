@@ -33,7 +33,7 @@ def column(block, title):
 def test_feet_are_built_one_at_a_time_and_cells_list_positions():
     first, second, last = otk.draw("footing.toml", input="σσσσσ", all=True).tables
     assert last.notes[-1] == "σσσσσ → (ˌσ.σ).σ.σ.σ → (ˌσ.σ).(ˌσ.σ).σ"
-    assert last.title.endswith("step 3: convergence") and second.title.endswith("step 2")
+    assert last.title.endswith("Step 3: convergence") and second.title.endswith("Step 2")
     parse = column(first, "Parse-LR")
     assert (parse["(ˌσ.σ).σ.σ.σ"], parse["σ.(ˌσ.σ).σ.σ"]) == ("3,4,5", "1,4,5!")
     assert parse["σ.σ.σ.σ.σ"] == "1,2,3,4,5!"
