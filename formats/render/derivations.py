@@ -1,15 +1,18 @@
 """A serial derivation: the tableau of each step, and then its forms in one line."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from otk.errors import OtkError
 from otk.formats.render import choosing
 from otk.formats.render.drawing import Drawing, Style, chosen_columns, remark_on_values
 from otk.formats.render.layout import TICK, Violations
 from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block
-from otk.model.data import Data
+from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Grammar, Tableau, overt_form
+from otk.model.lookup import Index
 from otk.results import listed
 from otk.serial.steps import Derivation, Derivations, State, Step
 
@@ -25,7 +28,7 @@ def derivations(theory: Derivations, data: Data | None, style: Style) -> Drawing
     standings = [_standings(theory, step, winners) for step, winners in steps]
     shown = zip(standings, choosing.candidates(standings, style.candidates, style.all), strict=True)
     columns, picked = chosen_columns(grammar, style) or [], style.candidates is not None
-    blocks: list[Block] = []
+    attested, blocks = _attested(theory, data), list[Block]()
     for derivation in found:
         layouts = []
         for (step, title), (each, rows) in zip(_titled(theory, derivation), shown, strict=False):
@@ -35,7 +38,7 @@ def derivations(theory: Derivations, data: Data | None, style: Style) -> Drawing
                 layouts.append((step.level, title, style.layout(each, rows, picked, among)))
         if own := list(_aligned(layouts)):
             lines = _lines(derivation, bool(theory.levels))
-            notes = [*lines, *_verdict(derivation, data, style.annotate)]
+            notes = [*lines, *_verdict(derivation, attested[derivation.input], style.annotate)]
             blocks += [*own[:-1], replace(own[-1], notes=[*own[-1].notes, *notes])]
     return Drawing(tuple(blocks))
 
@@ -62,7 +65,15 @@ def _standings(theory: Derivations, step: Step, winners: Sequence[int]) -> Stand
         for k in step.positions
     }
     grammar = Grammar(constraints, [tableau], outline.framework)
-    return Standings(grammar, 0, positions=positions, preferred=winners)
+    standings = Standings(grammar, 0, positions=positions, preferred=winners)
+    for stratum in standings.disagreements(range(len(names))):
+        if positions.keys() & set(stratum):
+            raise OtkError(
+                f"{listed((grammar.names[k] for k in stratum), 10)} are unranked and disagree about "
+                f'"{tableau.input}", and positions cannot be added up; rank them with --ranking.',
+                outline.source,
+            )
+    return standings
 
 
 def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[Step, str]]:
@@ -97,13 +108,25 @@ def _lines(derivation: Derivation, stratal: bool) -> Iterator[str]:
         yield f"{len(ends) - _MOST_LINES:,} of {len(ends):,} outputs left out."
 
 
-def _verdict(derivation: Derivation, data: Data | None, always: bool) -> Iterator[str]:
+def _attested(theory: Derivations, data: Data | None) -> dict[str, list[Datum]]:
+    found = defaultdict(list)
+    for datum in data or ():
+        if datum.input and datum.weight:
+            found[theory.steps.theory.name(datum.input)].append(Datum(None, datum.output))
+    return found
+
+
+def _verdict(derivation: Derivation, attested: Sequence[Datum], always: bool) -> Iterator[str]:
     """Name the attested forms if the outputs are not just those."""
-    attested = {d.output for d in data or () if d.input == derivation.input and d.weight}
-    names = [{form, overt_form(form), _structure(form)} for form in derivation.outputs]
-    right = all(own & attested for own in names) and attested <= set().union(*names)
+    outputs = derivation.outputs
+    index = Index([Tableau(derivation.input, outputs, [[0]] * len(outputs))])
+    try:
+        right = len({p for d in attested for p in index.parses(d, False, False)}) == len(outputs)
+    except OtkError:  # no output is this form
+        right = False
     if attested and not right:
-        yield f"But the observed form is {listed(sorted(attested), _MOST_LINES)}."
+        forms = sorted({datum.output for datum in attested})
+        yield f"But what is observed is {listed(forms, _MOST_LINES)}."
     elif attested and always:
         yield f"{TICK} as observed."
 

@@ -222,7 +222,7 @@ class Violations:
             yield f"The winner {loser} is not observed.{distances * self.measured}"
         if set(standings.optimal) - set(standings.winners):
             yield "The unchanged form wins a tie."
-        if self._ties_conflict():
+        if self.ranked and any(map(len, standings.disagreements(self.rows))):
             yield "Constraints divided by dashes disagree here, and their marks are added up."
         order = [self.stratum[k] for k in self.constraints]
         if self.ranked and order != sorted(order):
@@ -250,12 +250,3 @@ class Violations:
                 facts.append(f"p = {standings.probabilities[parses].sum():.3f} in all")
             forms.append(word.output + (f" ({'; '.join(facts)})" if facts else ""))
         return f"{TICK} parses of the observed {', '.join(forms)}."
-
-    def _ties_conflict(self) -> bool:
-        """Whether some order of the unranked constraints would treat a row differently."""
-        standings, marks = self.standings, self.standings.tableau.marks
-        for row in self.rows if self.ranked else ():
-            for stratum in standings.strata[: standings.fatal_stratum(row) + 1]:
-                if (marks[row, stratum] < marks[standings.winners[0], stratum]).any():
-                    return True
-        return False

@@ -1,6 +1,6 @@
 """What a grammar and the data say about the candidates of one input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -95,6 +95,14 @@ class Standings:
         """Return the stratum at which a candidate drops out: one past the last for a winner."""
         worse = self.pooled[row] != self.pooled[self.winners[0]]
         return int(worse.argmax()) if worse.any() else len(self.strata)
+
+    def disagreements(self, rows: Iterable[int]) -> Iterator[Ints]:
+        """Yield the strata of which some order would treat one of these rows differently."""
+        marks = self.tableau.marks
+        for row in rows:
+            for stratum in self.strata[: self.fatal_stratum(row) + 1]:
+                if (marks[row, stratum] < marks[self.winners[0], stratum]).any():
+                    yield stratum
 
     @cached_property
     def witnesses(self) -> set[int]:

@@ -54,7 +54,7 @@ def test_each_level_has_its_own_order_of_columns():
 
 def test_an_output_that_is_not_observed_is_remarked_on():
     drawn = otk.draw("raising.toml", input="raɪtə", ranking="Flap >> IdentLow >> IdentSon >> Raise")
-    assert drawn.tables[-1].notes[-1] == "But the observed form is rʌɪɾə."
+    assert drawn.tables[-1].notes[-1] == "But what is observed is rʌɪɾə."
 
 
 def test_no_parallel_ranking_gives_the_counterbleeding_example():
@@ -87,3 +87,8 @@ def test_word_gets_a_table_for_each_step_and_the_line():
 def test_ranking_arguments_are_refused_with_a_way_out():
     with pytest.raises(otk.OtkError, match="otk solve lists them"):
         otk.draw("raising.toml", arguments=True)
+
+
+def test_positions_of_unranked_constraints_are_not_added_up():
+    with pytest.raises(otk.OtkError, match="positions cannot be added up"):
+        otk.draw("footing.toml", input="σσσ", initial=100)
