@@ -68,9 +68,10 @@ def _standings(theory: Derivations, step: Step, winners: Sequence[int]) -> Stand
     standings = Standings(grammar, 0, positions=positions, preferred=winners)
     for stratum in standings.disagreements(range(len(names))):
         if positions.keys() & set(stratum):
+            tied = listed((grammar.names[k] for k in stratum), 10)
             raise OtkError(
-                f"{listed((grammar.names[k] for k in stratum), 10)} are unranked and disagree about "
-                f'"{tableau.input}", and positions cannot be added up; rank them with --ranking.',
+                f'{tied} are unranked and disagree about "{tableau.input}", and positions cannot '
+                "be added up; rank them with --ranking.",
                 outline.source,
             )
     return standings
