@@ -100,7 +100,7 @@ def test_levels_are_learned_saved_and_evaluated(theory, tmp_path):
 def test_evaluation_agrees_with_the_count_of_rankings(shared):
     """With equal values all rankings are equally likely, and tia.tsv has their languages."""
     found = chances(otk.evaluate(shared / "serial/tia.toml", initial=100, noise=2, seed=1))
-    with open(shared / "serial/tia.tsv", encoding="utf-8") as file:
+    with (shared / "serial/tia.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     for (input, form), chance in found.items():
         each = ((int(row["rankings"]), row[input].split(" ~ ")) for row in rows)
@@ -124,7 +124,7 @@ def test_the_first_update_is_the_suites(shared):
     pairs = otk.learn(
         folder / "tia.toml", folder / "tia-counterfeeding.csv", iterations=1, samples=20000, seed=1
     ).pairs
-    with open(folder / "tia-first-update.csv", encoding="utf-8") as file:
+    with (folder / "tia-first-update.csv").open(encoding="utf-8") as file:
         gaps = [
             pairs[row[""]][low] - float(p)
             for row in csv.DictReader(file)
@@ -146,4 +146,29 @@ def test_every_interaction_is_learned(shared, name, kind):
 
 def test_an_experiment(theory):
     outcomes = otk.experiment(theory(RAISING), runs=2, seed=1)
-    assert list(outcomes.to_frame()["success"]) == [True, True]
+    assert list(outcomes["success"]) == [True, True]
+
+
+def test_underlying_forms_are_learned_through_derivations(theory, tmp_path):
+    """A final d becomes t in two steps, so only the suffixed form tells the roots apart."""
+    path = theory("""
+symbols = "a t d D"
+inputs = ["at", "ad", "ata", "ada"]
+gen = { serial = true, change = ["d>D", "D>t"] }
+[constraints]
+FinalStop = "d #"
+FinalVoice = "{d D} #"
+Ident = "changed"
+""")
+    (data := tmp_path / "data.csv").write_text(
+        "morphemes,output\nA,at\nA-S,ata\nB,at\nB-S,ada\n", encoding="utf-8"
+    )
+    lexicon = {"A": ["at", "ad"], "B": ["at", "ad"], "S": ["a"]}
+    result = otk.learn(path, data, lexicon=lexicon, seed=1)
+    assert result.success
+    assert result.lexicon == {"A": "at", "B": "ad", "S": "a"}
+
+
+def test_words_to_test_may_have_new_inputs(theory):
+    data, test = otk.Data([("aaa", "aba")]), otk.Data([("aaaaa", "ababa")])
+    assert otk.learn(theory(TYING), data, test=test, seed=1).test_accuracy > 0.95

@@ -130,7 +130,7 @@ def winners(grammar: SerialGrammar, tableau: int) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Derived(Chances):
+class Derivational(Chances):
     """For a grammar whose tableaux list the final forms."""
 
     grammar: SerialGrammar

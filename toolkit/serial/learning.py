@@ -23,7 +23,7 @@ from otk.model.strings import LEFT_OUT
 from otk.prediction.chances import Chances
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.sources import FIT, Predicting, chances_of, heated
-from otk.serial.chances import Derived, Draws, outputs, winners
+from otk.serial.chances import Derivational, Draws, outputs, winners
 from otk.serial.paths import SerialCircuit, paths_of
 from otk.serial.steps import SerialGrammar
 
@@ -113,8 +113,10 @@ def _chances(grammar: Unfolded, noise: float, trials: int, seed: int, **options:
         return chances_of.dispatch(Grammar)(grammar, noise, trials, seed, **options)
     draws = Draws(tuple(grammar.rankings), grammar.framework)
     if not noise:
-        return Derived(grammar, draws)
-    return Derived(grammar, draws._replace(noise=noise, trials=trials, seed=seed), trials=trials)
+        return Derivational(grammar, draws)
+    return Derivational(
+        grammar, draws._replace(noise=noise, trials=trials, seed=seed), trials=trials
+    )
 
 
 @optima.best_parses.register(Unfolded)
