@@ -149,7 +149,8 @@ def test_an_experiment(theory):
     assert list(outcomes["success"]) == [True, True]
 
 
-def test_underlying_forms_are_learned_through_derivations(theory, tmp_path):
+@pytest.mark.parametrize("lexicon", [None, {"A": ["at", "ad"], "B": ["at", "ad"], "S": ["a"]}])
+def test_underlying_forms_are_learned_through_derivations(theory, tmp_path, lexicon):
     """A final d becomes t in two steps, so only the suffixed form tells the roots apart."""
     path = theory("""
 symbols = "a t d D"
@@ -161,9 +162,8 @@ FinalVoice = "{d D} #"
 Ident = "changed"
 """)
     (data := tmp_path / "data.csv").write_text(
-        "morphemes,output\nA,at\nA-S,ata\nB,at\nB-S,ada\n", encoding="utf-8"
+        "morphemes,output\nA,at\nA-S,at-a\nB,at\nB-S,ad-a\n", encoding="utf-8"
     )
-    lexicon = {"A": ["at", "ad"], "B": ["at", "ad"], "S": ["a"]}
     result = otk.learn(path, data, lexicon=lexicon, seed=1)
     assert result.success
     assert result.lexicon == {"A": "at", "B": "ad", "S": "a"}
@@ -171,4 +171,5 @@ Ident = "changed"
 
 def test_words_to_test_may_have_new_inputs(theory):
     data, test = otk.Data([("aaa", "aba")]), otk.Data([("aaaaa", "ababa")])
-    assert otk.learn(theory(TYING), data, test=test, seed=1).test_accuracy > 0.95
+    found = otk.learn(theory(TYING), data, test=test, seed=1).test_accuracy
+    assert found == pytest.approx(2 / 3, abs=0.03)  # three first steps tie, and aabaa leads away

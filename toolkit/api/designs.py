@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from otk.analysis.typology.languages import Typology
 from otk.api import recipes
 from otk.api.languages import Languages, file_of, gather, natural, noting_once, several, stem
-from otk.api.learning import input_frequencies, test_words, to_learn
+from otk.api.learning import input_frequencies, test_words
 from otk.api.loading import GrammarLike, Reading, Values
 from otk.errors import OtkError, nearest
 from otk.experiments import record
@@ -22,6 +22,7 @@ from otk.learning.settings import Settings
 from otk.model.grammar import Grammar
 from otk.model.language import Language, data_for, match
 from otk.results import listed
+from otk.serial.learning import to_learn
 
 Grammars: TypeAlias = "GrammarLike | Mapping[str, GrammarLike] | Iterable[GrammarLike]"
 

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from functools import singledispatch
 from os import PathLike
 from typing import Any, Unpack
 
@@ -28,7 +27,6 @@ from otk.learning.measuring import Measures, Measuring, Test, held_out
 from otk.learning.result import Result
 from otk.learning.running import run
 from otk.learning.settings import Settings
-from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.model.language import Language, match, varies_across_inputs
 from otk.model.settings import seed_or_new
@@ -36,8 +34,7 @@ from otk.prediction.evaluation import Evaluation
 from otk.prediction.scores import Scoring
 from otk.prediction.sources import TRIALS, Predicting
 from otk.results import Progress
-from otk.serial import learning as serial
-from otk.serial.steps import SerialGrammar
+from otk.serial.learning import to_evaluate, to_learn
 
 SECONDS_TO_DECIDE = 0.5
 
@@ -165,30 +162,13 @@ def evaluate(
     If `data` has tableaux of its own, as a wug test does, the grammar's values apply to those.
     """
     loaded, attested = load(grammar, data, serial=True, **options)
-    loaded, given = _to_evaluate(loaded, attested, Predicting.among(options))
+    loaded, given = to_evaluate(loaded, attested, Predicting.among(options))
     scoring, attested = Scoring.of(loaded, attested) if attested else (None, None)
     if attested is None or attested.are_ratings or not any(datum.weight for datum in attested):
         return Evaluation.of(loaded, None, given, progress, scoring=scoring)
     bare = any(datum.input is None for datum in attested)
     language = match(loaded, attested, lexical=True)
     return Evaluation.of(loaded, language, given, progress, bare, scoring)
-
-
-@singledispatch
-def to_learn(grammar: Grammar) -> Grammar:
-    """Return the grammar with each input's possible outputs as its candidates."""
-    return grammar
-
-
-@singledispatch
-def _to_evaluate(
-    grammar: Grammar, data: Data | None, given: Predicting
-) -> tuple[Grammar, Predicting]:
-    return grammar, given
-
-
-to_learn.register(SerialGrammar, serial.to_learn)
-_to_evaluate.register(SerialGrammar, serial.to_evaluate)
 
 
 def test_words(grammar: Grammar, source: DataLike, reading: Reading) -> Test:

@@ -52,5 +52,7 @@ def with_inputs(grammar: Grammar, data: Data, listed: bool) -> Grammar:
         if any(datum.input for datum in rows):
             cause = "some words have an input and others only morphemes; give all an input, or "
             raise OtkError(cause + "list the known forms in a --lexicon file.", data.source)
-        return replace(grammar, lexicon=lexicon_for(grammar, data))
+        from otk.serial.learning import to_learn  # late, as it is slow to import
+
+        return replace(grammar, lexicon=lexicon_for(to_learn(grammar), data))
     return grammar

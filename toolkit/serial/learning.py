@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import singledispatch
 from typing import Any, Self
 
 import numpy as np
@@ -53,7 +54,22 @@ class Unfolded(SerialGrammar):
         return Grammar(**_fields(self, Grammar) | {"tableaux": [blank], "data": None})
 
 
-def to_learn(grammar: SerialGrammar) -> Unfolded:
+@singledispatch
+def to_learn(grammar: Grammar) -> Grammar:
+    """Return the grammar with each input's possible outputs as its candidates."""
+    return grammar
+
+
+@singledispatch
+def to_evaluate(
+    grammar: Grammar, data: Data | None, given: Predicting
+) -> tuple[Grammar, Predicting]:
+    """As `to_learn`, for one evaluation, with its settings filled in."""
+    return grammar, given
+
+
+@to_learn.register(SerialGrammar)
+def _to_learn(grammar: SerialGrammar) -> Unfolded:
     """Give each input the outputs of all rankings."""
     derivations = grammar.derivations
     paths = paths_of(derivations.steps)
@@ -63,7 +79,8 @@ def to_learn(grammar: SerialGrammar) -> Unfolded:
     return Unfolded.listing(grammar, found)
 
 
-def to_evaluate(
+@to_evaluate.register(SerialGrammar)
+def _to_evaluate(
     grammar: SerialGrammar, data: Data | None, given: Predicting
 ) -> tuple[Unfolded, Predicting]:
     """Give each input the outputs that this evaluation yields, and those that are attested."""
