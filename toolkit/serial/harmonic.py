@@ -44,7 +44,7 @@ class HarmonicSteps(Steps):
         self.remembers = self.gen.prosody.stress and any(
             ">" in c.names for c in (*self.constraints, *self.banned.constraints)
         )
-        self.after, self.spelled = cache(self._after), cache(self._spelled)
+        self.after, self.spelled = cache(self._after), cache(theory.spelling.output)
 
     def _ordered(self, constraint: Definition) -> list[int]:
         names = {c.name: k for k, c in enumerate(self.constraints) if not c.order}
@@ -150,9 +150,6 @@ class HarmonicSteps(Steps):
 
     def _names(self, rows: Sequence[Row]) -> list[str]:
         return self.theory.spelling.names(Rows.of(rows), [len(rows)])
-
-    def _spelled(self, row: Row) -> str:
-        return self._names([tuple(u._replace(input=u.output) for u in row if u.output)])[0]
 
 
 def _earlier(unit: Unit) -> frozenset[str]:

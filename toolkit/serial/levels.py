@@ -4,7 +4,7 @@ A form holds the brackets that are still to be evaluated, each as a unit that kn
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby, islice
 
@@ -18,7 +18,7 @@ from otk.serial.structure import labelled
 from otk.theory import candidates
 from otk.theory.candidates import Candidates
 from otk.theory.theory import Theory
-from otk.theory.units import EPENTHETIC, IN, Row, Rows, Unit, as_input
+from otk.theory.units import EPENTHETIC, IN, Row, Unit, as_input
 
 
 def _bracket(sign: str, level: int) -> Unit:
@@ -32,7 +32,7 @@ class StratalSteps(Steps):
         self.entering = {
             IN + name: self.levels.index(entry["level"].joined())
             for name, entry in theory.entry["morphemes"].items()
-            if isinstance(entry.value, dict) and entry["level"]
+            if isinstance(entry.value, Mapping) and entry["level"]
         }
 
     def start(self, input: Row) -> State:
@@ -83,7 +83,8 @@ class StratalSteps(Steps):
         for level in range(max(map(enters, word), default=0)):
             row: list[Unit] = []
             for waits, run in groupby(word, lambda unit: enters(unit) > level):  # noqa: B023
-                row += run if waits else (_bracket("[", level), *run, _bracket("]", level))
+                ends = [] if waits else [_bracket(sign, level) for sign in "[]"]
+                row += *ends[:1], *run, *ends[1:]
             word = tuple(row)
         return word
 
@@ -91,7 +92,7 @@ class StratalSteps(Steps):
         form = state.form
         level = min((unit.morpheme for unit in form if not unit.input), default=state.level)
         opens, closes = _bracket("[", level), _bracket("]", level)
-        before, piece, after = (), form, ()  # type: Row, Row, Row
+        before, piece, after = form[:0], form, form[:0]
         if opens in form:
             start, end = form.index(opens), form.index(closes)
             before, piece, after = form[:start], form[start + 1 : end], form[end + 1 :]
@@ -107,7 +108,7 @@ class StratalSteps(Steps):
             (),
             lambda: batch.inputs[0],
             lambda: batch.names,
-            lambda c: self._final(rows[c]) if ends else self._name(words[c]),
+            lambda c: self.theory.spelling.output(rows[c]) if ends else self._name(words[c]),
         )
 
     def _evaluated(self, piece: Row, level: int) -> tuple[Candidates, Floats]:
@@ -131,10 +132,6 @@ class StratalSteps(Steps):
 
     def _name(self, form: Row) -> str:
         return self.theory.spelling.input(tuple(unit.output for unit in form))
-
-    def _final(self, row: Row) -> str:
-        said = tuple(Unit(u.output, u.output, u.labels, u.morpheme) for u in row if u.output)
-        return self.theory.spelling.names(Rows.of([said]), [1])[0]
 
 
 def _settled(row: Row, form: Row) -> Row:

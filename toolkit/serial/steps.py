@@ -238,7 +238,7 @@ class SerialGrammar(Grammar):
         """Return what can be saved: the values, for `--initial`. The steps are in the theory."""
         blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
         own = {each.name: getattr(self, each.name) for each in fields(Grammar)}
-        return Grammar(**own | {"tableaux": [blank], "data": None})
+        return replace(Grammar(**own), tableaux=(blank,), data=None)
 
     def facing(self, data: Data) -> Self:
         own, name = self._derivations, self._derivations.steps.theory.name

@@ -1,9 +1,9 @@
 """How candidates are written: the overt form and, after an arrow, any structure that is hidden."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain, combinations, pairwise
 
 from otk.model.grammar import ARROW, overt_form
@@ -24,6 +24,11 @@ from otk.theory.units import (
 
 def index(unit: Unit) -> str:
     return subscripted(f"{{{','.join(map(str, unit.sources))}}}") if unit.sources else ""
+
+
+@cache
+def _said(unit: Unit) -> Unit:
+    return Unit(unit.output, unit.output, unit.labels, unit.morpheme)
 
 
 def _moving(row: Row, hyphens: bool) -> set[int]:
@@ -73,11 +78,9 @@ class Spelling:
 
     def names(self, rows: Rows, sizes: Sequence[int]) -> list[str]:
         """Name the candidates. Two of one input that would look alike show their alignments."""
-        names = overt = self._whole(rows.joined(self.overt), "[]")
+        names = overt = self._whole(rows.joined(self._pieces[0]), "[]")
         if self.feet or self.heard or not self.secondary:
-            full = self._whole(
-                rows.joined(lambda unit: self._full(unit._replace(sources=()))), "//"
-            )
+            full = self._whole(rows.joined(self._pieces[1]), "//")
             names = list(map(ARROW.join, zip(overt, full, strict=True)))
         alike = []
         for first, last in pairwise([0, *accumulate(sizes)]):
@@ -103,6 +106,11 @@ class Spelling:
             names[c] = f"{overt[c]}{ARROW}{text}"
         return names
 
+    def output(self, row: Row) -> str:
+        """Name one form as it stands, with no trace of what it was made from."""
+        said = tuple([_said(unit) for unit in row if unit.output])
+        return self.names(Rows.of([said]), [1])[0]
+
     def showing(self, row: Row, start: int = 0, end: int = -1, aligned: bool = True) -> str:
         """Write out a candidate's structure, with one stretch of it between « and »."""
         pieces = [self._full(unit, aligned, mark) for mark, unit in self._shown(row)]
@@ -123,6 +131,11 @@ class Spelling:
     def overt(self, unit: Unit) -> str:
         hidden = {OPENS_FOOT, CLOSES_FOOT} | (set() if self.secondary else {"stressed"})
         return self._full(Unit("", self.heard.get(unit.output, unit.output), unit.labels - hidden))
+
+    @cached_property
+    def _pieces(self) -> tuple[Callable[[Unit], str], Callable[[Unit], str]]:
+        """A unit as it is heard and in full. Derivations name many small sets of candidates."""
+        return cache(self.overt), cache(lambda unit: self._full(unit._replace(sources=())))
 
     def _shown(self, row: Row, terse: bool = False) -> list[tuple[str, Unit]]:
         """Return each unit, with the boundary before it and an index only if it needs one.
