@@ -88,8 +88,11 @@ class Theory:
         return "\n".join([*lines, "[constraints]", *own, ""])
 
     def fates(self, symbol):
-        changed = [pair[-1] for pair in self.change if pair[0] == symbol]
-        return changed + [""] * (symbol == self.delete)
+        """In a parallel evaluation, one change may follow another."""
+        reached = {symbol}
+        for _ in range(len(LETTERS) if self.levels else 1):
+            reached |= {pair[-1] for pair in self.change if pair[0] in reached}
+        return sorted(reached - {symbol}) + [""] * (symbol == self.delete)
 
     def one_change(self, form):
         same = unchanged(form)

@@ -14,7 +14,7 @@ SEEDS = {  # of theories in which the twin finds at least five languages
     "plain": [2, 3, 4, 9, 10, 21],
     "directional": [0, 2, 4, 5, 11, 20],
     "ordered": [0, 4, 10, 22, 34, 61],
-    "stratal": [1, 4, 8, 9, 15],
+    "stratal": [1, 4, 9, 15],
 }
 CASES = [(kind, seed) for kind, seeds in SEEDS.items() for seed in seeds]
 WEIGHABLE = [(kind, seed) for kind in ("plain", "ordered", "stratal") for seed in SEEDS[kind][:3]]

@@ -27,12 +27,12 @@ def rows(path):
 def spelled(candidate):
     """Spell a form as the tables do: with its feet, and without spaces."""
     form = candidate.split("/")[1] if "/" in candidate else overt_form(candidate)
-    return form.replace(" ", "")
+    return form.replace(" ", "").strip("|")
 
 
 def mappings(member):
     cells = (" ~ ".join(sorted(map(spelled, cell.split(" ~ ")))) for cell in member.outputs)
-    return dict(zip(member.typology.inputs, cells, strict=True))
+    return dict(zip(map(spelled, member.typology.inputs), cells, strict=True))
 
 
 def attested(path):
