@@ -4,7 +4,8 @@
     python benchmarks/serial.py weights [--seconds 60]
 
 FOLDER has the theories that `RECORDED` names. Times are CPU seconds, from reading the theory to
-having every language's forms. The peers' times include their start-up, and otk's exclude imports.
+having every language's forms. The peers' times include their start-up, and otk's first runs
+include the import of the libraries that they need.
 """
 
 import tempfile
