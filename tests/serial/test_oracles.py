@@ -3,7 +3,6 @@
 import csv
 import math
 from functools import cache
-from statistics import mean
 
 import pytest
 
@@ -138,17 +137,9 @@ def test_the_first_update_is_the_suites(folder):
         assert pairs[name] == pytest.approx({k: float(p) for k, p in row.items() if p}, abs=0.02)
 
 
-@pytest.mark.parametrize(
-    ("interaction", "iterations"), list(zip(INTERACTIONS, [38, 41, 39, 72], strict=True))
-)
-def test_edl_learns_as_soon_as_the_suite(folder, interaction, iterations):
-    files = folder / "tia.toml", folder / f"tia-{interaction}.csv"
-    runs = [otk.learn(*files, learner="edl", test_every=1, seed=seed) for seed in range(10)]
-    assert all(run.success for run in runs)
-    assert mean(run.learned_after for run in runs) == pytest.approx(iterations, abs=8)
-
-
 @pytest.mark.parametrize("interaction", INTERACTIONS)
-def test_edl_learns_with_levels(folder, interaction):
-    files = folder / "esi.toml", folder / f"esi-{interaction}.csv"
-    assert otk.learn(*files, learner="edl", seed=1).success
+@pytest.mark.parametrize("name", ["tia", "esi"])
+def test_edl_learns_each_interaction(folder, name, interaction):
+    """Mean iterations need many runs, and are left to `benchmarks/serial_edl.py success`."""
+    files = folder / f"{name}.toml", folder / f"{name}-{interaction}.csv"
+    assert all(otk.learn(*files, learner="edl", seed=seed).success for seed in range(3))
