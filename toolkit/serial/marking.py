@@ -20,7 +20,7 @@ Span = tuple[int, int]  # how many input symbols stand before a stretch, and up 
 Found = tuple[tuple[int, int], ...]  # columns, each with the position of a mark
 
 
-class Violations(NamedTuple):
+class PlacedMarks(NamedTuple):
     """Each constraint's count and, for each directional one, its marks from the worst down.
 
     Each is given as a number that is greater the nearer it is to where the constraint starts.
@@ -69,7 +69,7 @@ class Marker:
         self.tally, self.counts = cache(self._tally), cache(self._counts)
         self.places = cache(self._places)
 
-    def _tally(self, row: Row) -> Violations:
+    def _tally(self, row: Row) -> PlacedMarks:
         node, packed = self.start, 0
         found: Found = ()
         for unit in *row, None:
@@ -81,7 +81,7 @@ class Marker:
             for _, start, end in matcher.stretches(Rows.of([row])):
                 packed += 1 << k * _WIDTH
                 found += self._found(k, [(read[start], read[min(end, len(row))])])
-        return Violations(self.counts(packed), self.places(found))
+        return PlacedMarks(self.counts(packed), self.places(found))
 
     def _counts(self, packed: int) -> tuple[int, ...]:
         return tuple(packed >> k * _WIDTH & (1 << _WIDTH) - 1 for k in range(len(self.constraints)))
