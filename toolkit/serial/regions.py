@@ -94,14 +94,16 @@ class WeightRegions:
         both, known = rows | more, self.contradictions.setdefault(more, [])
         if both in self.witnesses:
             return True
-        if any(not contradiction & ~both for contradiction in known):
-            return False
+        for place, contradiction in enumerate(known):
+            if contradiction & both == contradiction:
+                known.insert(0, known.pop(place))  # the next question is likely to be similar
+                return False
         weights = self.witnesses.get(rows)
         if weights is None or (self.table[list(members(more))] @ weights).min() < SLACK:
             numbers = list(members(both))
             weights, blamed = weigh(self.table[numbers])
             if weights is None:
-                known.append(union(1 << numbers[row] for row in blamed.tolist()))
+                known.insert(0, union(1 << numbers[row] for row in blamed.tolist()))
                 return False
         self.witnesses[both] = weights
         return True
