@@ -85,6 +85,16 @@ def test_the_second_consonant_of_a_cluster_cannot_be_lost(theory):
     assert [word.output for word in solution.conflict.words] == ["pa.ta"]
 
 
+def test_required_rankings_are_those_of_every_grammar_for_the_data(theory):
+    solution = otk.solve(theory(CLUSTERS), otk.Data([("patka", "pa.ka")]))
+    names = solution.names
+    orders = [o for o in permutations(range(4)) if derived(solution.grammar, o)[0] == "pa.ka"]
+    always = {(a, b) for a, b in permutations(range(4), 2) if all(o[a] > o[b] for o in orders)}
+    direct = {(a, b) for a, b in always if not any({(a, c), (c, b)} <= always for c in range(4))}
+    plain = {(r.above[0], low) for r in solution.required if len(r.above) == 1 for low in r.below}
+    assert direct <= {(names.index(a), names.index(b)) for a, b in plain} <= always
+
+
 def test_a_given_ranking_is_judged(theory):
     path, ranking = theory(CLUSTERS), "CodaCond >> HavePlace >> Max >> MaxPlace"
     found = otk.typology(path, ranking=ranking)

@@ -16,7 +16,7 @@ from otk.analysis.options import Space
 from otk.errors import OtkError
 from otk.model.bounding import unbounded
 from otk.model.ercs import fixed_rows
-from otk.model.grammar import Floats
+from otk.model.grammar import Floats, Grammar
 from otk.serial.regions import RankingRegions, Regions, WeightRegions
 from otk.serial.steps import Derivations, SerialGrammar, State, Step
 
@@ -36,7 +36,7 @@ class Win:
     next: tuple[State, ...]
 
 
-class Derived(NamedTuple):
+class Reached(NamedTuple):
     """An input's outputs under the grammars that satisfy the `rows`, and the steps to them."""
 
     input: str
@@ -52,7 +52,7 @@ class Goal(NamedTuple):
     accepts: Callable[[str], bool] | None = None
 
 
-Leaf = tuple[Derived, ...]
+Leaf = tuple[Reached, ...]
 
 
 class Search:
@@ -94,7 +94,7 @@ class Search:
 
     def leaves(self, goals: Sequence[Goal], clock: Clock) -> Iterator[Leaf]:
         """Yield each way to meet all the goals. The last one's `rows` hold what all need."""
-        path: list[Derived] = []
+        path: list[Reached] = []
         stack = [self.derive(goals[0], self.fixed, clock)]
         while stack:
             del path[len(stack) - 1 :]
@@ -106,7 +106,7 @@ class Search:
                 path.append(derived)
                 stack.append(self.derive(goals[len(stack)], derived.rows, clock))
 
-    def derive(self, goal: Goal, rows: int, clock: Clock) -> Iterator[Derived]:
+    def derive(self, goal: Goal, rows: int, clock: Clock) -> Iterator[Reached]:
         """Yield each way to meet a goal that the rows allow.
 
         A derivation that does not end has no acceptable output. If any would do, it is an error.
@@ -116,7 +116,7 @@ class Search:
 
     def _derive(
         self, input: str, accepts: Callable[[str], bool] | None, rows: int, clock: Clock
-    ) -> Iterator[Derived]:
+    ) -> Iterator[Reached]:
         allows = self.regions.allows
         stack: list[tuple[int, tuple[str, ...], dict[State, Win], list[tuple[State, ...]]]]
         stack = [(rows, (), {}, [(self.derivations.start(input),)])]
@@ -124,7 +124,7 @@ class Search:
             clock.left()
             rows, outputs, wins, paths = stack.pop()
             if not paths:
-                yield Derived(input, rows, tuple(sorted(set(outputs))), wins)
+                yield Reached(input, rows, tuple(sorted(set(outputs))), wins)
                 continue
             *paths, path = paths
             state = path[-1]
@@ -167,8 +167,9 @@ class Search:
                 yield Win(step, tuple(rows[group]), going, needed, finals, onward)
 
 
-def comparisons(leaf: Leaf) -> Floats:
-    """Return every loser's marks minus its winner's, in all the steps of a leaf."""
+def comparisons(leaf: Leaf, grammar: Grammar) -> Floats:
+    """Return every loser's marks minus its winner's, in all of a leaf's steps; then fixed rankings."""
     wins = dict.fromkeys(win for derived in leaf for win in derived.wins.values())
     rows = np.concatenate([win.step.marks - win.step.marks[win.tied[0]] for win in wins])
-    return rows[rows.any(axis=1)]
+    fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
+    return np.concatenate([rows[rows.any(axis=1)], fixed])

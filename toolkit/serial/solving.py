@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from otk.analysis.ercs.arguments import Argument
+from otk.analysis.ercs.arguments import Claim, Entailments, shared
 from otk.analysis.ercs.biases import Bias
 from otk.analysis.given import Given
 from otk.analysis.limits import Clock, LimitReached
@@ -20,7 +21,7 @@ from otk.model.data import Data
 from otk.model.grammar import ARROWS, Grammar, Tableau
 from otk.model.language import Word, data_for
 from otk.results import Column, Part, Table
-from otk.serial.search import Derived, Goal, Leaf, Search
+from otk.serial.search import Goal, Leaf, Reached, Search, comparisons
 from otk.serial.steps import SerialGrammar, State
 from otk.serial.typology import by_level
 
@@ -59,7 +60,7 @@ class SerialSolution(Solution):
 
     @cached_property
     def grammar(self) -> Grammar | None:
-        return self.first and self.theory.with_values(self.first.rankings, self.framework)
+        return self.theory.with_values(self.first.rankings, self.framework) if self.first else None
 
     @property
     def strata(self) -> list[list[str]]:
@@ -123,12 +124,18 @@ class SerialSolution(Solution):
 
     @property
     def complete(self) -> bool:
-        """Other derivations are not looked for."""
-        return not self.solvable
+        """Whether no other derivations give the forms."""
+        return len(list(islice(self._leaves(), 2))) < 2
 
     @cached_property
-    def required(self) -> tuple[Argument, ...]:
-        raise OtkError("other derivations may need other rankings; use arguments for those found.")
+    def _required(self) -> list[Claim]:
+        if not self.strata:
+            return []
+        rows = (comparisons(leaf, self.theory) for leaf in self._leaves())
+        return shared([Entailments(own, self.asked.seconds) for own in rows])
+
+    def _leaves(self) -> Iterator[Leaf]:
+        return self.search.leaves(list(self.goals.values()), Clock(self.asked.seconds))
 
     def rankings(self) -> Iterator[tuple[str, ...]]:
         raise OtkError("a serial theory's total rankings are not listed; typology counts them.")
@@ -200,7 +207,7 @@ def _steps(grammar: SerialGrammar, leaf: Leaf) -> tuple[Grammar, list[Word]]:
     return steps, words
 
 
-def _forms(derived: Derived, state: State) -> list[str]:
+def _forms(derived: Reached, state: State) -> list[str]:
     forms = [derived.input]
     while True:
         step, row = derived.wins[state].step, derived.wins[state].going[0]

@@ -12,7 +12,7 @@ from otk.analysis.options import Listing, Space
 from otk.analysis.solve.analyses import TOP, described
 from otk.analysis.typology.languages import Typology
 from otk.analysis.typology.listing import check_size
-from otk.model.ercs import Ercs, fixed_rows
+from otk.model.ercs import Ercs
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.values import STRATUM_GAP
@@ -114,8 +114,7 @@ def _numbered(
 
 def _values(grammar: Grammar, leaf: Leaf, space: Space) -> Floats:
     """Return one of a leaf's grammars."""
-    fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
-    rows = np.concatenate([comparisons(leaf), fixed])
+    rows = comparisons(leaf, grammar)
     if space != Space.RANKINGS:
         from otk.analysis.ercs.weights import small_weights  # late, as scipy is slow to import
 
