@@ -168,7 +168,7 @@ class Search:
 
 
 def comparisons(leaf: Leaf, grammar: Grammar) -> Floats:
-    """Return every loser's marks minus its winner's, in all of a leaf's steps; then fixed rankings."""
+    """Return each loser's marks minus its winner's in a leaf's steps, and the fixed rankings."""
     wins = dict.fromkeys(win for derived in leaf for win in derived.wins.values())
     rows = np.concatenate([win.step.marks - win.step.marks[win.tied[0]] for win in wins])
     fixed = fixed_rows(grammar.fixed_rankings, len(grammar.names))
