@@ -37,7 +37,8 @@ class Draws(NamedTuple):
         rng = np.random.default_rng(self.seed)
         for done in range(0, self.trials, _BATCH):
             size = min(_BATCH, self.trials - done), len(self.values)
-            drawn, counts = rng.normal(self.values, self.noise, size), np.ones(size[0])
+            drawn = rng.normal(self.values, self.noise, size)
+            counts: Ints = np.ones(len(drawn), np.int64)
             if self.framework == Framework.OT:  # where only the order counts, and many share one
                 places = drawn.argsort().argsort().astype(np.int16)
                 keys = places.view(f"V{places.strides[0]}").ravel()

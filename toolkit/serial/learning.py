@@ -46,12 +46,12 @@ class Unfolded(SerialGrammar):
             tableaux.append(
                 Tableau(input, forms, np.full((len(forms), len(grammar.names)), number))
             )
-        return cls(**_fields(grammar) | {"tableaux": tableaux, "pruned": False})
+        return cls(**_fields(grammar, SerialGrammar, tableaux=tableaux, pruned=False))
 
     def without_strings(self) -> Any:
         """Only the values are worth saving, and they go with the theory."""
         blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
-        return Grammar(**_fields(self, Grammar) | {"tableaux": [blank], "data": None})
+        return Grammar(**_fields(self, Grammar, tableaux=[blank], data=None))
 
 
 @singledispatch
@@ -116,8 +116,8 @@ def _to_evaluate(
     return Unfolded.listing(grammar, forms), given
 
 
-def _fields(grammar: Grammar, kind: type[Grammar] = SerialGrammar) -> dict[str, Any]:
-    return {field.name: getattr(grammar, field.name) for field in fields(kind)}
+def _fields(grammar: Grammar, kind: type[Grammar], **changes: Any) -> dict[str, Any]:
+    return {field.name: getattr(grammar, field.name) for field in fields(kind)} | changes
 
 
 circuit_of.register(Unfolded, SerialCircuit)
