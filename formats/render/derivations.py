@@ -14,7 +14,7 @@ from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Grammar, Tableau, overt_form
 from otk.model.lookup import Index
 from otk.results import listed
-from otk.serial.steps import Derivation, Derivations, State, Step
+from otk.serial.steps import Derivation, Derivations, Stage, StepTableau
 
 _MOST_LINES = 10  # ties can give a word very many outputs
 
@@ -51,7 +51,7 @@ def _aligned(layouts: Sequence[tuple[int, str, Violations]]) -> Iterator[Block]:
         yield replace(replace(layout, columns=columns).block(), title=title)
 
 
-def _standings(theory: Derivations, step: Step, winners: Sequence[int]) -> Standings:
+def _standings(theory: Derivations, step: StepTableau, winners: Sequence[int]) -> Standings:
     """Return a step as a tableau of its level's constraints, under their plain names."""
     outline, level = theory.outline, theory.columns[step.level]
     prefix = f"{theory.levels[step.level]}:" if theory.levels else ""
@@ -77,7 +77,7 @@ def _standings(theory: Derivations, step: Step, winners: Sequence[int]) -> Stand
     return standings
 
 
-def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[Step, str]]:
+def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[StepTableau, str]]:
     """Yield the steps in order. After a tie, each branch counts on from where it began."""
     numbers = {derivation.start: 1}
     for state, (step, winners) in derivation.steps.items():
@@ -92,7 +92,7 @@ def _titled(theory: Derivations, derivation: Derivation) -> Iterator[tuple[Step,
 
 def _lines(derivation: Derivation, stratal: bool) -> Iterator[str]:
     """Yield one way to each output."""
-    ways: dict[State, list[str]] = {derivation.start: [derivation.input]}
+    ways: dict[Stage, list[str]] = {derivation.start: [derivation.input]}
     ends: dict[str, list[str]] = {}
     for state, (step, winners) in derivation.steps.items():
         for row in winners:

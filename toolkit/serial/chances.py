@@ -14,7 +14,7 @@ from otk.model.grammar import Floats, Ints
 from otk.model.language import Word
 from otk.prediction.chances import Chances, contenders
 from otk.prediction.inputs import HiddenInputs
-from otk.serial.steps import MOST_STEPS, Derivations, SerialGrammar, State, Steps
+from otk.serial.steps import MOST_STEPS, Derivations, SerialGrammar, Stage, Steps
 from otk.theory.units import LONGEST_WORD
 
 _BATCH = 100_000  # draws that are held at once
@@ -74,12 +74,12 @@ def derivations_of(steps: Steps) -> Derivations:
 
 
 def _endings(
-    derivations: Derivations, start: State, draws: Draws, drawn: Floats
+    derivations: Derivations, start: Stage, draws: Draws, drawn: Floats
 ) -> Iterator[tuple[str, Ints, Floats]]:
     """Yield final forms, the draws that end there, and their chances of it, which ties divide."""
     every = np.arange(len(drawn))
     now = {start: [(every, np.ones(len(drawn)))]}
-    seen, depth = set[State](), 0
+    seen, depth = set[Stage](), 0
     while now:
         seen |= now.keys()
         depth += 1
@@ -89,7 +89,7 @@ def _endings(
             values = drawn[now[longest][0][0][0]]
             alone = replace(derivations, starts={"this input": start})
             alone.derive("this input", values, draws.framework)
-        later = defaultdict[State, list[tuple[Ints, Floats]]](list)
+        later = defaultdict[Stage, list[tuple[Ints, Floats]]](list)
         for state, arrivals in now.items():
             arrived, masses = map(np.concatenate, zip(*arrivals, strict=True))
             which, places = np.unique(arrived, return_inverse=True)
@@ -108,7 +108,7 @@ def _endings(
 
 
 @lru_cache(maxsize=4)
-def _outputs(steps: Steps, starts: tuple[State, ...], draws: Draws) -> list[dict[str, float]]:
+def _outputs(steps: Steps, starts: tuple[Stage, ...], draws: Draws) -> list[dict[str, float]]:
     found: list[dict[str, float]] = [{} for _ in starts]
     for drawn, shares in draws.batches():
         for start, own in zip(starts, found, strict=True):

@@ -9,7 +9,7 @@ from otk.errors import OtkError, nearest
 from otk.model.grammar import Floats
 from otk.serial.marking import Marker
 from otk.serial.operations import Operation, edits
-from otk.serial.steps import State, Step, Steps
+from otk.serial.steps import Stage, Steps, StepTableau
 from otk.serial.structure import labelled, lasting, parses, stressings
 from otk.theory.constraints import Definition
 from otk.theory.theory import Theory
@@ -64,10 +64,10 @@ class HarmonicSteps(Steps):
             raise OtkError(f'"{input}" has stress or feet; to keep them, add stress to [gen].')
         return row
 
-    def start(self, input: Row) -> State:
-        return State(input, 0, (0,) * len(self.orders))
+    def start(self, input: Row) -> Stage:
+        return Stage(input, 0, (0,) * len(self.orders))
 
-    def make(self, state: State) -> Step:
+    def make(self, state: Stage) -> StepTableau:
         form = tuple(map(_remembering, state.form)) if self.remembers else state.form
         same = self._parses(form)
         made = self._candidates(form, same)
@@ -82,13 +82,13 @@ class HarmonicSteps(Steps):
                 marks[:, k] = [not made[row].isdisjoint(constraint.operations) for row in rows]
         counters = self._order(state, same, marks)
         unchanged = tuple(c for c, row in enumerate(rows[: len(same)]) if row in same)
-        states = [State(self.after(row), 0, own) for row, own in zip(rows, counters, strict=True)]
+        states = [Stage(self.after(row), 0, own) for row, own in zip(rows, counters, strict=True)]
         tallies = zip(*(self.marker.tally(row).places for row in rows), strict=True)
         places = dict(zip(self.marker.directed, tallies, strict=True))
         for k, tally in places.items():
             ranks = {own: rank for rank, own in enumerate(sorted({*tally}))}
             marks[:, k] = [ranks[own] for own in tally]
-        return Step(
+        return StepTableau(
             0,
             marks[:, self.kept],
             (*[None] * len(unchanged), *states[len(unchanged) :]),
@@ -119,14 +119,14 @@ class HarmonicSteps(Steps):
         found = parses(self.gen.prosody, row)
         return list(map(self.gen.weight.labelled, found)) if self.gen.weight.heavy else found
 
-    def _counts(self, state: State, rows: Sequence[Row]) -> Floats:
+    def _counts(self, state: Stage, rows: Sequence[Row]) -> Floats:
         marks = np.array([self.marker.tally(row).counts for row in rows], float)
         for k, constraint in enumerate(self.constraints):
             if constraint.function:
                 marks[:, k] = [constraint.call(self._input(state), self.spelled(r)) for r in rows]
         return marks
 
-    def _order(self, state: State, same: list[Row], marks: Floats) -> list[tuple[int, ...]]:
+    def _order(self, state: Stage, same: list[Row], marks: Floats) -> list[tuple[int, ...]]:
         """Fill in the `order` constraints, and return each candidate's counters.
 
         To reduce a constraint is to have fewer marks than any parse of the unchanged form.
@@ -143,7 +143,7 @@ class HarmonicSteps(Steps):
         said = (unit for unit in row if unit.output)
         return tuple([_settled(u, not u.input and any(v.morpheme for v in row)) for u in said])
 
-    def _input(self, state: State) -> str:
+    def _input(self, state: Stage) -> str:
         if any(prosody_in(unit.labels) for unit in state.form):
             return self.spelled((self._parses(state.form) or [state.form])[0])
         return self.theory.spelling.input(tuple(unit.output for unit in state.form))

@@ -13,7 +13,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.grammar import Floats
 from otk.model.letters import BOUNDARIES
-from otk.serial.steps import State, Step, Steps
+from otk.serial.steps import Stage, Steps, StepTableau
 from otk.serial.structure import labelled
 from otk.theory import candidates
 from otk.theory.candidates import Candidates
@@ -35,8 +35,8 @@ class StratalSteps(Steps):
             if isinstance(entry.value, Mapping) and entry["level"]
         }
 
-    def start(self, input: Row) -> State:
-        return State(input)
+    def start(self, input: Row) -> Stage:
+        return Stage(input)
 
     def read(self, input: str) -> Row:
         pieces = [piece.strip(f"{BOUNDARIES} ") for piece in re.split(r"([][])", input)]
@@ -88,7 +88,7 @@ class StratalSteps(Steps):
             word = tuple(row)
         return word
 
-    def make(self, state: State) -> Step:
+    def make(self, state: Stage) -> StepTableau:
         form = state.form
         level = min((unit.morpheme for unit in form if not unit.input), default=state.level)
         opens, closes = _bracket("[", level), _bracket("]", level)
@@ -101,10 +101,10 @@ class StratalSteps(Steps):
         then = level + (opens not in after)
         words = [before + _settled(row, form) + after for row in rows]
         ends = then == len(self.levels)
-        return Step(
+        return StepTableau(
             level,
             marks,
-            tuple(None if ends else State(word, then) for word in words),
+            tuple(None if ends else Stage(word, then) for word in words),
             (),
             lambda: batch.inputs[0],
             lambda: batch.names,

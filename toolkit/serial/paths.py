@@ -9,7 +9,7 @@ from otk.errors import OtkError
 from otk.kernel.edl.circuit import ALL, ANY, ONE, Circuit, Clause, Contenders
 from otk.serial.chances import derivations_of
 from otk.serial.regions import RankingRegions
-from otk.serial.steps import SerialGrammar, State, Steps
+from otk.serial.steps import SerialGrammar, Stage, Steps
 
 MOST_VISITS = 200_000  # for one input
 DEEPEST = 100  # steps
@@ -25,7 +25,7 @@ class Way(NamedTuple):
 class _Winners(NamedTuple):
     clauses: tuple[Clause, ...]
     ercs: int
-    onward: tuple[State | str, ...]
+    onward: tuple[Stage | str, ...]
 
 
 class Paths:
@@ -40,15 +40,15 @@ class Paths:
         self.forks: list[tuple[Way, ...]] = []
         self.ends: list[dict[str, None]] = []  # the forms to which each fork can lead
         self._numbers: dict[tuple[Way, ...], int] = {}
-        self._winners: dict[State, list[_Winners]] = {}
-        self._reached: dict[tuple[State, int], int] = {}
+        self._winners: dict[Stage, list[_Winners]] = {}
+        self._reached: dict[tuple[Stage, int], int] = {}
         self._limit = 0
 
-    def start(self, state: State) -> int:
+    def start(self, state: Stage) -> int:
         self._limit = len(self._reached) + MOST_VISITS
         return self._fork(state, 0, ())
 
-    def _fork(self, state: State, ercs: int, path: tuple[State, ...]) -> int:
+    def _fork(self, state: Stage, ercs: int, path: tuple[Stage, ...]) -> int:
         if (state, ercs) in self._reached:
             return self._reached[state, ercs]
         if state in path:
@@ -81,7 +81,7 @@ class Paths:
             self.forks.append(ways)
         return number
 
-    def _contenders(self, state: State) -> Iterator[_Winners]:
+    def _contenders(self, state: Stage) -> Iterator[_Winners]:
         step = self.derivations.step(state)
         contenders = Contenders(step.marks)
         for tied in dict.fromkeys(contenders.ties.values()):

@@ -18,7 +18,7 @@ from otk.model.bounding import unbounded
 from otk.model.ercs import fixed_rows
 from otk.model.grammar import Floats, Grammar
 from otk.serial.regions import RankingRegions, Regions, WeightRegions
-from otk.serial.steps import Derivations, SerialGrammar, State, Step
+from otk.serial.steps import Derivations, SerialGrammar, Stage, StepTableau
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,12 @@ class Win:
     Those that are `going` on end the derivation with the `finals`, or lead to the `next` states.
     """
 
-    step: Step
+    step: StepTableau
     tied: tuple[int, ...]
     going: tuple[int, ...]
     rows: int
     finals: tuple[str, ...]
-    next: tuple[State, ...]
+    next: tuple[Stage, ...]
 
 
 class Reached(NamedTuple):
@@ -42,7 +42,7 @@ class Reached(NamedTuple):
     input: str
     rows: int
     outputs: tuple[str, ...]
-    wins: dict[State, Win]
+    wins: dict[Stage, Win]
 
 
 class Goal(NamedTuple):
@@ -70,7 +70,7 @@ class Search:
     ) -> None:
         self.derivations, self.regions, self.weights = derivations, regions, weights
         self.fixed = regions.numbered(fixed_rows(fixed, derivations.columns[-1].stop))
-        self._wins: dict[State, list[Win]] = {}
+        self._wins: dict[Stage, list[Win]] = {}
 
     @classmethod
     def of(cls, grammar: SerialGrammar, space: Space) -> Self:
@@ -118,7 +118,7 @@ class Search:
         self, input: str, accepts: Callable[[str], bool] | None, rows: int, clock: Clock
     ) -> Iterator[Reached]:
         allows = self.regions.allows
-        stack: list[tuple[int, tuple[str, ...], dict[State, Win], list[tuple[State, ...]]]]
+        stack: list[tuple[int, tuple[str, ...], dict[Stage, Win], list[tuple[Stage, ...]]]]
         stack = [(rows, (), {}, [(self.derivations.start(input),)])]
         while stack:
             clock.left()
@@ -144,13 +144,13 @@ class Search:
                     onward = paths + [(*path, after) for after in win.next]
                     stack.append((needed, outputs + win.finals, wins | {state: win}, onward))
 
-    def wins(self, state: State) -> list[Win]:
+    def wins(self, state: Stage) -> list[Win]:
         """Return the groups of candidates that win a state's step under some grammar."""
         if (found := self._wins.get(state)) is None:
             found = self._wins[state] = list(self._possible(self.derivations.step(state)))
         return found
 
-    def _possible(self, step: Step) -> Iterator[Win]:
+    def _possible(self, step: StepTableau) -> Iterator[Win]:
         groups: dict[tuple[float, ...], list[int]] = {}
         table = step.marks if self.weights is None else (step.marks @ self.weights)[:, None]
         for row, marks in enumerate(table.round(9).tolist()):

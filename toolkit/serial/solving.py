@@ -22,7 +22,7 @@ from otk.model.grammar import ARROWS, Grammar, Tableau
 from otk.model.language import Word, data_for
 from otk.results import Column, Part, Table
 from otk.serial.search import Goal, Leaf, Reached, Search, comparisons
-from otk.serial.steps import SerialGrammar, State
+from otk.serial.steps import SerialGrammar, Stage
 from otk.serial.typology import by_level
 
 
@@ -207,7 +207,7 @@ def _steps(grammar: SerialGrammar, leaf: Leaf) -> tuple[Grammar, list[Word]]:
     return steps, words
 
 
-def _forms(derived: Reached, state: State) -> list[str]:
+def _forms(derived: Reached, state: Stage) -> list[str]:
     forms = [derived.input]
     while True:
         step, row = derived.wins[state].step, derived.wins[state].going[0]

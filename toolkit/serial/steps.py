@@ -23,7 +23,7 @@ MOST_STATES = 20_000  # in the branches of one derivation
 _SHOWN = 4  # forms of a derivation that does not end
 
 
-class State(NamedTuple):
+class Stage(NamedTuple):
     """A form, the level that it has reached, and a counter for each `order` constraint."""
 
     form: Row
@@ -32,7 +32,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class StepTableau:
     """One tableau. Its `marks` have a column for every constraint, and 0 outside its `level`.
 
     A directional constraint has the candidates' ranks there, and their `positions` by its column.
@@ -42,7 +42,7 @@ class Step:
 
     level: int
     marks: Floats
-    next: tuple[State | None, ...]
+    next: tuple[Stage | None, ...]
     unchanged: tuple[int, ...]
     _input: Callable[[], str]
     _candidates: Callable[[], Sequence[str]]
@@ -81,16 +81,16 @@ class Steps(ABC):
 
     def __init__(self, theory: Theory, kept: Sequence[int]) -> None:
         self.theory, self.kept = theory, list(kept)
-        self.made: dict[State, Step] = {}
+        self.made: dict[Stage, StepTableau] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.theory, self.kept)
 
     @abstractmethod
-    def start(self, input: Row) -> State: ...
+    def start(self, input: Row) -> Stage: ...
 
     @abstractmethod
-    def make(self, state: State) -> Step: ...
+    def make(self, state: Stage) -> StepTableau: ...
 
     def read(self, input: str) -> Row:
         return self.theory.read(input)
@@ -100,8 +100,8 @@ class Derivation(NamedTuple):
     """The `steps` from a `start`, in the order met, with their winning rows. Branches merge."""
 
     input: str
-    start: State
-    steps: dict[State, tuple[Step, tuple[int, ...]]]
+    start: Stage
+    steps: dict[Stage, tuple[StepTableau, tuple[int, ...]]]
     outputs: tuple[str, ...]
 
 
@@ -110,7 +110,7 @@ class Derivations:
     """The `outline` has the constraints and their values, and `starts` each input's state."""
 
     outline: Grammar
-    starts: dict[str, State]
+    starts: dict[str, Stage]
     data: Data | None
     steps: Steps
 
@@ -140,11 +140,11 @@ class Derivations:
             cause = "directional constraints compare positions, which cannot be weighted"
             raise OtkError(f"{cause}; use OT, or remove direction.", self.outline.source)
 
-    def start(self, input: str) -> State:
+    def start(self, input: str) -> Stage:
         """Return the first state of any word, whether or not it is among the `starts`."""
         return self.starts.get(input) or self.steps.start(self.steps.read(input))
 
-    def step(self, state: State) -> Step:
+    def step(self, state: Stage) -> StepTableau:
         if (step := self.steps.made.get(state)) is None:
             step = self.steps.made[state] = self.steps.make(state)
         return step
@@ -152,7 +152,7 @@ class Derivations:
     def overt(self, form: str) -> str:
         return overt_form(form)
 
-    def check_path(self, path: Sequence[State], state: State) -> None:
+    def check_path(self, path: Sequence[Stage], state: Stage) -> None:
         """Refuse to go on from a `path` to a state that shows that it will not end."""
         if state in path:
             cause, path = "goes round in a cycle", path[path.index(state) :]
@@ -179,9 +179,9 @@ class Derivations:
         chosen = Framework.named(framework or self.outline.framework)
         self.check(chosen)
         given = self.outline.rankings if values is None else np.asarray(values, float)
-        steps: dict[State, tuple[Step, tuple[int, ...]]] = {}
+        steps: dict[Stage, tuple[StepTableau, tuple[int, ...]]] = {}
         outputs: set[str] = set()
-        path: list[State] = []
+        path: list[Stage] = []
         waiting = [(0, start := self.start(input))]
         while waiting:
             depth, state = waiting.pop()
