@@ -2,11 +2,13 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 import otk
 from otk.api.loading import load
 from otk.model import values
+from otk.model.framework import Framework
 from otk.serial.theories import grammar_of
 
 
@@ -213,3 +215,15 @@ def test_only_the_values_can_be_saved(tmp_path):
         otk.write(grammar, path)
     otk.write(grammar.without_strings(), path)
     assert load(stratal(), serial=True, initial=path)[0].values == grammar.values
+
+
+def test_positions_are_never_pooled():
+    """Pooled, the foot in the middle of five syllables would tie with those at the edges."""
+    gen = {"syllables": "a", "stress": "feet", "main": False}
+    both = {"Parse": {"library": "Parse", "direction": "both"}, "Trochee": "stressed )"}
+    theory = serial(gen, both, symbols="a", inputs=["aaaaa"]).derivations
+    step = theory.step(theory.start("aaaaa"))
+    left, right, tied = (
+        set(step.winners(np.array(own), Framework.OT)) for own in ([2, 1, 3], [1, 2, 3], [1, 1, 3])
+    )
+    assert left != right and tied == left | right

@@ -139,9 +139,7 @@ class Reading(Hints):
                 raise OtkError("holds tableaux, but no attested forms to take.", content.source)
         if attested is None:
             return grammar, None
-        if grammar.tableaux[0].input == LEFT_OUT:
-            cause = "holds weights but no strings; name the theory, and this file with --initial."
-            raise OtkError(cause, grammar.source)
+        require_words(grammar)
         if self.match == Match.SUBSTRING:
             attested = replace(attested, substring=True)
         grammar = with_inputs(grammar, attested, self.lexicon is not None)
@@ -215,3 +213,9 @@ def check_constraints(grammar: Grammar, other: Grammar, remedy: str) -> None:
             f"it {' and '.join(differences)}; {remedy}.",
             other.source,
         )
+
+
+def require_words(grammar: Grammar) -> None:
+    if grammar.tableaux[0].input == LEFT_OUT:
+        cause = "holds values but no tableaux; name the theory, and this file with --initial."
+        raise OtkError(cause, grammar.source)

@@ -48,6 +48,8 @@ class Correlation:
 def with_frequencies(prediction: Prediction) -> Correlation | None:
     """Correlate over all the forms of the inputs with data. A hidden input has no proportions."""
     grammar, words = prediction.grammar, prediction.language.words
+    if not grammar.marked:  # its tableaux list only the forms that came out
+        return None
     if not words or any(word.tableaux[1:] or word.morphemes for word in words):
         return None
     chances = prediction.chances.candidates

@@ -14,7 +14,7 @@ from otk.model.grammar import Floats, Ints
 from otk.model.language import Word
 from otk.prediction.chances import Chances, contenders
 from otk.prediction.inputs import HiddenInputs
-from otk.serial.steps import MOST_STEPS, Derivations, SerialGrammar, Stage, Steps
+from otk.serial.steps import MOST_STEPS, Derivations, SerialGrammar, Stage, Steps, StepTableau
 from otk.theory.units import LONGEST_WORD
 
 _BATCH = 100_000  # draws that are held at once
@@ -46,11 +46,11 @@ class Draws(NamedTuple):
                 drawn = drawn[firsts]
             yield drawn, counts / self.trials
 
-    def winning(self, marks: Floats, drawn: Floats) -> Floats:
+    def winning(self, step: StepTableau, drawn: Floats) -> Floats:
         """Return 1 for the winners and 0 for the rest, as (draws, candidates)."""
-        found = np.zeros((len(drawn), len(marks)))
+        marks, found = step.marks, np.zeros((len(drawn), len(step.marks)))
         if not self.noise:
-            found[0, optima.optima(marks, drawn[0], self.framework)] = 1
+            found[0, list(step.winners(drawn[0], self.framework))] = 1
             return found
         rows = contenders(marks, self.framework)
         marks = marks[rows] - marks[rows].min(axis=0)
@@ -94,7 +94,7 @@ def _endings(
             arrived, masses = map(np.concatenate, zip(*arrivals, strict=True))
             which, places = np.unique(arrived, return_inverse=True)
             step = derivations.step(state)
-            won = draws.winning(step.marks, drawn[which])
+            won = draws.winning(step, drawn[which])
             stays = won * np.isin(np.arange(len(step.marks)), step.unchanged)
             won = np.where(stays.any(axis=1, keepdims=True), stays, won)
             won *= (np.bincount(places, masses) / won.sum(axis=1))[:, None]

@@ -13,7 +13,7 @@ from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Tableau, overt_form
 from otk.model.lexicon import NOTHING
-from otk.model.optima import optima
+from otk.model.optima import optima, possible_optima
 from otk.model.strings import LEFT_OUT
 from otk.theory.theory import NO_TABLEAUX, Theory
 from otk.theory.units import LONGEST_WORD, Row
@@ -73,6 +73,9 @@ class StepTableau:
         return tuple(row for row in best if row in self.unchanged) or tuple(best)
 
     def winners(self, values: Floats, framework: Framework) -> tuple[int, ...]:
+        """Positions cannot be pooled, so with them whatever wins under some order is a winner."""
+        if self.positions:
+            return self.prevailing(possible_optima(self.marks, values).tolist())
         return self.prevailing(optima(self.marks, values, framework).tolist())
 
 

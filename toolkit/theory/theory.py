@@ -37,7 +37,7 @@ MOST_MARKS = 30_000_000
 
 NO_TABLEAUX = (
     "a serial theory has no fixed tableaux, because each step's input depends on the ranking; "
-    "give the theory itself to tableau, evaluate, solve, typology or learn."
+    "tableau, evaluate, solve, learn and typology without --bounded take the theory itself."
 )
 
 _log = logging.getLogger("otk")
