@@ -2,7 +2,6 @@ site_name: otk
 site_description: Learn, solve and draw Optimality Theory and Harmonic Grammar analyses
 
 theme:
-  name: material
   font: false
   features: [content.code.copy, navigation.sections, navigation.footer]
 
@@ -57,6 +56,8 @@ nav:
       - from-otsoft.md
       - from-maxent-ot.md
   - Look up:
+      - options.md
+      - limits.md
       - tables.md
       - formats.md
       - notation.md
