@@ -107,3 +107,21 @@ def test_words_beyond_a_tableau_of_strings_are_scored_by_harmony(tmp_path):
     total = (1 + odds[1]) + (1 + odds[1]) ** 2
     assert [s.probability for s in found.scores] == pytest.approx([*odds[:2] / total, None, None])
     assert found.correlation == pytest.approx(stats.pearsonr([*ratings.values()], odds)[0])
+
+
+@pytest.mark.parametrize(
+    ("framework", "values", "counts", "said"),
+    [
+        ("hg", [2, 1, 9], [1, 0], "Without noise the grammar gets every word right"),
+        ("ot", [50, 50, 90], [1, 0], "their marks are added up"),
+        ("ot", [50, 51, 90], [3, 2], "The data vary"),
+    ],
+)
+def test_what_an_accuracy_leaves_unsaid_is_said(framework, values, counts, said):
+    tableau = otk.Tableau("x", ["a", "b"], [[0, 1, 0], [2, 0, 0]])
+    data = otk.Data(Datum("x", form, n) for form, n in zip("ab", counts, strict=True))
+    grammar = otk.Grammar(["A", "B", "C"], [tableau], framework).with_values(values)
+    assert said in str(otk.evaluate(grammar, data, seed=1))
+    assert said not in str(
+        otk.evaluate(grammar.with_values([90, 20, 50]), otk.Data([("x", "a", 1)]))
+    )

@@ -269,6 +269,7 @@ class Evaluation(Presentable):
             ]
         if self.accuracy is not None:
             right = f"The grammar produces the attested form {percent(self.accuracy)} of the time."
+            right += " The data vary, so no grammar reaches 1." * prediction.language.varies
             lines[:0] = [f"Accuracy: {self.accuracy:.4f}. {right}", prediction.likelihood()]
         reading = list(self._reading())
         lines = reading + lines if self.scoring and self.scoring.rated else lines + reading
@@ -386,6 +387,21 @@ class Evaluation(Presentable):
             "scores", "", [columns[n] for n in kept], [[row[n] for n in kept] for row in rows]
         )
 
+    @property
+    def _pooling_decides(self) -> bool:
+        """Whether OT has equal values, and a candidate that loses without noise often wins."""
+        grammar = self.grammar
+        if grammar.framework != Framework.OT or len({*grammar.rankings}) == len(grammar.names):
+            return False
+        return bool(np.delete(self.probabilities, self._optimal).max(initial=0) > 0.25)
+
+    @property
+    def _is_swamped(self) -> bool:
+        """Whether noise alone spoils the accuracy, as it does for a solution's small weights."""
+        if self.accuracy is None or self.accuracy > 0.9 or self.prediction.language.varies:
+            return False
+        return all(word.correct for word in self.interpretations)
+
     def _cautions(self) -> Iterator[str]:
         grammar, noise = heated(self.grammar, self.noise, self.temperature)
         if grammar.pairs is not None:  # the values are then only those of the likeliest ranking
@@ -393,6 +409,12 @@ class Evaluation(Presentable):
         if len(grammar.names) > 1 and len(set(grammar.rankings.tolist())) == 1:
             yield advised(
                 "All the constraints have the same value.", "--initial or --ranking gives others."
+            )
+        elif self._pooling_decides:
+            yield "Some constraints are unranked, and without noise their marks are added up."
+        if noise and self._is_swamped:
+            yield advised(
+                "Without noise the grammar gets every word right.", "--noise 0 shows that."
             )
         if reversed_ := oftenest(reversals(grammar, noise)):
             yield f"With these values, fixed rankings are reversed: {reversed_}."

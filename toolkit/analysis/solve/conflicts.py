@@ -41,7 +41,7 @@ _EXPLANATIONS = {
     ),
     Obstacle.FIXED: "The data contradict the fixed rankings.",
     Obstacle.CONTRADICTION: "These forms make contradictory demands.",
-    Obstacle.UNDERIVABLE: "No grammar's derivation ends in this form, and in no other.",
+    Obstacle.UNDERIVABLE: "No grammar derives this form, or only in a tie with other forms.",
 }
 
 
