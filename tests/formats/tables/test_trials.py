@@ -127,7 +127,7 @@ def test_tableaux_may_have_ratings():
 
 def test_a_rated_form_is_no_production():
     found = otk.evaluate("items.csv", table(RATED), framework="maxent")
-    assert "Log-likelihood" not in str(found) and found.scores[0].rating == 3.5
+    assert found.accuracy is None and found.scores[0].rating == 3.5
 
 
 def test_the_only_column_beside_ratings_holds_the_forms():
