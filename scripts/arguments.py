@@ -23,11 +23,13 @@ def saves(help: str, suffixes: Collection[str] = ()) -> tuple[Any, Writes]:
 
 GrammarFile = Annotated[
     Path,
-    typer.Argument(metavar="GRAMMAR", help="A theory, or constraints and tableaux in any format."),
+    typer.Argument(
+        metavar="ANALYSIS", help="A theory, or tableaux in a spreadsheet or any other format."
+    ),
 ]
 DataFile = Annotated[
     Path | None,
-    typer.Argument(metavar="DATA", help="The attested forms, unless GRAMMAR has its own."),
+    typer.Argument(metavar="DATA", help="The attested forms, unless ANALYSIS has its own."),
 ]
 ReadingOptions = Annotated[dict[str, Any], Group(Reading)]
 ValueOptions = Annotated[dict[str, Any], Group(Values)]
@@ -46,7 +48,7 @@ Show = Annotated[
     list[str] | None,
     typer.Option(
         metavar="TABLE",
-        help="Print, or save with --table, the table of this name in full; or all.",
+        help="Print this table in full, or save it with --table. With all, there is more to see.",
         rich_help_panel=OUTPUT,
     ),
 ]

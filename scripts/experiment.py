@@ -37,7 +37,7 @@ def experiment(
     grammar: Annotated[
         Path,
         typer.Argument(
-            metavar="GRAMMAR",
+            metavar="ANALYSIS",
             help="A theory or tableaux. Or the record of an experiment, such as runs.csv.json, "
             "to run it again and compare the rows.",
         ),
@@ -63,7 +63,7 @@ def experiment(
     computing: ComputingOptions,
     others: Annotated[
         list[Path] | None,
-        _repeated("--grammar", "FILE", "Another grammar to compare with GRAMMAR."),
+        _repeated("--grammar", "FILE", "Another grammar to compare with ANALYSIS."),
     ] = None,
     settings: Annotated[
         dict[str, Any], Group(Settings, without=["seed"], lists=True, panel=_LISTS)

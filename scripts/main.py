@@ -10,7 +10,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -19,6 +19,7 @@ import typer
 import otk
 from otk.errors import OtkError
 from otk.scripts.console import NoteHandler, note
+from otk.scripts.helping import HELP, epilog
 from otk.scripts.signatures import command
 
 # Each is the function of the same name in the module of that name, loaded only when it is run.
@@ -71,16 +72,23 @@ def _listed() -> None:
     raise OtkError("the command's name must come first.")
 
 
-def build(only: str | None = None) -> typer.Typer:
-    """Assemble the program, in which all commands but `only` are merely listed."""
+def loaded(name: str, everything: bool = True) -> Callable[..., None]:
+    function = getattr(importlib.import_module(f"otk.scripts.{name}"), name)
+    return command(function, None if everything else HELP[name].options.split())
+
+
+def build(only: str | None = None, everything: bool = True) -> typer.Typer:
+    """Assemble the program, in which all commands but `only` are merely listed.
+
+    Its help shows `everything`, or just the options that most people need.
+    """
     app = typer.Typer(
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
     for panel, commands in COMMANDS.items():
         for name, summary in commands.items():
             if name == only:
-                module = importlib.import_module(f"otk.scripts.{name}")
-                app.command(name)(command(getattr(module, name)))
+                app.command(name, epilog=epilog(name, everything))(loaded(name, everything))
             else:
                 app.command(name, help=summary, rich_help_panel=panel)(_listed)
     return app
@@ -111,6 +119,10 @@ def _ended_by_second_ctrl_c() -> Iterator[None]:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:], "--help"]
+    everything = "--help" not in arguments
+    arguments = ["--help" if word == "--help-all" else word for word in arguments]
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # piped on Windows, it could not hold IPA
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -125,7 +137,7 @@ def main(arguments: list[str] | None = None) -> None:
             if word.startswith("--no-") and (opposite := f"--{word[5:]}") in arguments:
                 raise OtkError(f"{opposite} and {word} are both given; keep one.")
         with _ended_by_second_ctrl_c():
-            build(arguments[0] if arguments else None)(arguments, prog_name="otk")
+            build(arguments[0] if arguments else None, everything)(arguments, prog_name="otk")
     except OtkError as error:
         note(f"otk: {error}")
         sys.exit(2)

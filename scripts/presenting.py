@@ -37,11 +37,8 @@ def _screen(parts: list[Part], names: Sequence[str]) -> None:
         chosen = tables_in(parts, names)
         _print(parts if ALL in names else [*(p for p in parts[:1] if isinstance(p, str)), *chosen])
         return
-    details = [part.name for part in parts if is_detail(part)]
     parts = [part for part in parts if not is_detail(part)]
     _print(parts, _allowances(parts))
-    if details:
-        note(f"\nThere is more to see with --show {','.join(details)}.")
 
 
 def save(grammar: "otk.Grammar", path: Path) -> None:

@@ -1,5 +1,6 @@
 """From a command's function to its options: declared ones are added, and its files are checked."""
 
+import copy
 import glob
 import inspect
 import os
@@ -59,8 +60,10 @@ class Writes:
     suffixes: Collection[str] = ()
 
 
-def command(function: Callable[..., None]) -> Callable[..., None]:
-    """Return the function as typer is to see it."""
+def command(
+    function: Callable[..., None], shown: Collection[str] | None = None
+) -> Callable[..., None]:
+    """Return the function as typer is to see it. Its help has the options `shown`, or all."""
     hints = get_type_hints(function, include_extras=True)
     parameters, groups, outputs = [], {}, {}
     for name, parameter in inspect.signature(function).parameters.items():
@@ -75,6 +78,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             parameters.append(_parameter(name, hints[name], parameter.default))
     singles = {each.name: several for each in parameters if (several := _repeatable(each))}
     parameters = [singles.get(each.name, each) for each in parameters]
+    if shown is not None:
+        parameters = [_in_short_help(each, each.name in shown) for each in parameters]
 
     @wraps(function)
     def run(**given: Any) -> None:
@@ -155,6 +160,19 @@ def _repeatable(parameter: inspect.Parameter) -> inspect.Parameter | None:
         annotation=Annotated[list[typed] | None, *marks],  # type: ignore[valid-type]
         default=default if default in (None, parameter.empty) else [default],
     )
+
+
+def _in_short_help(parameter: inspect.Parameter, shown: bool) -> inspect.Parameter:
+    typed, *marks = map(_copied, get_args(parameter.annotation))
+    for mark in marks:
+        if isinstance(mark, typer.models.OptionInfo):
+            mark.hidden, mark.rich_help_panel = not shown, None
+    return parameter.replace(annotation=Annotated[typed, *marks])  # type: ignore[valid-type]
+
+
+def _copied(mark: Any) -> Any:
+    """Commands share their options, so none may be changed in place."""
+    return copy.copy(mark) if isinstance(mark, typer.models.OptionInfo) else mark
 
 
 def _only(name: str, values: list[Any]) -> Any:

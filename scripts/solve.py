@@ -32,7 +32,7 @@ def solve(
         list[Path] | None,
         typer.Argument(
             metavar="DATA",
-            help="The attested forms, unless GRAMMAR has its own. Several files, or a folder, "
+            help="The attested forms, unless ANALYSIS has its own. Several files, or a folder, "
             "give a table of which languages are solvable.",
         ),
     ] = None,

@@ -94,7 +94,7 @@ def test_a_refusal_leaves_every_file_as_it_was(cli, arguments, cause):
 
 
 def test_the_help_lists_every_format(cli):
-    words = cli("convert", "--help").out.replace(",", " ").replace(".", " ").split()
+    words = cli("convert", "--help-all").out.replace(",", " ").replace(".", " ").split()
     assert set(formats.registry.WRITABLE) <= set(words)
 
 
