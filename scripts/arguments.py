@@ -14,11 +14,13 @@ from otk.scripts.signatures import Group, Writes
 OUTPUT = "Output"
 
 
-def saves(help: str, suffixes: Collection[str] = ()) -> tuple[Any, Writes]:
+def saves(
+    help: str, suffixes: Collection[str] = (), also: Collection[str] = ()
+) -> tuple[Any, Writes]:
     """Describe an option for a file to write: `Annotated[Path | None, *saves(...)]`."""
     kinds = f" ({', '.join(suffixes)})" if suffixes else ""
     option = typer.Option(metavar="FILE", help=f"{help}{kinds}.", rich_help_panel=OUTPUT)
-    return option, Writes(suffixes)
+    return option, Writes(suffixes, also)
 
 
 GrammarFile = Annotated[

@@ -55,9 +55,13 @@ class Group:
 
 @dataclass(frozen=True)
 class Writes:
-    """Marks a file that the command writes. It is checked before any work is done."""
+    """Marks a file that the command writes. It is checked before any work is done.
+
+    Without `suffixes` it holds a grammar or data, unless it has one of those `also` allowed.
+    """
 
     suffixes: Collection[str] = ()
+    also: Collection[str] = ()
 
 
 def command(
@@ -95,7 +99,7 @@ def command(
         for name, output in outputs.items():
             if given[name] and output.suffixes:
                 check_suffix(given[name], output.suffixes)
-            elif given[name]:
+            elif given[name] and given[name].suffix.lower() not in output.also:
                 from otk.formats.registry import check_name  # it loads numpy
 
                 check_name(given[name])

@@ -10,7 +10,7 @@ from otk.analysis.options import Solving
 from otk.api.analysis import is_several
 from otk.api.files import check_savable
 from otk.errors import OtkError
-from otk.files import DIAGRAMS
+from otk.files import DIAGRAMS, DOCUMENTS
 from otk.scripts.arguments import (
     OUTPUT,
     AsJson,
@@ -40,7 +40,10 @@ def solve(
     asked: Annotated[dict[str, Any], Group(Solving)],
     reading: ReadingOptions,
     values: ValueOptions,
-    output: Annotated[Path | None, *saves("Save the grammar")] = None,
+    output: Annotated[
+        Path | None,
+        *saves("Save the grammar or, as .docx, .tex or .html, a handout", also=DOCUMENTS),
+    ] = None,
     plot: Annotated[Path | None, *saves("Save a Hasse diagram", DIAGRAMS)] = None,
     no_disjunctions: Annotated[
         bool,
@@ -66,6 +69,10 @@ def solve(
         raise OtkError("a Hasse diagram shows rankings, not weights; use --framework ot.")
     present(result, as_json, table, show)
     if isinstance(result, otk.Solution):
+        if output and output.suffix.lower() in DOCUMENTS:
+            otk.write_handout(result, output)
+            note(f"Saved the handout in {output}.")
+            output = None
         check_savable(result.problem.grammar, output)
         if plot and result.grammar:
             otk.plots.hasse(result, plot, disjunctions=not no_disjunctions)

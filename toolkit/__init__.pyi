@@ -24,6 +24,7 @@ from .api.drawing import Drawing as Drawing
 from .api.drawing import draw as draw
 from .api.drawing import plots as plots
 from .api.drawing import to_html as to_html
+from .api.drawing import write_handout as write_handout
 from .api.drawing import write_table as write_table
 from .api.examples import Examples as Examples
 from .api.examples import examples as examples

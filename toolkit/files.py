@@ -14,7 +14,8 @@ AnyPath = str | PathLike[str]
 
 PICTURES = (".png", ".svg", ".pdf")
 DIAGRAMS = (*PICTURES, ".tex", ".dot")
-TABLES = (".csv", ".xlsx", ".tex", ".docx", ".html")
+DOCUMENTS = (".tex", ".docx", ".html")
+TABLES = (".csv", ".xlsx", *DOCUMENTS)
 
 
 def check_writable(path: AnyPath, *inputs: AnyPath | None) -> None:

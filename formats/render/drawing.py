@@ -109,9 +109,11 @@ def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: St
 
 def remark_on_values(grammar: Grammar) -> None:
     if grammar.framework == Framework.OT and len(grammar.names) > len({*grammar.rankings}) == 1:
+        solve = f"otk solve {grammar.source or 'FILE'} --output handout.docx"
+        offer = f", or have one found and drawn: {solve}" if grammar.data else "."
         logging.getLogger("otk").info(
-            "All constraints have the same value, so none outranks another. Give a ranking with "
-            '--ranking "A >> B, C", or draw a grammar saved by otk learn or otk solve.'
+            "All constraints have the same value, so none outranks another. "
+            f'Give a ranking with --ranking "A >> B, C"{offer}'
         )
     names, heights = grammar.names, grammar.rankings
     if broken := [(a, b) for a, b in grammar.fixed_rankings if heights[a] <= heights[b]]:

@@ -1,5 +1,6 @@
 """Tableaux and lists as HTML. Text only ever enters as an element's text, so it stays text."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 
 from lxml.html import HtmlElement, tostring
@@ -10,6 +11,7 @@ from otk.formats.render.table import (
     LONGEST_FORM,
     LONGEST_TITLE,
     CellColumn,
+    Illustration,
     Piece,
     pages,
 )
@@ -63,6 +65,10 @@ def _elements(block: Piece) -> list[HtmlElement]:
     """Return a paragraph, or one table as it stands with its title and notes."""
     if isinstance(block, str):
         return [E.p(*_text(spans(line))) for line in block.splitlines()]
+    if isinstance(block, Illustration):
+        source = f"data:image/png;base64,{b64encode(block.png).decode()}"
+        style = f"width: {block.inches:.2f}in; max-width: 100%"
+        return [E.figure(E.img(src=source, alt="A diagram", style=style))]
     titles = [_cell("th", c.heading, c, turned=block.turns(c)) for c in block.columns]
     rows = [
         E.tr(

@@ -13,6 +13,7 @@ from otk.formats.render.table import (
     Block,
     Cell,
     CellColumn,
+    Illustration,
     Piece,
     Rule,
     ems,
@@ -20,6 +21,7 @@ from otk.formats.render.table import (
 )
 from otk.notation import Span, spans, typeset
 
+TIKZ = "\\usepackage{tikz}\n"
 _ROWS_ON_A_PAGE = 30
 _RULES = {Rule.NONE: "@{~}", Rule.DASHED: ":", Rule.SOLID: "|", Rule.DOUBLE: "||"}
 _PACKAGES = r"""\documentclass{article}
@@ -53,9 +55,9 @@ _FALLBACK = r"""\usepackage{iftex}
 """
 
 
-def encode(pieces: Iterable[Piece]) -> bytes:
+def encode(pieces: Sequence[Piece]) -> bytes:
     body = "\n\n".join(block for panel in pages(pieces) for block in _blocks(panel))
-    return document(body)
+    return document(body, TIKZ * any(isinstance(piece, Illustration) for piece in pieces))
 
 
 def document(body: str, packages: str = "") -> bytes:
@@ -73,6 +75,9 @@ def _blocks(panel: Piece) -> Iterator[str]:
     """Yield a panel in pieces no longer than a page, since a tabular cannot break."""
     if isinstance(panel, str):
         yield from (rf"\noindent {escaped(spans(line))}" for line in panel.splitlines())
+        return
+    if isinstance(panel, Illustration):
+        yield panel.tikz
         return
     rows = panel.rows
     head, body = rows[: panel.weighted], rows[panel.weighted :]

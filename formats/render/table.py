@@ -124,7 +124,15 @@ class Block:
         return [panel(part) for part in parts]
 
 
-Piece = str | Block  # a paragraph, or something to draw
+class Illustration(NamedTuple):
+    """A diagram within a document, as a picture so many `inches` wide, and as TikZ."""
+
+    png: bytes
+    inches: float
+    tikz: str
+
+
+Piece = str | Block | Illustration  # a paragraph, or something to draw
 
 
 def typeset(text: str) -> str:
@@ -135,9 +143,10 @@ def typeset(text: str) -> str:
 def pages(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Yield the pieces, with each block in panels that fit on paper."""
     for piece in pieces:
-        yield from (
-            [piece] if isinstance(piece, str) else piece.panels(lambda p: sum(widths(p)) <= PAGE)
-        )
+        if isinstance(piece, Block):
+            yield from piece.panels(lambda panel: sum(widths(panel)) <= PAGE)
+        else:
+            yield piece
 
 
 def check_size(pieces: Iterable[Piece], most: int, holder: str) -> None:

@@ -22,6 +22,7 @@ from otk.formats.render.table import (
     PADDING,
     Block,
     Cell,
+    Illustration,
     Piece,
     Rule,
     check_size,
@@ -53,6 +54,9 @@ def encode(pieces: Sequence[Piece]) -> bytes:
     for panel in pages(pieces):
         if isinstance(panel, str):
             elements = _paragraphs(panel)
+        elif isinstance(panel, Illustration):
+            document.add_picture(io.BytesIO(panel.png), Inches(min(panel.inches, 6.5)))
+            elements = []
         else:
             title = [_paragraph(panel.caption)] if panel.title else []
             elements = [*title, _table(panel), *_paragraphs("\n".join(panel.notes))]

@@ -2,14 +2,15 @@
 
 import logging
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from otk.api.keywords import keywords
 from otk.api.loading import DataLike, GrammarLike, LoadingKeywords, Reading, Texts, Values, load
 from otk.errors import OtkError
+from otk.files import DOCUMENTS, AnyPath, check_suffix
 from otk.formats.render import plots
 from otk.formats.render.derivations import derivations
-from otk.formats.render.documents import write_table
+from otk.formats.render.documents import save, write_table
 from otk.formats.render.drawing import Drawing, Style, contrasts, tableaux
 from otk.formats.render.notebook import to_html
 from otk.model.data import Data
@@ -17,7 +18,10 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar
 from otk.serial.steps import SerialGrammar
 
-__all__ = ["Drawing", "draw", "plots", "to_html", "write_table"]
+if TYPE_CHECKING:
+    from otk.analysis.solve.solution import Solution
+
+__all__ = ["Drawing", "draw", "plots", "to_html", "write_handout", "write_table"]
 
 
 class DrawKeywords(LoadingKeywords, total=False):
@@ -64,6 +68,19 @@ def draw(
     if style.input or style.candidates or given.keys() & Values.declared().keys():
         raise OtkError("ranking arguments choose their own ranking, inputs and candidates.")
     return _arguments(loaded, attested, style)
+
+
+def write_handout(solution: "Solution", path: AnyPath) -> None:
+    """Save a solution's ranking, Hasse diagram, arguments and tableaux as one document.
+
+    `path` ends in .docx, .tex or .html. Weights have no diagram, and where there is no grammar
+    the handout says why.
+    """
+    from otk.formats.render import handout
+
+    check_suffix(path, DOCUMENTS)
+    drawn = draw(solution.grammar).tables if solution.grammar else ()
+    save(handout.pieces(solution, drawn), path)
 
 
 def _arguments(grammar: Grammar, data: Data | None, style: Style) -> Drawing:

@@ -30,12 +30,7 @@ def listing(heading: str, names: Sequence[str], most: int = 10) -> None:
 def on_gen(gen: Gen, batches: Sequence[Candidates]) -> None:
     empty = [i for b in batches for i, size in zip(b.inputs, b.sizes, strict=True) if not size]
     listing("GEN gives these inputs no candidate, so they are left out", empty)
-    if gen.is_infinite:
-        _log.info(
-            "Insertion is unlimited, so the tableaux hold only the candidates that no other "
-            "bounds. That is exact for OT and for positive weights, with these constraints."
-        )
-    elif gen.insert and gen.max_insertions is not None:
+    if gen.insert and gen.max_insertions is not None:
         _log.info(
             f"A word may have at most {counted(gen.max_insertions, 'insertion')}, so results are "
             "approximate: a candidate with more might win."

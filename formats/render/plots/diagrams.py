@@ -1,8 +1,9 @@
 """Names joined by lines, as a picture, as TikZ or as Graphviz's DOT."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from io import BytesIO
 from itertools import pairwise
 from math import copysign
 from pathlib import Path
@@ -17,7 +18,7 @@ from otk.files import DIAGRAMS, AnyPath, check_suffix, replacing
 from otk.formats.render import latex
 from otk.formats.render.plots.canvas import Canvas, Look, drawing
 from otk.formats.render.plots.layering import arrange
-from otk.formats.render.table import FONTS, ems
+from otk.formats.render.table import FONTS, Illustration, ems
 from otk.notation import Span, heading
 
 MOST_LINES = 600  # no picture with more can be read
@@ -47,6 +48,20 @@ class Diagram:
     links: Sequence[Link]
     capitals: bool = False
     title: str | None = None
+
+    def gathered(self) -> "Diagram":
+        """List together the constraints that no line touches, so that they do not look ranked."""
+        linked = sorted({end for link in self.links for end in link[:2]})
+        alone = [" ".join(lines) for n, lines in enumerate(self.nodes) if n not in linked]
+        if not (alone and self.capitals):
+            return self
+        rows = [", ".join(alone[n : n + 3]) for n in range(0, len(alone), 3)]
+        listing = ["Not ranked:", *(f"{row}," for row in rows[:-1]), rows[-1]]
+        links = [
+            link._replace(start=linked.index(link.start), end=linked.index(link.end))
+            for link in self.links
+        ]
+        return replace(self, nodes=[*(self.nodes[n] for n in linked), listing], links=links)
 
     @cached_property
     def texts(self) -> list[Sequence[str]]:
@@ -111,7 +126,7 @@ def show(diagram: Diagram, path: AnyPath | None, look: Look, remedy: str) -> Fig
             [line for text in lines for line in canvas.label(text, width).split("\n")]
             for lines in diagram.nodes
         ]
-        diagram = Diagram(nodes, diagram.links, diagram.capitals, look.get("title"))
+        diagram = Diagram(nodes, diagram.links, diagram.capitals, look.get("title")).gathered()
         if len(diagram.links) <= MOST_LINES and max(map(abs, diagram.bounds)) < _WIDEST / 2:
             _picture(diagram, canvas)
         elif writer is not _dot:
@@ -121,6 +136,12 @@ def show(diagram: Diagram, path: AnyPath | None, look: Look, remedy: str) -> Fig
         with replacing(path) as scratch:
             scratch.write_bytes(writer(diagram))
     return canvas.figure
+
+
+def illustration(diagram: Diagram, remedy: str) -> Illustration:
+    figure, file = show(diagram, None, {}, remedy), BytesIO()
+    figure.savefig(file, format="png", dpi=min(300, 8000 / max(figure.get_size_inches())))
+    return Illustration(file.getvalue(), figure.get_figwidth(), _tikz_picture(diagram.gathered()))
 
 
 def _picture(diagram: Diagram, canvas: Canvas) -> None:
@@ -148,6 +169,10 @@ def _picture(diagram: Diagram, canvas: Canvas) -> None:
 
 
 def _tikz(diagram: Diagram) -> bytes:
+    return latex.document(_tikz_picture(diagram), latex.TIKZ)
+
+
+def _tikz_picture(diagram: Diagram) -> str:
     def lines() -> Iterator[str]:
         middles, corners = diagram.layout
         yield r"\begin{center}"
@@ -171,7 +196,7 @@ def _tikz(diagram: Diagram) -> bytes:
         yield r"\end{tikzpicture}}"
         yield r"\end{center}"
 
-    return latex.document("\n".join(lines()), "\\usepackage{tikz}\n")
+    return "\n".join(lines())
 
 
 def _dot(diagram: Diagram) -> bytes:

@@ -10,7 +10,8 @@ from otk.analysis.typology.languages import Typology
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.render.plots.canvas import Look
-from otk.formats.render.plots.diagrams import Diagram, Link, show
+from otk.formats.render.plots.diagrams import Diagram, Link, illustration, show
+from otk.formats.render.table import Illustration
 from otk.results import counted
 
 _log = logging.getLogger("otk")
@@ -28,6 +29,16 @@ def hasse(
     A disjunction is an "or", with dashed lines to the constraints of which one must dominate, and
     arrows to those dominated. `path` may end in .png, .svg, .pdf, .tex (TikZ) or .dot.
     """
+    diagram = _hasse(solution, disjunctions)
+    remedy = "use fewer constraints" if all(diagram.nodes) else "leave out the disjunctions"
+    return show(diagram, path, look, remedy)
+
+
+def hasse_illustration(solution: Solution) -> Illustration:
+    return illustration(_hasse(solution, True), "use --table and otk tableau for the other parts")
+
+
+def _hasse(solution: Solution, disjunctions: bool) -> Diagram:
     if not (isinstance(solution, Solution) and solution.strata):
         raise OtkError("a Hasse diagram needs data that some ranking generates, under OT.")
     node = solution.problem.grammar.positions
@@ -39,13 +50,11 @@ def hasse(
     links += [Link(n, node[low], True, True) for n, each in junctions for low in each.below]
     links += [Link(node[high], n, True) for n, each in junctions for high in each.above]
     diagram = Diagram([*([name] for name in node), *[[]] * len(drawn)], links, capitals=True)
-    remedy = "leave out the disjunctions" if drawn else "use fewer constraints"
-    figure = show(diagram, path, look, remedy)
     if choices and not drawn:
         _log.info(f"The diagram leaves out {counted(len(choices), 'disjunction')}.")
     if len(solution.analyses) > 1 or not solution.complete:
         _log.info("The words can be parsed in several ways; the diagram has what all of them need.")
-    return figure
+    return diagram
 
 
 def t_order(typology: Typology, path: AnyPath | None = None, **look: Unpack[Look]) -> Figure:

@@ -42,7 +42,7 @@ def test_disjunctions_can_be_left_out(tmp_path):
         {line.strip() for line in (tmp_path / name).read_text().splitlines() if "->" in line}
         for name in ("all.dot", "plain.dot")
     )
-    assert plain == {"n2 -> n3 [dir=none];"}
+    assert plain == {"n0 -> n1 [dir=none];"}
     assert every - plain == {
         "n0 -> n5 [style=dashed, dir=none];",
         "n1 -> n5 [style=dashed, dir=none];",
@@ -53,7 +53,7 @@ def test_disjunctions_can_be_left_out(tmp_path):
 def test_the_users_axes_and_labels():
     axes = Figure((4, 3)).subplots()
     figure = plots.hasse(solution("AB", "We"), ax=axes, labels={"A": "Onset"}, title="Mine")
-    assert [text.get_text() for text in axes.texts] == ["Onset", "B"]
+    assert [text.get_text() for text in axes.texts] == ["Not ranked:\nOnset, B"]
     assert (axes.get_title(), figure.get_size_inches().tolist()) == ("Mine", [4, 3])
 
 

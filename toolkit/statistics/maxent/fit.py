@@ -174,7 +174,7 @@ class Fit(Predicts, Presentable):
             ["Constraint", *(Column(t, "z.3f") for t in numbers), *["Note"] * bool(self.reasons)],
             [
                 (name, weight, errors[name], *(intervals[name] or (None, None)))
-                + ("; ".join(self.reasons.get(name, ())),) * bool(self.reasons)
+                + (" and ".join(self.reasons.get(name, ())),) * bool(self.reasons)
                 for name, weight in self.values.items()
             ],
         )
