@@ -37,6 +37,7 @@ def test_shown_output_is_compared_line_by_line():
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}")
@@ -67,6 +68,7 @@ def test_the_commands_shown_can_be_pasted_on_windows(page):
     assert not [line for line in lines if re.search(r"[ =]'|\\$|\$\w", line)]
 
 
+@pytest.mark.slow
 def test_hints_and_help_quote_values_as_every_shell_does():
     folders = "toolkit", "formats", "scripts"
     texts = [
@@ -88,8 +90,8 @@ def test_the_links_lead_somewhere(page):
         assert not anchor or anchor in anchors, f"{name}#{anchor}"
 
 
-def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
-    readme = PAGES[0].read_text("utf-8")
-    assert all(f"(docs/{page.name})" in readme for page in PAGES[1:])
+def test_the_site_lists_every_page_and_ci_runs_the_readmes_test_command():
+    readme, site = (path.read_text("utf-8") for path in (PAGES[0], ROOT / "mkdocs.yml"))
+    assert all(f"- {page.name}\n" in site for page in PAGES[1:])
     command = next(line for line in readme.splitlines() if "pytest" in line)
     assert command in (ROOT / ".ci" / "run").read_text("utf-8")

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 
+@pytest.mark.slow
 def test_every_cell_shows_its_result(tmp_path):
     notebook = nbformat.read(Path(__file__).parents[1] / "docs" / "example.ipynb", as_version=4)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()

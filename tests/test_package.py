@@ -36,6 +36,7 @@ def sources():
     return found
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_only_otk(tmp_path):
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pyc*"))
@@ -114,6 +115,7 @@ def test_the_layer_check_sees_every_route(source, expected):
     assert trespasses(source, "otk.kernel.x") == expected
 
 
+@pytest.mark.slow
 def test_each_layer_imports_only_those_below_it():
     found = {module: trespasses(source, module) for module, source in sources().items()}
     assert not {module: parts for module, parts in found.items() if parts}
@@ -136,6 +138,7 @@ def test_every_public_name_loads_and_is_documented():
         (["solve", "nocoda.grammar.txt", "nocoda.data.txt"], "numba"),
     ],
 )
+@pytest.mark.slow
 def test_light_commands_load_no_heavy_library(cli, tmp_path, arguments, heavy):
     cli("examples", "nocoda", "--write", tmp_path)
     program = "from otk.scripts.main import main; main()"
@@ -178,6 +181,7 @@ def test_the_circle_check_sees_every_route(back):
     assert {"otk.p.a", "otk.p.b"} <= {*found}
 
 
+@pytest.mark.slow
 def test_no_modules_import_each_other_in_a_circle():
     assert not circles(sources())
 

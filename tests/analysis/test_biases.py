@@ -30,6 +30,7 @@ def system(seed):
 
 
 @pytest.mark.parametrize("method", ["bcd", "lfcd"])
+@pytest.mark.slow
 def test_strata_and_ties_equal_the_naive_twin(method):
     seen = Counter()
     for seed in range(200):
@@ -47,6 +48,7 @@ def test_strata_and_ties_equal_the_naive_twin(method):
 
 
 @pytest.mark.parametrize("method", ["bcd", "lfcd"])
+@pytest.mark.slow
 def test_with_hidden_structure_the_most_restrictive_analysis_is_shown(method):
     differing = 0
     for seed in range(100):
@@ -122,6 +124,7 @@ def test_a_name_that_may_be_faithfulness_is_asked_about(name):
     assert otk.solve(grammar, method="bcd", faithfulness="Dep").faithfulness == ("Dep",)
 
 
+@pytest.mark.slow
 def test_the_division_is_shown_with_any_table(cli, faults):
     command = ("solve", faults / "faithfulness-name.csv", "--method", "bcd", "--show", "ranking")
     refusal = cli(*command)

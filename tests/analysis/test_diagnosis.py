@@ -52,6 +52,7 @@ def working(grammar, words, signed=False):
 
 
 @pytest.mark.parametrize(("framework", "seeds"), [("ot", 60), ("hg", 12)])
+@pytest.mark.slow
 def test_no_working_analysis_is_nearer(framework, seeds):
     distances = set()
     for seed in range(seeds):

@@ -54,6 +54,7 @@ def shares(grammar, framework):
 
 @pytest.mark.parametrize("change", [shuffled, with_idle])
 @pytest.mark.parametrize(("framework", "seeds"), [("ot", 200), ("hg", 30)])
+@pytest.mark.slow
 def test_solutions_and_typologies_stay_the_same(change, framework, seeds):
     verdicts = set()
     for seed in range(seeds):

@@ -45,6 +45,7 @@ def choice_of(analysis, words):
 
 
 @pytest.mark.parametrize(("framework", "count"), [("ot", 400), ("hg", 70)])
+@pytest.mark.slow
 def test_answers_equal_brute_force(framework, count):
     seen = Counter()
     for grammar, data, words in cases(count, constraints=5 if framework == "ot" else 4):
@@ -64,6 +65,7 @@ def test_answers_equal_brute_force(framework, count):
 
 
 @pytest.mark.parametrize(("framework", "count"), [("ot", 40), ("hg", 4)])
+@pytest.mark.slow
 def test_deep_searches_equal_brute_force(framework, count):
     """Every word has several parses, so that there is much to guess and to take back."""
     for seed in range(count):
@@ -79,6 +81,7 @@ def test_deep_searches_equal_brute_force(framework, count):
 
 
 @pytest.mark.parametrize(("framework", "count"), [("ot", 400), ("hg", 70)])
+@pytest.mark.slow
 def test_conflicts_are_minimal(framework, count):
     reasons = set()
     for grammar, data, _ in cases(count, tableaux=4):
@@ -98,6 +101,7 @@ def test_conflicts_are_minimal(framework, count):
 @pytest.mark.parametrize(
     ("framework", "negative", "count"), [("ot", False, 250), ("hg", False, 20), ("hg", True, 8)]
 )
+@pytest.mark.slow
 def test_unneeded_constraints_and_sufficient_sets_equal_brute_force(framework, negative, count):
     several = 0
     for grammar, data, words in cases(count):
@@ -132,6 +136,7 @@ def test_a_pruned_gen_cannot_show_that_a_constraint_is_needless():
         otk.solve(pruned, negative=True)
 
 
+@pytest.mark.slow
 def test_negative_weights_equal_brute_force():
     rng, needed = np.random.default_rng(0), 0
     for grammar, data, words in cases(40):
@@ -169,6 +174,7 @@ def test_evidence_has_the_numbers_of_its_candidates():
     assert [(each.winner_number, each.loser_number) for each in argument.evidence] == [(1, 3)]
 
 
+@pytest.mark.slow
 def test_arguments_are_necessary_sufficient_and_reduced():
     for grammar, data, words in cases(150, constraints=5, tableaux=4):
         solution, names = otk.solve(grammar, data, analyses=1000), grammar.names
@@ -186,6 +192,7 @@ def test_arguments_are_necessary_sufficient_and_reduced():
 
 
 @pytest.mark.parametrize("listed", [1, 1000])
+@pytest.mark.slow
 def test_required_rankings_hold_in_every_grammar_listed_or_not(listed):
     for grammar, data, words in cases(200, constraints=5, tableaux=4):
         good = [order for each in brute.ot_analyses(grammar, words).values() for order in each]
@@ -232,6 +239,7 @@ def test_highs_alone_gives_the_same_answers(monkeypatch):
         assert solution.solvable or not brute.hg_analyses(grammar, solution.conflict.words)
 
 
+@pytest.mark.slow
 def test_exists_allows_negative_weights_where_the_framework_does():
     differs = 0
     for grammar, data, words in cases(60):
@@ -323,6 +331,7 @@ def test_praat_confirms_a_saved_grammar(framework, tmp_path):
     assert {candidate.split(" \\->")[0] for candidate in produced} == {d.output for d in data}
 
 
+@pytest.mark.slow
 def test_the_published_languages(shared, tmp_path):
     for folder, count, impossible in [("tesar-smolensky", 124, []), ("jou", 66, ["34", "35"])]:
         grammar = otk.read(shared / folder / "grammar.txt")

@@ -21,6 +21,7 @@ TWINS = {"ot": brute.ot_languages, "hg": brute.hg_languages}
 @pytest.mark.parametrize(
     ("framework", "count", "patience"), [("ot", 150, 10**6), ("ot", 100, -1), ("hg", 30, 10**6)]
 )
+@pytest.mark.slow
 def test_languages_equal_brute_force(framework, count, patience, monkeypatch):
     monkeypatch.setattr(walk, "_PATIENCE", patience)  # without any, the search takes over
     monkeypatch.setattr(walk, "_CELLS", 40)
@@ -45,6 +46,7 @@ def test_languages_equal_brute_force(framework, count, patience, monkeypatch):
 
 
 @pytest.mark.parametrize(("framework", "count"), [("ot", 150), ("hg", 30)])
+@pytest.mark.slow
 def test_bounded_candidates_are_those_of_no_language(framework, count):
     for seed in range(count):
         grammar = brute.random_grammar(seed, tableaux=2, candidates=6)
@@ -81,6 +83,7 @@ def test_unbounded_rows_equal_the_definition(shape):
 @pytest.mark.parametrize(
     ("trochaic", "counts"), [(False, (4013, 2830, 2059)), (True, (5607, 3008, 3788))]
 )
+@pytest.mark.slow
 def test_the_metrical_typologies(trochaic, counts):
     found = otk.typology(otk.grammars.metrical(trochaic))
     contenders = sum(map(len, found.ties.values()))

@@ -79,6 +79,7 @@ def test_misread_data(case, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_learner_that_clips_negative_weights(case, plant):
     plant(rule("floor", 0))
     assert "otk's learner" in found(check_winners, case(GRAMMAR, DATA, ["hg"]))[0]
@@ -112,6 +113,7 @@ def test_a_parse_that_was_overlooked(case):
         ("ot", "edcd-vacation", using("edcd")),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_step(case, plant, framework, update, fault):
     both = case(GRAMMAR, DATA, [framework], [Update.named(update)])
     assert not found(check_steps, both)
@@ -128,6 +130,7 @@ def test_a_wrong_parse_in_a_step(case, plant):
     ("fault", "learner"),
     [({"rrip": "rip"}, "rrip"), ({"eip": "rrip"}, "eip"), ({"fault": rule("noise", 0.5)}, "rip")],
 )
+@pytest.mark.slow
 def test_a_biased_run(case, plant, fault, learner):
     plant(**fault)
     settings = otk.Settings(framework="ot", plasticity=0.02, iterations=600)
@@ -135,6 +138,7 @@ def test_a_biased_run(case, plant, fault, learner):
     assert any(line.startswith(f"ot, symmetric-all, {learner}:") for line in lines)
 
 
+@pytest.mark.slow
 def test_a_biased_shortcut(case, plant):
     def fault(run):
         run.screen.tail[:] *= 0.5

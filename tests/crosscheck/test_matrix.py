@@ -26,6 +26,7 @@ def problem(seed, framework, shape):
 
 
 @pytest.mark.parametrize("shape", [PLAIN, HIDDEN], ids=["plain", "hidden"])
+@pytest.mark.slow
 def test_winners_and_parses(case, shape):
     check = Check("winners")
     check_winners(case(*problem(1, "ot", shape), otk.Framework), check)
@@ -35,6 +36,7 @@ def test_winners_and_parses(case, shape):
 
 @pytest.mark.parametrize("update", PRAAT_UPDATES)
 @pytest.mark.parametrize("framework", otk.Framework)
+@pytest.mark.slow
 def test_steps(case, monkeypatch, framework, update):
     monkeypatch.setattr(steps, "TRIALS", 8)
     check = Check("updates")
@@ -59,12 +61,14 @@ PAIRS = {"centre": 2, "spread": 1, "forms": 2, "candidates": 2}
 
 
 @pytest.mark.parametrize("framework", otk.Framework)
+@pytest.mark.slow
 def test_runs_in_every_framework(case, framework):
     check = compare_runs(case, *problem(1423, framework, LIVELY))
     assert check.agreed >= (1 if framework.is_maxent else 2 if framework.floor >= 0 else 3)
 
 
 @pytest.mark.parametrize("update", PRAAT_UPDATES)
+@pytest.mark.slow
 def test_runs_with_every_rule(case, update):
     check = compare_runs(case, *problem(1423, "ot", LIVELY), update=update, noise=2)
     assert check.agreed >= 1 or set(check.differences) >= {Difference.VACATION}
@@ -87,6 +91,7 @@ def test_runs_with_every_rule(case, update):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_runs_with_each_setting(case, framework, shape, options, agreed):
     assert compare_runs(case, *problem(1423, framework, shape), **options).agreed >= agreed
 
@@ -142,6 +147,7 @@ def test_output_distributions(case, framework):
     assert same_frequencies(*(Counter(dict(enumerate(np.round(n)))) for n in (ours, theirs)))
 
 
+@pytest.mark.slow
 def test_hayes_finnish_predicted_frequencies(case, shared):
     grammar = otk.read(shared / "field/otsoft/hayes_finnish.txt")
     both = case(grammar, grammar.data)

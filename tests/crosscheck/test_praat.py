@@ -31,6 +31,7 @@ def test_an_error_that_praat_only_prints_is_raised(case):
     assert both.praat.call("grammar", "Get winner", 1) == 1
 
 
+@pytest.mark.slow
 def test_a_hang_ends_at_the_time_out(tmp_path, praat):
     otk.write(replace(otk.grammars.nocoda(), fixed_rankings=[(1, 0)]), tmp_path / "grammar")
     with Praat() as praat:

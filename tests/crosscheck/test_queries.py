@@ -39,6 +39,7 @@ def ask(praat, tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("framework", list(otk.Framework))
+@pytest.mark.slow
 def test_verdicts_and_comparisons(ask, framework, seed):
     grammar = random_grammar(seed, framework)
     query = ask(grammar)

@@ -23,6 +23,7 @@ def assert_likely(events, chance):
     assert binomtest(int(events.sum()), len(events), chance).pvalue > 1e-4, (events.mean(), chance)
 
 
+@pytest.mark.slow
 def test_a_language_lasts_while_its_telling_input_gets_through_the_bottleneck():
     rows = otk.experiment(
         TWO, LANGUAGES, runs=CHAINS // 2, generations=4, iterations=5, noise=0, **QUICK
@@ -36,6 +37,7 @@ def test_a_language_lasts_while_its_telling_input_gets_through_the_bottleneck():
     assert list(ours.faithful) == list(ours.end_language == "a")
 
 
+@pytest.mark.slow
 def test_chains_agree_with_the_markov_chain_of_single_generations():
     options = {"iterations": 5, "noise": 0, "speech_errors": 0.3, **QUICK}
     singles = otk.experiment(TWO, LANGUAGES, runs=3 * CHAINS, **options | {"seed": 2})
@@ -48,6 +50,7 @@ def test_chains_agree_with_the_markov_chain_of_single_generations():
         assert_likely(own.end_language == "a", chances[0])
 
 
+@pytest.mark.slow
 def test_under_noise_chains_agree_with_the_markov_chain_of_grammars():
     """A teacher speaks with its noise, so a chain's state is the lead of A over B."""
     leads = np.arange(-7, 6, 2)  # it starts at -1, and each of three errors moves it by 2
@@ -89,6 +92,7 @@ def test_variation_is_handed_on():
     assert says_a == pytest.approx([0.75] * 9, abs=0.08)
 
 
+@pytest.mark.slow
 def test_chains_resume_after_kill_9_to_the_same_rows_whatever_the_jobs(files, tmp_path):
     path, whole = tmp_path / "runs.csv", tmp_path / "whole.csv"
     options = {"runs": 12, "generations": 5, "iterations": 300, "seed": 3}

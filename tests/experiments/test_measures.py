@@ -182,6 +182,7 @@ def test_starting_values_may_be_random_saved_or_ranked(cli):
     assert values[0] != values[1] and values[2:] == [[102.9, 94.4, 102.7]] * 2 + [[10, 10, 20]] * 2
 
 
+@pytest.mark.slow
 def test_a_users_rule_is_repeatable_and_known_by_its_source():
     own = {"update": f"{written('rules.py', RULES)}:jittery", "output": "runs.csv", **QUICK}
     assert otk.experiment(CODAS, DELETING, **own).success.all()
@@ -251,6 +252,7 @@ def test_variable_languages_do_not_count_against_the_criterion():
     assert otk.report(half).learners[0].data_to_criterion == 70
 
 
+@pytest.mark.slow
 def test_a_report_says_what_else_differs_between_its_files(cli):
     otk.experiment(CODAS, DELETING, parser="rip", output="a.csv", **QUICK)
     otk.experiment(CODAS, DELETING, parser="eip", output="b.csv", **QUICK)
@@ -289,6 +291,7 @@ def test_languages_of_morphemes_get_a_learner_for_their_lexicons():
         otk.experiment(theory, languages, learner=["gla", "edl"])
 
 
+@pytest.mark.slow
 def test_a_report_ranks_by_neither_variable_test_words_accuracy_nor_unlike_rules(faults):
     tested = {"test": otk.Data([("pat", "pat", 7), ("pat", "pa", 3)]), "iterations": 100, "jobs": 1}
     rows = otk.experiment(faults / "coda.csv", faults / "coda-clean.csv", runs=2, **tested)

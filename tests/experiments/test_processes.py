@@ -65,6 +65,7 @@ def wait_for(process, path, rows):
         time.sleep(0.002)
 
 
+@pytest.mark.slow
 def test_ctrl_c_then_kill_9_end_like_an_unbroken_run(start, files, tmp_path):
     path, options = tmp_path / "runs.csv", ("--runs", RUNS, "--iterations", 100_000)
     same = {"runs": RUNS, "iterations": 100_000, "seed": 3}
@@ -88,6 +89,7 @@ def test_ctrl_c_then_kill_9_end_like_an_unbroken_run(start, files, tmp_path):
     assert path.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_run_that_would_take_days(start, tmp_path):
     process = start(
         tmp_path / "runs.csv", "--runs", 1, "--iterations", f"1,{10**12}", "--noise", 1e6
@@ -97,6 +99,7 @@ def test_ctrl_c_stops_a_run_that_would_take_days(start, tmp_path):
     assert process.wait(timeout=60) == 130
 
 
+@pytest.mark.slow
 def test_worker_processes_give_the_same_rows_from_an_unguarded_script(files, tmp_path):
     script = f"""
 import time, otk
@@ -119,6 +122,7 @@ otk.experiment(*{tuple(map(str, files))}, output="processes.csv", jobs=2, **same
     assert (tmp_path / "processes.csv").read_bytes() == (tmp_path / "threads.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(files, tmp_path):
     distributed = pytest.importorskip("distributed")
 

@@ -48,6 +48,7 @@ def test_one_row_per_language_combination_and_run(files):
         {"learner": ["gla", "restart", "random", "fit"], "order": ["random", "shuffled"]},
     ],
 )
+@pytest.mark.slow
 def test_learn_repeats_every_row(files, run, cli, lists):
     rows = list(csv.DictReader(run(runs=1, **lists).open()))
     switches = ("true", "false")  # all at their defaults
@@ -85,6 +86,7 @@ def test_repeated_values_run_once(files):
     assert len(otk.experiment(*files, parser=["rip", "RIP"], noise=[None, 2], **QUICK)) == 9
 
 
+@pytest.mark.slow
 def test_carries_on_from_any_cut(run):
     path = run(runs=1)
     whole = path.read_bytes()
@@ -137,6 +139,7 @@ def test_leaves_a_strangers_file_alone(run, tmp_path, name):
     assert (tmp_path / name).read_text() == "[1]"
 
 
+@pytest.mark.slow
 def test_refuses_doubled_foreign_and_damaged_rows(run):
     path = run()
     lines = path.read_bytes().splitlines(keepends=True)
@@ -261,6 +264,7 @@ def test_a_typology_as_the_languages():
     assert len(rows) == 3 and rows.success.all()  # stress on each of three syllables
 
 
+@pytest.mark.slow
 def test_rows_are_not_kept_in_memory(tmp_path, monkeypatch):
     design = design_of(grammars.nocoda(), distributions.nocoda(), {"runs": 1000, "seed": 1})
     otk.experiment(grammars.nocoda(), distributions.nocoda(), **QUICK)  # load what runs need

@@ -36,6 +36,7 @@ def assert_holds(now, then):
 
 @pytest.mark.parametrize("version", [".", "../version2"])
 @pytest.mark.parametrize("name", ["finished", "unfinished"])
+@pytest.mark.slow
 def test_the_report_gives_the_same_figures(cli, monkeypatch, version, name):
     monkeypatch.chdir(version)
     now = cli("report", f"{name}.csv", "--json", "--plot", "a.svg", "--curves", "b.svg").json
@@ -77,6 +78,7 @@ def test_the_unfinished_experiment_carries_on_as_it_began(cli):
     assert json.loads(Path("unfinished.csv.json").read_text()) == record
 
 
+@pytest.mark.slow
 def test_old_rows_lose_only_the_settings_that_their_learner_never_used(cli):
     before = rows_of("finished.csv")
     lines = Path("finished.csv").read_bytes().splitlines(keepends=True)

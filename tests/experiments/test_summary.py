@@ -156,6 +156,7 @@ def test_files_with_the_same_learners_stay_apart(rows, tmp_path, monkeypatch):
         lambda text: text + "l1,ot,rip,7,tr",
     ],
 )
+@pytest.mark.slow
 def test_a_file_saved_again_reads_the_same(rows, tmp_path, resave):
     (tmp_path / "r.csv").write_bytes(resave(rows.to_csv(index=False)).encode())
     assert otk.report(tmp_path / "r.csv").to_dict() == otk.report(rows).to_dict()

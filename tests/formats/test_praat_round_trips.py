@@ -63,6 +63,7 @@ def random_content(rng):
 
 
 @pytest.mark.parametrize("to", SAVE)
+@pytest.mark.slow
 def test_nothing_is_lost_by_us_or_by_way_of_praat(tmp_path, to):
     rng = random.Random(to)
     ours, theirs = tmp_path / "ours", tmp_path / "theirs"
@@ -90,6 +91,7 @@ def damage(rng, raw):
 
 
 @pytest.mark.parametrize("to", [*SAVE, "suite", "list"])
+@pytest.mark.slow
 def test_damaged_files_are_read_or_refused_by_name(tmp_path, to):
     rng = random.Random(to)
     path = tmp_path / "damaged"

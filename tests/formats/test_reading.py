@@ -195,6 +195,7 @@ def test_what_a_format_cannot_hold_is_refused_and_nothing_is_written(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
+@pytest.mark.slow
 def test_files_past_the_limits_are_refused_under_a_memory_cap(tmp_path):
     rows, wide = source.MAX_ROWS + 1, 6000
     constraints = "".join(f'"{c}" 1 1 ' for c in range(wide))

@@ -169,6 +169,7 @@ def test_morphemes_survive():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+@pytest.mark.slow
 def test_a_workbook_with_no_room_gets_one_message():
     otk.write(replace(CODAS, tableaux=CODAS.tableaux * 200, data=None), "g.txt")
     script = """

@@ -16,6 +16,7 @@ otk.learn(otk.grammars.polish(), otk.distributions.polish(), iterations=10).accu
 """
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing():
     exec(LEARN)
     done = subprocess.run([sys.executable, "-c", LEARN], capture_output=True, text=True)

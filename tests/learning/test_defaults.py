@@ -20,6 +20,7 @@ def test_a_rankings_untouched_values_are_no_weights(cli, faults):
     assert "--initial 10" in cli("learn", *files, "--framework", "hg", "--iterations", 9).out
 
 
+@pytest.mark.slow
 def test_rrip_does_better_in_hg_than_the_values_of_a_ranking_let_it(shared):
     folder = shared / "tesar-smolensky"
     languages = sorted((folder / "languages").iterdir())[::8]

@@ -64,6 +64,7 @@ def learn(grammar=GRAMMAR, data=DATA, **options):
     return otk.learn(grammar, data, **{"iterations": 200, "seed": 1, **options})
 
 
+@pytest.mark.slow
 def test_each_step_is_what_the_plain_functions_do():
     trace = learn(update=halved, parser=fewest_marks, trace=200).trace
     assert len(trace) > 20
@@ -75,6 +76,7 @@ def test_each_step_is_what_the_plain_functions_do():
 
 
 @pytest.mark.parametrize("shape", [{}, {"hidden": True}, {"extras": True, "leak": 0.05}], ids=str)
+@pytest.mark.slow
 def test_rip_and_jous_rule_as_a_user_writes_them_give_the_built_in_distribution(shape):
     grammar = random_grammar(1423, centre=2, spread=1, forms=2, **shape)
     data = (shared_forms if "hidden" in shape else first_forms)(grammar)
@@ -100,6 +102,7 @@ def shaky(values, loser, parse, noisy, step):
     values[random.randrange(len(values))] += step * np.random.normal()
 
 
+@pytest.mark.slow
 def test_a_rule_that_draws_random_numbers_repeats_for_a_seed_however_it_is_run():
     def values(options):
         return learn(update=shaky, iterations=3000, **options).values
@@ -144,6 +147,7 @@ def lower(values, loser, parse, noisy, step):
 """
 
 
+@pytest.mark.slow
 def test_a_file_is_named_hashed_and_sent_by_value(tmp_path, cli):
     path, rules = tmp_path / "mine.py", []
     for share in 0.5, 0.25, 0.5:
@@ -161,6 +165,7 @@ def test_a_file_is_named_hashed_and_sent_by_value(tmp_path, cli):
     assert result.grammar.rankings[0] == pytest.approx(GRAMMAR.rankings[0] - 0.05 * result.errors)
 
 
+@pytest.mark.slow
 def test_a_parser_may_decline_and_cannot_harm_the_grammar():
     @otk.parser
     def vandal(parses, loser, values, noisy):
@@ -199,6 +204,7 @@ RULE = "def f(values, loser, parse, noisy, step):\n    "
         (RULE + "return values", "change `values` in place"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_function_gets_one_plain_message(tmp_path, source, message):
     (tmp_path / "mine.py").write_text(source)
     with pytest.raises(otk.OtkError, match=message) as raised:

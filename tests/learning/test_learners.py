@@ -14,6 +14,7 @@ from otk.model.optima import wrong_outputs
 
 
 @pytest.mark.parametrize("name", ["lang3", "lang55"])
+@pytest.mark.slow
 def test_restart_learns_what_rip_seldom_does(name):
     grammar, data = otk.grammars.metrical(trochaic=True), getattr(otk.distributions, name)()
     for seed in range(10):
@@ -49,6 +50,7 @@ def test_attempts_lengthen_as_the_luby_sequence():
     assert lengths == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
 
 
+@pytest.mark.slow
 def test_random_search_makes_as_many_errors_as_the_odds_say():
     """One ranking in 24 is right, so the number of fresh rankings is geometric with mean 24."""
     names, marks = "ABCD", np.eye(4)

@@ -48,6 +48,7 @@ class Counter:
 
 
 @pytest.mark.parametrize(("order", "margin"), [("file", 0), ("shuffled", 0), ("random", 400)])
+@pytest.mark.slow
 def test_it_hears_words_by_frequency_and_is_recorded_at_each_moment(order, margin):
     result = otk.learn(table(), learner=Counter, iterations=68_000, order=order, history=20, seed=1)
     assert result.values["A"] == pytest.approx(51_000, abs=margin)

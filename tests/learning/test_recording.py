@@ -24,6 +24,7 @@ def learn(**options):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_history_trace_and_progress_do_not_change_the_result(settings):
     plain = learn(**settings)
     for watching in (

@@ -38,6 +38,7 @@ def _others(rng, raw, shares, ahead):
     fill_gaussians(rng, ahead)
 
 
+@pytest.mark.slow
 def test_the_bits_are_numpys_sfc64_and_gaussians_drawn_ahead_are_the_same():
     raw, shares, ahead, singly = np.empty(100, np.int64), *np.empty((3, 5000))
     _others(seeded(5), raw, shares, ahead)
@@ -47,6 +48,7 @@ def test_the_bits_are_numpys_sfc64_and_gaussians_drawn_ahead_are_the_same():
     assert ahead.tolist() == singly.tolist()
 
 
+@pytest.mark.slow
 def test_gaussians_fill_a_thousand_equal_bins(sample):
     counts = np.bincount((stats.norm.cdf(sample[: 4 * 10**6]) * 1000).astype(int))
     assert stats.chisquare(counts).pvalue > ALPHA
@@ -66,6 +68,7 @@ def test_successive_gaussians_are_independent(sample):
 
 
 @pytest.mark.parametrize("least", [0.0, 0.125, 1.0, 3.65, 6.0])
+@pytest.mark.slow
 def test_gaussians_above_a_bound(least):
     shares = stats.norm.sf(gaussians(100_000, least)) / stats.norm.sf(least)
     assert stats.kstest(shares, "uniform").pvalue > ALPHA

@@ -31,6 +31,7 @@ def untied(seed, framework, **options):
 @pytest.mark.parametrize("update", sorted(set(Update.built_in) - {"symmetric-one"}))
 @pytest.mark.parametrize("framework", ["ot", "hg"])
 @pytest.mark.parametrize("chews", [1, 3])
+@pytest.mark.slow
 def test_runs_without_noise_are_the_twins(framework, update, chews):
     for seed, options in enumerate([{}, {"extras": True, "leak": 1 / 512}, {"forms": 6}]):
         grammar = untied(seed, framework, **options)
@@ -118,6 +119,7 @@ def ours(name, **bias):
 
 
 @pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.slow
 def test_errors_and_final_values_are_distributed_as_the_twins(name):
     assert same_samples(ours(name), twins(name))
 
@@ -133,6 +135,7 @@ def test_errors_and_final_values_are_distributed_as_the_twins(name):
         ("schedule", {"plasticity_noise": 0}),
     ],
 )
+@pytest.mark.slow
 def test_a_planted_bias_is_noticed(name, bias):
     assert not same_samples(ours(name, **bias), twins(name))
 
@@ -151,6 +154,7 @@ def same_parses(name, **bias):
 @pytest.mark.parametrize(
     "name", [n for n in LEARNERS if re.search("ip$|erc", n) and "magri" not in n]
 )
+@pytest.mark.slow
 def test_parse_frequencies_are_the_twins(name):
     assert same_parses(name)
 

@@ -101,6 +101,7 @@ def settled(framework, seed):
 @ALL
 @PLANTED
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_each_wrong_output_is_as_frequent_as_in_numpy(framework, seed, planted):
     grammar, data, parses, counts = settled(framework, seed)
     run = begin(grammar, data, bias=0.9 if planted else 1, parser="rip")
@@ -121,6 +122,7 @@ def errors_of(run, count):
 
 
 @ALL
+@pytest.mark.slow
 def test_the_noise_behind_an_error_and_its_rip_parse_are_as_in_the_plain_loop(framework):
     grammar, data, _, _ = settled(framework, 0)
     fast, plain = (
@@ -150,6 +152,7 @@ def chance_of_being_highest(values, k):
 @pytest.mark.parametrize("framework", ["ot", "hg", "exponential-hg"])
 @PLANTED
 @pytest.mark.parametrize(("lead", "others"), [(5, 0), (9.5, 0), (5, 10), (9.5, 10)])
+@pytest.mark.slow
 def test_eip_finds_each_parse_and_gives_up_as_the_closed_form_says(
     framework, lead, others, planted
 ):
@@ -184,6 +187,7 @@ def drifting_twins(framework, parser):
 
 @BOTH
 @PLANTED
+@pytest.mark.slow
 def test_drifting_runs_are_distributed_as_the_twins(framework, planted):
     grammar, data, _, _ = settled(framework, 1)
     options = {"parser": "rrip", "plasticity": 0.01, "bias": 0.5 if planted else 1}
@@ -215,6 +219,7 @@ def metrical(framework):
 @pytest.mark.parametrize(
     ("problem", "runs", "length"), [(restless, 100, 4000), (metrical, 60, 20_000)]
 )
+@pytest.mark.slow
 def test_learning_is_distributed_as_in_the_plain_loop(
     problem, runs, length, framework, parser, planted
 ):
@@ -225,6 +230,7 @@ def test_learning_is_distributed_as_in_the_plain_loop(
 
 @pytest.mark.parametrize("parser", ["rip", "eip-rrip"])
 @pytest.mark.parametrize("framework", ["linear-ot", "positive-hg", "maxent", "exponential-hg"])
+@pytest.mark.slow
 def test_learning_in_the_other_frameworks_is_distributed_as_in_the_plain_loop(framework, parser):
     ours = finals(*metrical(framework), 60, 12_000, parser=parser, plasticity=0.1)
     assert same_samples(ours, plain_runs(metrical, framework, parser, 40, 12_000))
@@ -245,6 +251,7 @@ def slipping(framework):
 @pytest.mark.parametrize(
     ("framework", "bias"), [*((f, 1) for f in [*NOISY, "maxent"]), ("ot", 0.5), ("hg", 0.5)]
 )
+@pytest.mark.slow
 def test_learning_among_slips_is_distributed_as_in_the_plain_loop(framework, bias):
     ours = finals(*slipping(framework), 60, 8000, parser="eip", plasticity=0.1, bias=bias)
     assert same_samples(ours, plain_runs(slipping, framework, "eip", 40, 8000)) == (bias == 1)
@@ -293,6 +300,7 @@ def test_eip_drops_a_parse_only_if_it_lies_midway_between_two_rivals(offset):
         ("positive-hg", [[0, 1, 2], [1, 0, 0]], [11, -40, 1.5]),
     ],
 )
+@pytest.mark.slow
 def test_eip_under_a_floor_finds_a_rare_parse_as_often_as_the_plain_loop(framework, marks, values):
     forms = [*"ab"[: len(marks) - 1], "heard"]
     grammar = otk.Grammar("ABC"[: len(values)], [otk.Tableau("in", forms, marks)])
@@ -317,6 +325,7 @@ def test_no_cover_outlasts_a_value_that_comes_back_within_reach_of_the_floor():
 
 
 @BOTH
+@pytest.mark.slow
 def test_a_word_with_a_hidden_input_does_not_disturb_the_skipping_of_another(framework):
     tableaux = [
         otk.Tableau("one", ["x \\-> 1", "wrong"], [[0, 1, 0], [1, 0, 0]]),

@@ -45,6 +45,7 @@ def rivals(grammar, candidate):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("framework", otk.Framework)
+@pytest.mark.slow
 def test_outputs_and_rip_parses(framework, shape):
     rng = np.random.default_rng(1)
     grammar = random_grammar(2, framework, centre=1, **SHAPES[shape])
@@ -93,6 +94,7 @@ def test_every_tied_candidate_is_produced(framework):
 
 @pytest.mark.parametrize("update", Update.built_in)
 @pytest.mark.parametrize("framework", otk.Framework)
+@pytest.mark.slow
 def test_updates(framework, update):
     rng, errors = np.random.default_rng(1), 0
     for seed, options in enumerate([{}, {"extras": True, "leak": 0.01}, {"constraints": 3}]):
@@ -163,6 +165,7 @@ def test_maxent_judges_a_hidden_input_by_its_best_parses(values, wrong, order):
 @pytest.mark.parametrize("noise", [0, 2])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("framework", otk.Framework)
+@pytest.mark.slow
 def test_the_words_reported_wrong_are_the_models(framework, shape, noise):
     rng = np.random.default_rng(1)
     grammar = random_grammar(5, framework, forms=2, **SHAPES[shape])

@@ -49,6 +49,7 @@ def test_other_learners_are_explained_in_their_own_terms():
 
 
 @pytest.mark.parametrize("parser", ["rip", "rrip", "eip", "eip-rrip", "erc", "erc-noisy"])
+@pytest.mark.slow
 def test_real_runs(parser):
     grammar = grammars.metrical(trochaic=True)
     result = otk.learn(

@@ -45,6 +45,7 @@ def test_without_noise_the_chances_are_exact(framework, hidden):
 
 
 @pytest.mark.parametrize("framework", ["ot", "hg", "linear-ot"])
+@pytest.mark.slow
 def test_with_noise_they_are_as_in_the_plain_loop(framework):
     grammar = random_grammar(7, framework, tableaux=6, constraints=6, candidates=20, spread=6)
     data, trials = own_forms(grammar), 100_000

@@ -93,11 +93,13 @@ def test_a_refusal_leaves_every_file_as_it_was(cli, arguments, cause):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.slow
 def test_the_help_lists_every_format(cli):
     words = cli("convert", "--help-all").out.replace(",", " ").replace(".", " ").split()
     assert set(formats.registry.WRITABLE) <= set(words)
 
 
+@pytest.mark.slow
 def test_converting_loads_no_heavy_library():
     command = [
         sys.executable,

@@ -1,3 +1,5 @@
+import pytest
+
 import otk
 from otk import grammars
 from otk.model.language import match
@@ -13,6 +15,7 @@ def test_lists_without_writing(cli, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_writes_grammars_with_data_that_match(cli, tmp_path):
     assert cli("examples", "--write", tmp_path / "new").status == 0
     assert len(list((tmp_path / "new").glob("*.txt"))) == 12

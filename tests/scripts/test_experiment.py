@@ -23,6 +23,7 @@ def column(name, file="runs.csv"):
         return list(dict.fromkeys(row[name] for row in csv.DictReader(rows)))
 
 
+@pytest.mark.slow
 def test_lists(cli):
     lists = ["--update", "jou,Weighted all up, high down (2012)", "--initial", "1, 2; A=3"]
     lists += ["--noise", "default", "--noise", "1e0", "--fixed-rankings", "yes,FALSE"]
@@ -33,6 +34,7 @@ def test_lists(cli):
     assert column("fixed_rankings") == ["true", "false"]
 
 
+@pytest.mark.slow
 def test_every_setting_has_an_option(cli):
     for name, value in vars(otk.Settings()).items():
         option = f"--{name.replace('_', '-')}"
@@ -51,6 +53,7 @@ def test_every_setting_has_an_option(cli):
         (FILES[0], "missing"),
     ],
 )
+@pytest.mark.slow
 def test_bad_usage_changes_nothing(cli, tmp_path, arguments):
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     refused = cli("experiment", *arguments)
@@ -68,6 +71,7 @@ def test_a_table_is_its_own_data(cli):
     assert column("language") == ["table"]
 
 
+@pytest.mark.slow
 def test_a_folder_of_pricketts_files(cli, shared, tmp_path):
     (tmp_path / "tsog").mkdir()
     shutil.copy(shared / "field/hidden-csv/prickett_ts1.csv", "tsog/ts1.csv")

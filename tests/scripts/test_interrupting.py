@@ -36,6 +36,7 @@ main()
 
 
 @pytest.mark.parametrize("command", [["learn"], ["experiment", "--jobs", "1", "--runs", "1"]])
+@pytest.mark.slow
 def test_a_second_ctrl_c_ends_a_rule_that_never_returns(command, faults, tmp_path):
     (tmp_path / "endless.py").write_text(ENDLESS)
     files = faults / "coda.csv", faults / "coda-clean.csv"

@@ -96,6 +96,7 @@ def test_recording_changes_nothing(cli, tmp_path):
         ((*NOCODA, "--output", NOCODA[0]), "an input"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_gets_its_cause_and_changes_no_file(cli, tmp_path, arguments, cause):
     (tmp_path / "kept.txt").write_text("precious")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -105,6 +106,7 @@ def test_bad_input_gets_its_cause_and_changes_no_file(cli, tmp_path, arguments, 
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.slow
 def test_a_long_run_shows_progress_and_stops_at_ctrl_c(tmp_path):
     program = "import signal; signal.signal(2, signal.default_int_handler)\n"
     program += "from otk.scripts.main import main; main()"
@@ -142,6 +144,7 @@ def test_variable_weights_start_low_and_the_run_still_repeats(cli, tmp_path, fra
     assert max(otk.learn(path, framework=framework, iterations=1, initial=100).values.values()) > 90
 
 
+@pytest.mark.slow
 def test_negative_weights_and_fixed_rankings_are_in_the_verdict(cli, tmp_path):
     path = table(tmp_path, 0, 1)
     weighted = cli("learn", path, "--framework", "hg", "--initial", 0, "--iterations", 999)

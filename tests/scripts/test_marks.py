@@ -56,6 +56,7 @@ def test_a_candidate_that_cannot_be_read_is_not_passed_as_right(cli, theory):
 
 
 @pytest.mark.parametrize("name", ["cv", "paka", "polish", "ngx", "devoicing"])
+@pytest.mark.slow
 def test_a_converted_theory_agrees_with_its_source(name, cli, theory):
     theory.write_text(grammars.theory_files()[name], "utf-8")
     assert cli("convert", theory, "out.txt").status == 0
@@ -115,6 +116,7 @@ def test_a_theory_serves_as_a_grammar_and_searches_again_without_a_constraint():
         "solve --framework hg --negative",
     ],
 )
+@pytest.mark.slow
 def test_what_needs_bounded_candidates_asks_for_a_cap(command, cli, theory):
     theory.write_text(grammars.theory_files()["cv"] + '[attested]\nCVC = "CV.CV"', "utf-8")
     name, *options = command.split()

@@ -29,6 +29,7 @@ def test_published_figures_are_the_papers(shared):
         assert row[place].strip() == f"{mean:.2f} ({sd:.2f})"
 
 
+@pytest.mark.slow
 def test_jarosz_cells_are_those_of_the_rows(cli):
     for name, data in distributions.generate(grammars.metrical(), 3, seed=1).items():
         otk.write(data, f"mine/{name}.txt")
@@ -44,12 +45,14 @@ def test_jarosz_cells_are_those_of_the_rows(cli):
     assert re.search(r"RIP/OT .* 56\.13 +1\.62", again.out)
 
 
+@pytest.mark.slow
 def test_says_when_the_languages_are_generated(cli):
     shown = cli("replicate", "jou-2023", "--runs", 1, "--iterations", 62)
     assert "generated from random rankings" in shown.out and "66 languages" in shown.out
     assert "Successes on Lang 55" in shown.out
 
 
+@pytest.mark.slow
 def test_jou_with_word_lists_and_her_successes(cli, tmp_path):
     easy = distributions.generate(grammars.metrical(trochaic=True), 1, seed=1)["random001"]
     for name, data in {"a": distributions.lang55(), "b": distributions.lang3(), "c": easy}.items():
@@ -81,6 +84,7 @@ def test_bad_usage(cli, arguments):
     assert cli("replicate", *arguments).status == 2
 
 
+@pytest.mark.slow
 def test_jarosz_2015_says_that_its_figures_are_second_hand(cli):
     otk.write(distributions.generate(grammars.metrical(), 1, seed=1)["random001"], "mine/a.txt")
     command = ("jarosz-2015", "--languages", "mine", "--runs", 1, "--iterations", 5, "--seed", 1)

@@ -94,6 +94,7 @@ def test_a_leading_star_is_part_of_a_name(cli, faults):
         otk.draw(faults / "starred-name.csv", initial="0; *Voice=100")
 
 
+@pytest.mark.slow
 def test_nothing_heavy_is_loaded(table):
     command = [sys.executable, "-X", "importtime", "-c", "from otk.scripts.main import *; main()"]
     run = subprocess.run([*command, "tableau", table], capture_output=True, encoding="utf-8")

@@ -26,6 +26,7 @@ def verdicts(document):
     return {check["name"]: check["verdict"] for check in document["checks"]}
 
 
+@pytest.mark.slow
 def test_by_default_every_framework_and_rule_is_covered(cli, files):
     result = cli("validate", *files, "--runs", 20, "--iterations", 20, "--seed", 1)
     assert result.status == 0
@@ -35,6 +36,7 @@ def test_by_default_every_framework_and_rule_is_covered(cli, files):
     assert "copy" not in result.out
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_learner_gives_status_1(cli, files, monkeypatch):
     build = Run.__init__
 
@@ -47,6 +49,7 @@ def test_a_fault_in_the_learner_gives_status_1(cli, files, monkeypatch):
     assert list(verdicts(json.loads(result.out)).values()) == ["agree"] * 2 + ["disagree"] * 2
 
 
+@pytest.mark.slow
 def test_a_file_that_praat_misreads_is_a_disagreement(cli, files):
     files[1].write_text(files[1].read_text("utf-8").replace("weight = 1", "weight = 0,75"), "utf-8")
     result = cli("validate", *files, *QUICK)
@@ -65,6 +68,7 @@ def test_a_check_that_was_not_run_is_not_passed(cli, files, monkeypatch):
     assert list(verdicts(document).values()) == ["agree"] * 2 + ["not run"] * 2
 
 
+@pytest.mark.slow
 def test_runs_that_all_differ_on_purpose_are_not_passed(cli, files):
     options = ("--update", "Weighted all up, highest down", "--initial", 1)
     document = cli("validate", *files, *QUICK[:2], *QUICK[4:], *options, "--json").json
@@ -72,6 +76,7 @@ def test_runs_that_all_differ_on_purpose_are_not_passed(cli, files):
     assert document["differences"]
 
 
+@pytest.mark.slow
 def test_a_table_is_handed_over_as_a_copy_and_the_verdict_says_so(cli, tmp_path):
     table = replace(otk.grammars.nocoda(), data=otk.distributions.nocoda())
     otk.write(table, tmp_path / "table.csv")
@@ -82,6 +87,7 @@ def test_a_table_is_handed_over_as_a_copy_and_the_verdict_says_so(cli, tmp_path)
     assert "keeps to the datum's input" in document["differences"][0]  # "pa" is in "pat"
 
 
+@pytest.mark.slow
 def test_a_collection_is_read_by_praat_itself(cli, tmp_path):
     both = replace(otk.grammars.pater2008(), data=otk.distributions.pater2008())
     otk.write(both, tmp_path / "both", "praat-binary")
@@ -95,6 +101,7 @@ def test_without_data_a_language_is_made_up(cli, files):
     assert "no data" in document["notes"][0]
 
 
+@pytest.mark.slow
 def test_names_stay_text():
     odd = ["\"'x'\" ! $", "a\nBest output = 9: ", "\\sw [bold]"]
     grammar = otk.Grammar(odd, [otk.Tableau(odd[1], odd, [[0, 1, 0], [1, 0, 0], [0, 0, 2]])])
@@ -125,12 +132,14 @@ def test_bad_options(cli, files, options, message):
 
 
 @pytest.mark.parametrize("update", ["symmetric-all", "symmetric-one"])
+@pytest.mark.slow
 def test_chewing_agrees(cli, files, update):
     options = ("--framework", "ot", "--chews", 10, "--iterations", 200, "--seed", 1)
     runs = cli("validate", *files, *options, "--update", update, "--json").json["checks"][3]
     assert (runs["verdict"], runs["agreed"] >= 2) == ("agree", True)  # RIP differs on purpose
 
 
+@pytest.mark.slow
 def test_options_that_alter_the_grammar_are_handed_over_in_a_copy(cli, files):
     names = otk.read(files[0]).names
     options = ("--fixed", f"{names[0]} >> {names[1]}", "--without", names[2])

@@ -44,6 +44,7 @@ def test_the_twin_branches_at_ties():
 
 
 @pytest.mark.parametrize(("kind", "seed"), CASES)
+@pytest.mark.slow
 def test_each_language_has_the_rankings_that_yield_it(theory, path):
     found = otk.typology(path).languages
     assert len(found) >= 5
@@ -55,6 +56,7 @@ def test_each_language_has_the_rankings_that_yield_it(theory, path):
 
 
 @pytest.mark.parametrize(("kind", "seed"), WEIGHABLE)
+@pytest.mark.slow
 def test_weights_yield_the_listed_languages_and_no_others(theory, path, seed):
     found, rng = otk.typology(path, framework="hg").languages, random.Random(seed)
     for each in found:
@@ -67,6 +69,7 @@ def test_weights_yield_the_listed_languages_and_no_others(theory, path, seed):
 
 
 @pytest.mark.parametrize(("kind", "seed"), CASES)
+@pytest.mark.slow
 def test_data_are_solved_just_if_some_ranking_yields_them(theory, path, seed):
     languages, rng = list(volumes(theory)), random.Random(seed)
     for mixed in (False, True, True):

@@ -71,6 +71,7 @@ def with_one_level(path, tmp_path):
         ("raising", "ot", 9),
     ],
 )
+@pytest.mark.slow
 def test_typologies_agree_form_by_form(folder, name, framework, count):
     found = typology(folder / f"{name}.toml", framework=framework).languages
     table = rows(folder / f"{name}{'-hg' * (framework == 'hg')}.tsv")
@@ -99,6 +100,7 @@ def test_every_tied_winner_continues(folder, number, count):
     assert {form for _, form in outputs(path)} == set(expected)
 
 
+@pytest.mark.slow
 def test_weights_coordinate_deletion_on_both_sides(folder):
     expected = attested(folder / "coordinated.csv")
     assert len(expected) == 12
@@ -139,6 +141,7 @@ def test_the_first_update_is_the_suites(folder):
 
 @pytest.mark.parametrize("interaction", INTERACTIONS)
 @pytest.mark.parametrize("name", ["tia", "esi"])
+@pytest.mark.slow
 def test_edl_learns_each_interaction(folder, name, interaction):
     """Mean iterations need many runs, and are left to `benchmarks/serial_edl.py success`."""
     files = folder / f"{name}.toml", folder / f"{name}-{interaction}.csv"

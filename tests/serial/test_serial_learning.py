@@ -137,6 +137,7 @@ def test_the_first_update_is_the_suites(shared):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("name", ["tia", "esi"])
+@pytest.mark.slow
 def test_every_interaction_is_learned(shared, name, kind):
     folder = shared / "serial"
     result = otk.learn(folder / f"{name}.toml", folder / f"{name}-{kind}.csv", seed=1)

@@ -120,6 +120,7 @@ def shuffled(grammar, data, rng):
     ("forms", "framework"), [("xyz", "maxent"), ("xxyyz", "maxent"), ("xy", "hg"), ("xyz", "hg")]
 )
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_nothing_depends_on_order_start_or_an_idle_constraint(seed, forms, framework):
     grammar, data = random_problem(seed, forms, [1.0, 0.2, 1.5], tokens=30)
     twins = [replace(t, marks=t.marks[:, [0, 1, 2, 0]]) for t in grammar.tableaux]

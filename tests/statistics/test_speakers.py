@@ -96,6 +96,7 @@ def test_repeating_every_response_adds_no_evidence():
     assert json.loads(json.dumps(one.to_dict(), allow_nan=False))["speakers"] == 30
 
 
+@pytest.mark.slow
 def test_a_quick_simulation():
     rates = SIMULATION["rates"](25, 30, named=True, negative=True)
     assert np.mean([rate for name, rate in rates.items() if "covered" in name]) >= 0.88

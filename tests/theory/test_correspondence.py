@@ -66,6 +66,7 @@ def counts(rows, library, patterns=(), **keys):
 
 
 @pytest.mark.parametrize(("orderly", "size"), [(False, 3000), (True, 1000)])
+@pytest.mark.slow
 def test_the_naive_twin_agrees(orderly, size):
     """Where order is kept, the rows are those of the fast path, with no sources."""
     rng = random.Random(size)

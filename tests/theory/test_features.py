@@ -45,6 +45,7 @@ def marks(theory):
 
 
 @pytest.mark.parametrize("feature", TEXTBOOK)
+@pytest.mark.slow
 def test_the_ipa_has_the_textbook_values(feature):
     assert ipa(SOUNDS).inventory.classes[feature] == set(TEXTBOOK[feature].split())
 

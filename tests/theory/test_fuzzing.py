@@ -114,5 +114,6 @@ def builds(seed):
 
 
 @pytest.mark.parametrize("first", [0, 50])
+@pytest.mark.slow
 def test_a_theory_is_built_and_explained_or_is_refused(first):
     assert sum(map(builds, range(first, first + 50))) >= 10

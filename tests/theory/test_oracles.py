@@ -57,6 +57,7 @@ def respelled(text):
     return text
 
 
+@pytest.mark.slow
 def test_praats_grammar_with_codas_in_all_its_rows(tmp_path):
     options = ("FtNonfinal", True, True, True, "Nonfinal", True, True, True)
     theirs = praats(tmp_path, "Create metrics grammar", "equal", *options)
@@ -133,6 +134,7 @@ def count(theory, framework="ot"):
 
 
 @pytest.mark.parametrize("longest", [3, 5])
+@pytest.mark.slow
 def test_cv_theory_has_12_languages_in_ot_and_23_in_hg(longest):
     cv = grammars.theory("cv").replacing(inputs=[{"of": "X", "length": [1, longest]}])
     assert (count(cv), count(cv, "hg")) == (12, 23)

@@ -21,6 +21,7 @@ def theory(inputs, constraints, **gen):
     return otk.Theory(classes=naive.CLASSES, inputs=inputs, constraints=constraints, gen=gen)
 
 
+@pytest.mark.slow
 def test_the_matcher_finds_the_twins_stretches():
     rng = random.Random(1)
     edits = {"change": "d>t", "delete": "X", "insert": "i", "max_insertions": 1}
@@ -70,6 +71,7 @@ def test_gen_lists_the_twins_candidates(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_the_search_finds_just_the_candidates_that_none_bounds(seed):
     rng = random.Random(seed)
     word, stray = "".join(rng.choices(naive.SYMBOLS, k=2)), seed % 3 == 0
@@ -116,6 +118,7 @@ def test_the_aligner_finds_the_twins_shortest_alignments():
         assert sorted(tuple(unit[:2] for unit in row) for row in found) == sorted(expected)
 
 
+@pytest.mark.slow
 def test_the_pattern_parser_accepts_or_explains_anything():
     rng = random.Random(2)
     made = theory(["adita"], {}, delete="C", stress="feet")

@@ -135,6 +135,7 @@ AFFIX = {"morphemes": {"affix": "at"}}
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_name_typed_back_has_the_same_marks(inputs, library, keys):
     made = theory(library, inputs=inputs, **keys).grammar()
     names = {tableau.input: list(tableau.candidates) for tableau in made.tableaux}
@@ -151,6 +152,7 @@ def test_names_have_indices_only_where_they_are_needed():
     assert {r"taktaka \-> tak~taka", r"tataka \-> ta₂~taka"} <= {*copied}
 
 
+@pytest.mark.slow
 def test_any_candidate_is_read_or_explained():
     rng, read = random.Random(1), 0
     pieces = [*"ttaaak-~.ˈ₁₂, >0", "{1}", "{2,3}", "{9}", "{", " a>0 "]

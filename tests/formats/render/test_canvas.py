@@ -16,6 +16,7 @@ def words(path):
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF")])
+@pytest.mark.slow
 def test_the_extension_chooses_the_format(history, suffix, start, tmp_path):
     plots.history(history, tmp_path / f"h.{suffix}")
     assert (tmp_path / f"h.{suffix}").read_bytes().startswith(start)

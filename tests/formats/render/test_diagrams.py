@@ -43,10 +43,11 @@ def test_disjunctions_can_be_left_out(tmp_path):
         for name in ("all.dot", "plain.dot")
     )
     assert plain == {"n0 -> n1 [dir=none];"}
-    assert every - plain == {
-        "n0 -> n5 [style=dashed, dir=none];",
-        "n1 -> n5 [style=dashed, dir=none];",
-        "n5 -> n2 [style=dashed];",
+    assert every == {
+        "n2 -> n3 [dir=none];",
+        "n0 -> n4 [style=dashed, dir=none];",
+        "n1 -> n4 [style=dashed, dir=none];",
+        "n4 -> n2 [style=dashed];",
     }
 
 

@@ -90,6 +90,7 @@ def test_curves_have_either_axis():
         ("xelatex", r"\usepackage{fontspec}\setmainfont{DejaVu Serif}", ""),
     ],
 )
+@pytest.mark.slow
 def test_the_preamble_suits_a_paper(tmp_path, engine, before, after):
     if not (shutil.which(engine) and shutil.which("pdffonts")):
         pytest.skip(f"needs {engine} and pdffonts")

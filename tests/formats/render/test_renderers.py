@@ -72,6 +72,7 @@ def test_word_tables_fit_the_page(wide, tmp_path):
     assert max(sum(column.width.inches for column in table.columns) for table in tables) < 6.27
 
 
+@pytest.mark.slow
 def test_too_much_for_word_is_refused(tmp_path):
     grammar = Grammar(map(str, range(298)), [Tableau("in", "x" * 501, [[0] * 298] * 501)])
     with pytest.raises(otk.OtkError, match="150,300 cells"):
@@ -105,6 +106,7 @@ def test_words_in_headers_are_in_small_capitals_but_sounds_are_not(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_pictures_keep_names_as_text(awkward, awkward_grammar, tmp_path):
     drawing = otk.draw(awkward_grammar)
     for suffix in "svg", "pdf", "png":
@@ -128,6 +130,7 @@ def test_tipa_has_the_whole_ipa_chart():
 
 
 @pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
+@pytest.mark.slow
 def test_latex_compiles_and_prints_the_names(engine, awkward, awkward_grammar, wide, tmp_path):
     if not (shutil.which(engine) and shutil.which("pdftotext")):
         pytest.skip(f"{engine} or pdftotext is not installed")

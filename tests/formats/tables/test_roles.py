@@ -177,6 +177,7 @@ def pasted(message, names):
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.slow
 def test_additions_and_moves_give_the_same_problem_at_once_or_after_one_question(end, cli):
     outcomes = Counter()
     for seed in range(300):

@@ -72,26 +72,31 @@ def check(to, folder, **kind):
 
 
 @pytest.mark.parametrize("to", dict.fromkeys(FLAT + HIDDEN))
+@pytest.mark.slow
 def test_plain_tableaux_survive(to, tmp_path):
     check(to, tmp_path)
 
 
 @pytest.mark.parametrize("to", HIDDEN)
+@pytest.mark.slow
 def test_hidden_structure_survives(to, tmp_path):
     check(to, tmp_path, hidden=True)
 
 
 @pytest.mark.parametrize("to", dict.fromkeys(FLAT + HIDDEN))
+@pytest.mark.slow
 def test_tableaux_with_one_input_stay_apart(to, tmp_path):
     check(to, tmp_path, twins=True)
 
 
+@pytest.mark.slow
 def test_winners_survive_in_ot_help(tmp_path):
     check("othelp", tmp_path, winners=True)
 
 
 @pytest.mark.parametrize("to", ["csv", "xlsx"])
 @pytest.mark.parametrize("inputs", [True, False])
+@pytest.mark.slow
 def test_data_alone_survive(to, inputs, tmp_path):
     for seed in range(20):
         rng = random.Random(seed)

@@ -69,6 +69,7 @@ HABITS = {
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.slow
 def test_habits_change_nothing(habit, read):
     for table in (OTSOFT, TITLED):
         for separator in "\t,;":
@@ -208,6 +209,7 @@ def test_a_fault_is_named_with_its_line(table, separator, message, read):
         read(table, separator)
 
 
+@pytest.mark.slow
 def test_damaged_tables_never_crash(read):
     rng = random.Random(1)
     pieces = ["", "|", "\n", '"', "'", "*", "-", "1", ",", "\0", "Input", "Hidden", "|||", "Notes"]
@@ -291,6 +293,7 @@ def test_workbooks_that_cannot_be_read(tmp_path, monkeypatch):
         ("other/yang_antepenult.csv", 9, 5, 30, 5),
     ],
 )
+@pytest.mark.slow
 def test_other_peoples_files(name, constraints, tableaux, candidates, tokens, shared, tmp_path):
     grammar = otk.read(shared / "field" / name)
     assert (len(grammar.tableaux), *grammar.marks.shape) == (tableaux, candidates, constraints)
@@ -300,6 +303,7 @@ def test_other_peoples_files(name, constraints, tableaux, candidates, tokens, sh
     assert (copy.names, copy.tableaux, copy.data) == (grammar.names, grammar.tableaux, grammar.data)
 
 
+@pytest.mark.slow
 def test_pricketts_file_is_the_first_of_the_124_languages(shared):
     table = otk.read(shared / "field/hidden-csv/prickett_ts1.csv")
     praat = otk.read(shared / "tesar-smolensky/grammar.txt")

@@ -107,6 +107,7 @@ def naive_iterations(name, samples, runs, **options):
 
 @pytest.mark.parametrize("forced", [False, True])
 @pytest.mark.parametrize("certain", [False, True])
+@pytest.mark.slow
 def test_rankings_are_drawn_as_the_twin_draws_them(forced, certain, monkeypatch):
     pairs, rng = PAIRS.copy(), random.Random(0)
     if certain:
@@ -125,6 +126,7 @@ def test_rankings_are_drawn_as_the_twin_draws_them(forced, certain, monkeypatch)
 
 @pytest.mark.parametrize("rate", [None, 0.25])
 @pytest.mark.parametrize("name", ["known inputs", "a lexicon"])
+@pytest.mark.slow
 def test_an_update_has_the_twins_location_and_spread(name, rate):
     """With few samples, sharing draws between a pair's two conditions would show in the spread."""
     assert same_samples(

@@ -30,6 +30,7 @@ def files(tmp_path):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.slow
 def test_the_defaults_learn_hidden_structure(learner):
     grammar = otk.grammars.metrical()
     target = grammar.with_values(np.random.default_rng(3).permutation(12))

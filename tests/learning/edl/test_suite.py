@@ -23,12 +23,14 @@ def suite(shared, monkeypatch):
 
 
 @pytest.mark.parametrize("language", [1, 52, 124])
+@pytest.mark.slow
 def test_a_metrical_language(suite, shared, language):
     folder = shared / "tesar-smolensky"
     grammar, data = load(folder / "grammar.txt", folder / "languages" / f"ts{language:03}.txt")
     assert_alike(suite(grammar, data, iterations=2, runs=1, ours=60))
 
 
+@pytest.mark.slow
 def test_a_lexicon(suite):
     grammar = otk.grammars.theory("paka").grammar()
     problem = load(grammar, paka.languages(grammar)[9], lexicon=paka.LEXICON)

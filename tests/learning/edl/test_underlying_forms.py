@@ -55,6 +55,7 @@ def generates(result, data):
     return [outputs[input] for input in spelled] == [d.output.replace("-", "") for d in data]
 
 
+@pytest.mark.slow
 def test_all_24_paka_languages_are_learned_in_each_of_10_runs(grammar, languages):
     assert len(languages) == 24
     for data in languages:
@@ -64,6 +65,7 @@ def test_all_24_paka_languages_are_learned_in_each_of_10_runs(grammar, languages
             assert generates(result, data)
 
 
+@pytest.mark.slow
 def test_the_paka_languages_are_learned_online_and_from_hyphens_alone(grammar, languages):
     for data in languages:
         cut = otk.Data(replace(datum, output=datum.output.replace("k", "-k")) for datum in data)

@@ -138,6 +138,7 @@ def test_meaningless_comparisons_are_refused(models, options, message):
         otk.compare(*models, **options)
 
 
+@pytest.mark.slow
 def test_glm_on_hungarian(shared):
     path = shared / "field/otsoft/mayer_hungarian_wug.txt"
     found = {

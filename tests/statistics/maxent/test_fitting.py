@@ -74,6 +74,7 @@ def test_a_gap_keeps_fixed_rankings_apart_only_if_it_is_given():
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_large_marks_and_fixed_rankings_reach_the_optimum(seed):
     rng = np.random.default_rng(seed)
     sizes = rng.choice([1, 100, 10_000], 4)
@@ -208,6 +209,7 @@ def test_the_maxent_grammar_tools_japanese(shared):
     assert weights == pytest.approx([36.6516, 18.3258, 18.3258], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_pricketts_learner_fails_on_the_same_metrical_languages(shared):
     grammar = otk.read(shared / "tesar-smolensky/grammar.txt")
     languages = sorted((shared / "tesar-smolensky/languages").iterdir())

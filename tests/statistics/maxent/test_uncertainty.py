@@ -101,6 +101,7 @@ def test_errors_agree_with_a_numerical_hessian_under_hidden_structure(seed):
 
 
 @pytest.mark.parametrize("forms", ["xyz", "xxyyz"])
+@pytest.mark.slow
 def test_95_percent_of_intervals_cover_the_true_weight(forms):
     truth, samples = {"A": 1.0, "B": 0.5, "C": 1.5}, 150
     covered = [
