@@ -58,6 +58,7 @@ nav:
   - Look up:
       - options.md
       - limits.md
+      - details.md
       - tables.md
       - formats.md
       - notation.md

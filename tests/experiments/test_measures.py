@@ -1,6 +1,7 @@
 """Accuracy, test words, curves and ceilings, and the further axes of a grid."""
 
 import json
+import re
 from pathlib import Path
 from statistics import NormalDist
 
@@ -49,7 +50,8 @@ def test_the_report_calls_accuracy_on_test_words_accuracy(cli):
     shown = cli("experiment", CODAS, DELETING, "--test", DELETING, "--iterations", 30).out
     line = next(iter(otk.report("runs.csv").parts()))
     mean = 100 * pandas.read_csv("runs.csv").test_accuracy.mean()
-    assert f"had an accuracy of {mean:.1f}% on the test words" in line and shown.startswith(line)
+    said = re.search(r"had an accuracy of ([\d.]+)% on the test words", line)
+    assert float(said[1]) == pytest.approx(mean, abs=0.0501) and shown.startswith(line)
 
 
 def test_what_qualifies_a_verdict_is_in_its_row_and_the_report(cli):

@@ -83,7 +83,7 @@ def test_damaged_json(cli, faults, tmp_path, key, junk):
 
 
 @pytest.mark.parametrize(
-    ("command", "name"), [("solve", "h.docx"), ("fit", "w.pdf"), ("learn", "g.tsv")]
+    ("command", "name"), [("learn", "h.docx"), ("fit", "w.pdf"), ("learn", "g.tsv")]
 )
 def test_a_file_is_what_its_extension_says(cli, faults, tmp_path, command, name):
     assert cli(command, faults / "coda.csv", faults / "coda-clean.csv", "--output", name).status

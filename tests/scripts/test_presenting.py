@@ -23,7 +23,7 @@ def test_the_answer_comes_first_and_the_rest_fits_a_screen(capsys):
     assert f"{1000 - out.count('word')} more rows; to see all, add --show long" in out
     assert "more columns; to see all, add --show wide" in out
     assert "hidden" not in out
-    assert "--show extra" in err
+    assert not err
 
 
 def test_a_table_that_is_asked_for_comes_whole(capsys):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from otk.api.keywords import keywords
 from otk.api.loading import DataLike, GrammarLike, LoadingKeywords, Reading, Texts, Values, load
+from otk.api.reading import require_words
 from otk.errors import OtkError
 from otk.files import DOCUMENTS, AnyPath, check_suffix
 from otk.formats.render import plots
@@ -55,6 +56,7 @@ def draw(
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     style = Style.among(given)
     loaded, attested = load(grammar, data, framework=framework, serial=True, **given)
+    require_words(loaded)
     loaded = loaded.with_values(loaded.rankings, framework)
     if isinstance(loaded, SerialGrammar):
         if arguments:

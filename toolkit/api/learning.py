@@ -16,6 +16,7 @@ from otk.api.loading import (
     load,
     load_to_learn,
 )
+from otk.api.reading import require_words
 from otk.errors import OtkError
 from otk.files import AnyPath, check_outputs
 from otk.formats import write
@@ -163,6 +164,7 @@ def evaluate(
     """
     loaded, attested = load(grammar, data, serial=True, **options)
     loaded, given = to_evaluate(loaded, attested, Predicting.among(options))
+    require_words(loaded)
     scoring, attested = Scoring.of(loaded, attested) if attested else (None, None)
     if attested is None or attested.are_ratings or not any(datum.weight for datum in attested):
         return Evaluation.of(loaded, None, given, progress, scoring=scoring)

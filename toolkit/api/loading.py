@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from typing import Any
 
-from otk.api.reading import DataLike, GrammarLike, Reading, ReadingKeywords, Texts, require_words
+from otk.api.reading import DataLike, GrammarLike, Reading, ReadingKeywords, Texts
 from otk.api.values import LoadingKeywords, Values
 from otk.model import values
 from otk.model.data import Data
@@ -43,7 +43,6 @@ def load_to_learn(
     own = Reading.declared() | Values.declared()
     rest = {name: value for name, value in options.items() if name not in own}
     loaded, attested = reading.load(grammar, data, serial)
-    require_words(loaded)
     if saved := given.saved(loaded, reading):
         if saved.framework != loaded.framework and rest.get("framework") is None:
             _log.info(f"The framework is that of the saved values, {saved.framework}.")
