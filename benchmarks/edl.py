@@ -1,4 +1,4 @@
-"""Set otk's EDL beside the Hidden Structure Suite's, on one core. docs/edl.md has the figures."""
+"""Set otk's EDL beside the Hidden Structure Suite's, on one core. See docs/benchmarks.md."""
 
 import resource
 import sys

@@ -171,7 +171,7 @@ def _in_short_help(parameter: inspect.Parameter, shown: bool) -> inspect.Paramet
     for mark in marks:
         if isinstance(mark, typer.models.OptionInfo):
             mark.hidden, mark.rich_help_panel = not shown, None
-    return parameter.replace(annotation=Annotated[typed, *marks])  # type: ignore[valid-type]
+    return parameter.replace(annotation=Annotated[typed, *marks])
 
 
 def _copied(mark: Any) -> Any:
