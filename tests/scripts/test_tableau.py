@@ -99,4 +99,5 @@ def test_nothing_heavy_is_loaded(table):
     command = [sys.executable, "-X", "importtime", "-c", "from otk.scripts.main import *; main()"]
     run = subprocess.run([*command, "tableau", table], capture_output=True, encoding="utf-8")
     assert "☞" in run.stdout
-    assert not [name for name in ("numba", "matplotlib", "pandas", "docx") if name in run.stderr]
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "typer" in loaded and not loaded & {"numba", "matplotlib", "pandas", "docx"}
