@@ -186,3 +186,9 @@ def test_a_learners_own_options_are_named_only_if_it_has_several_values(rows):
     kinds = [batch, online.assign(test_every=100)]
     assert [each.label for each in otk.report(*kinds).learners] == ["edl", "edl-online"]
     assert otk.report(*kinds, batch.assign(test_every=5)).learners[2].label == "edl test_every=5"
+
+
+def test_runs_that_all_agree_show_no_interval(faults):
+    files = faults / "coda.csv", faults / "coda-clean.csv"
+    report = otk.report(otk.experiment(*files, runs=2, iterations=2000, seed=1))
+    assert report.learners[0].sd == 0 and " to 100.00" not in report.to_frame().to_string()

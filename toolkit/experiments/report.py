@@ -374,7 +374,8 @@ def _excess_is_error(learner: Summary) -> bool:
 
 
 def _interval(rates: Rates) -> str | None:
-    return rates.interval and "{:.2f} to {:.2f}".format(*rates.interval)
+    """Runs that all agree show none, as an interval of no width would claim certainty."""
+    return "{:.2f} to {:.2f}".format(*rates.interval) if rates.interval and rates.sd else None
 
 
 def _effort(learner: Summary) -> dict[Column, object]:
