@@ -42,7 +42,7 @@ class Info(Presentable):
                 "fixed_rankings": [[grammar.names[k] for k in p] for p in grammar.fixed_rankings],
                 "pruned": grammar.pruned,
             }
-            facts |= {"serial": _is_serial(grammar), "levels": list(grammar.levels)}
+            facts |= {"serial": grammar.is_serial, "levels": list(grammar.levels)}
         if self.chart:
             facts["features"] = self.chart
         if self.data is not None:
@@ -74,12 +74,6 @@ class Info(Presentable):
             yield Table("data", "", heads[first:], data)
 
 
-def _is_serial(grammar: Grammar) -> bool:
-    from otk.serial.steps import SerialGrammar  # late, as it is slow to import
-
-    return isinstance(grammar, SerialGrammar)
-
-
 def _overt_forms(grammar: Grammar) -> int:
     return sum(len(set(tableau.overt_forms)) for tableau in grammar.tableaux)
 
@@ -92,7 +86,7 @@ def _summary(grammar: Grammar) -> Iterator[str]:
         + counted(candidates, "candidate")
         + (f" ({counted(overt, 'overt form')})" if overt < candidates else "")
     )
-    if _is_serial(grammar):
+    if grammar.is_serial:
         kind = f"Levels: {', '.join(grammar.levels)}" if grammar.levels else "Harmonic Serialism"
         yield f"{kind}. These tableaux are only the first step of each derivation."
     if grammar.pruned:

@@ -47,7 +47,7 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
         parts = list(tables_in(parts, names))
     tables = tables_in(parts, [ALL])
     if suffix in RENDERERS:
-        save([part if isinstance(part, str) else block(part) for part in parts], path)
+        save(laid_out(parts), path)
         return
     if suffix == ".xlsx":
         content = workbook.write({t.name: _cells(t) for t in tables} | _summary(parts))
@@ -57,6 +57,10 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
         content = delimited.for_excel(delimited.write(texts, ","))
     with replacing(path) as scratch:
         scratch.write_bytes(content)
+
+
+def laid_out(parts: Iterable[Part]) -> list[Piece]:
+    return [part if isinstance(part, str) else block(part) for part in parts]
 
 
 def block(table: Table, most: int | None = None) -> Block:

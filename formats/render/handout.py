@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from otk.analysis.solve.solution import Solution
-from otk.formats.render.documents import block
+from otk.formats.render.documents import laid_out
 from otk.formats.render.table import Block, Piece
 from otk.results import is_detail
 
 
 def pieces(solution: Solution, tableaux: Sequence[Block]) -> list[Piece]:
-    parts = (part for part in solution.for_paper() if not is_detail(part))
-    found: list[Piece] = [part if isinstance(part, str) else block(part) for part in parts]
+    found = laid_out(part for part in solution.for_paper() if not is_detail(part))
     if solution.strata:
         from otk.formats.render.plots.rankings import hasse_illustration  # it loads matplotlib
 

@@ -42,15 +42,6 @@ NotB = "b>b"
 """
 
 
-@pytest.fixture
-def theory(tmp_path):
-    def written(text):
-        (path := tmp_path / "theory.toml").write_text(text, encoding="utf-8")
-        return path
-
-    return written
-
-
 def derived(grammar, values=None):
     derivations = grammar.derivations
     return tuple(" ~ ".join(derivations.derive(i, values).outputs) for i in derivations.starts)

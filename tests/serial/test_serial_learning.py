@@ -42,15 +42,6 @@ Ident = "changed"
 """
 
 
-@pytest.fixture
-def theory(tmp_path):
-    def written(text):
-        (path := tmp_path / "theory.toml").write_text(text, encoding="utf-8")
-        return path
-
-    return written
-
-
 def chances(evaluation):
     return {(o.input, o.candidate): o.probability for o in evaluation.outputs}
 

@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import ClassVar, Self, cast
 
@@ -128,6 +128,7 @@ class Grammar(Displayable):
     A stratal one has `levels`, and its constraints are called `level:Name`.
     """
 
+    is_serial: ClassVar[bool] = False
     marked: ClassVar[bool] = True  # whether it is the marks in its tableaux that pick the outputs
 
     constraints: tuple[Constraint, ...]
@@ -264,8 +265,7 @@ class Grammar(Displayable):
     @property
     def hierarchies(self) -> list[list[str]]:
         """The constraints that are ranked against each other, from the highest down."""
-        level = {name: self.level_of(k) for k, name in enumerate(self.names)}
-        return [[name for name in self.values if level[name] == own] for own in self.levels or [""]]
+        return [list(own) for own in self.by_level(self.values)]
 
     @cached_property
     def starts(self) -> Ints:
@@ -286,6 +286,13 @@ class Grammar(Displayable):
 
     def level_of(self, constraint: int) -> str:
         return self.names[constraint].partition(":")[0] if self.levels else ""
+
+    def by_level(self, values: Mapping[str, float]) -> list[dict[str, float]]:
+        """Split values by level, since those of different levels are never compared."""
+        return [
+            {name: values[name] for name in values if self.level_of(self.positions[name]) == own}
+            for own in self.levels or [""]
+        ]
 
     def tableau_of(self, candidate: int) -> int:
         return int(self.starts.searchsorted(candidate, side="right")) - 1
@@ -335,11 +342,13 @@ class Grammar(Displayable):
         return other
 
     def without_strings(self) -> "Grammar":
-        """Return what is worth saving of a fitted grammar: its strings are in its theory."""
-        if not self.strings:
+        """Return what is worth saving of a grammar whose strings or steps are in its theory."""
+        if not (self.strings or self.is_serial):
             return self
         blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
-        return replace(self, tableaux=(blank,), data=None, strings=None)
+        own = {each.name: getattr(self, each.name) for each in fields(Grammar)}
+        own.update(tableaux=(blank,), data=None, strings=None)
+        return Grammar(**own)
 
     def with_a_priori(self, pairs: Iterable[tuple[int, int]]) -> Self:
         """Return a copy with more fixed rankings, which must hold under noise too."""

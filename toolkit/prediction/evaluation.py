@@ -131,10 +131,10 @@ class Evaluation(Presentable):
             fitted = None
         prediction = predicted(temperature)
         _ = prediction.chances.candidates  # the slow part, while progress is still shown
-        if scoring:
-            _ = list(scoring.scores(prediction))  # which may refuse them
         settings = noise, temperature, given.trials, seed
-        return cls(grammar, prediction, *settings, bare, scoring, fitted)
+        evaluation = cls(grammar, prediction, *settings, bare, scoring, fitted)
+        _ = evaluation.scores  # which may refuse them
+        return evaluation
 
     @property
     def language(self) -> Language | None:
@@ -400,7 +400,7 @@ class Evaluation(Presentable):
         """Whether noise alone spoils the accuracy, as it does for a solution's small weights."""
         if self.accuracy is None or self.accuracy > 0.9 or self.prediction.language.varies:
             return False
-        return all(word.correct for word in self.interpretations)
+        return not self.prediction.wrong_words
 
     def _cautions(self) -> Iterator[str]:
         grammar, noise = heated(self.grammar, self.noise, self.temperature)

@@ -17,10 +17,8 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word
 from otk.model.letters import composed
-from otk.model.lexicon import NOTHING
 from otk.model.lookup import Index
 from otk.model.settings import seed_or_new
-from otk.model.strings import LEFT_OUT
 from otk.prediction.chances import Chances
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.sources import FIT, Predicting, chances_of, heated
@@ -46,12 +44,9 @@ class Unfolded(SerialGrammar):
             tableaux.append(
                 Tableau(input, forms, np.full((len(forms), len(grammar.names)), number))
             )
-        return cls(**_fields(grammar, SerialGrammar, tableaux=tableaux, pruned=False))
-
-    def without_strings(self) -> Any:
-        """Only the values are worth saving, and they go with the theory."""
-        blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
-        return Grammar(**_fields(self, Grammar, tableaux=[blank], data=None))
+        own = {each.name: getattr(grammar, each.name) for each in fields(SerialGrammar)}
+        own.update(tableaux=tableaux, pruned=False)
+        return cls(**own)
 
 
 @singledispatch
@@ -114,10 +109,6 @@ def _to_evaluate(
             for place in range(len(found)) if t is None else [t]:
                 found[place][composed(datum.output)] = None
     return Unfolded.listing(grammar, forms), given
-
-
-def _fields(grammar: Grammar, kind: type[Grammar], **changes: Any) -> dict[str, Any]:
-    return {field.name: getattr(grammar, field.name) for field in fields(kind)} | changes
 
 
 circuit_of.register(Unfolded, SerialCircuit)

@@ -23,7 +23,6 @@ from otk.model.language import Word, data_for
 from otk.results import Column, Part, Table
 from otk.serial.search import Goal, Leaf, Reached, Search, comparisons
 from otk.serial.steps import SerialGrammar, Stage
-from otk.serial.typology import by_level
 
 
 def solve(
@@ -65,7 +64,7 @@ class SerialSolution(Solution):
     @property
     def strata(self) -> list[list[str]]:
         """The strata of each level in turn."""
-        levels = by_level(self.theory, self.values) if super().strata else []
+        levels = self.theory.by_level(self.values) if super().strata else []
         return [names for level in levels for names in stratified(level)]
 
     @property
@@ -159,7 +158,7 @@ class SerialSolution(Solution):
             return
         rows = [
             (level, number, ", ".join(names))
-            for level, values in zip(levels, by_level(self.theory, self.values), strict=True)
+            for level, values in zip(levels, self.theory.by_level(self.values), strict=True)
             for number, names in enumerate(stratified(values), 1)
         ]
         yield Table("ranking", "", ["Level", Column("Stratum", "d"), "Constraints"], rows)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -12,9 +12,7 @@ from otk.errors import OtkError
 from otk.model.data import Data
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Tableau, overt_form
-from otk.model.lexicon import NOTHING
 from otk.model.optima import optima, possible_optima
-from otk.model.strings import LEFT_OUT
 from otk.theory.theory import NO_TABLEAUX, Theory
 from otk.theory.units import LONGEST_WORD, Row
 
@@ -207,6 +205,8 @@ class Derivations:
 class SerialGrammar(Grammar):
     """A grammar of `derivations`. Its tableaux are only their first steps."""
 
+    is_serial = True
+
     _derivations: Derivations = field(compare=False)
 
     def __init__(self, *args: Any, _derivations: Derivations, **keys: Any) -> None:
@@ -236,12 +236,6 @@ class SerialGrammar(Grammar):
 
     def require_tableaux(self) -> None:
         raise OtkError(f"this command has no meaning here: {NO_TABLEAUX}", self.source)
-
-    def without_strings(self) -> Grammar:
-        """Return what can be saved: the values, for `--initial`. The steps are in the theory."""
-        blank = Tableau(LEFT_OUT, [NOTHING], [[0] * len(self.names)])
-        own = {each.name: getattr(self, each.name) for each in fields(Grammar)}
-        return replace(Grammar(**own), tableaux=(blank,), data=None)
 
     def facing(self, data: Data) -> Self:
         own, name = self._derivations, self._derivations.steps.theory.name

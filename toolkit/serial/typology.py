@@ -1,6 +1,6 @@
 """The typology of a serial theory. A language is all the leaves that have the same outputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
@@ -37,19 +37,11 @@ class SerialTypology(Typology):
         return self.finals
 
     def described(self, values: dict[str, float]) -> str:
-        levels = by_level(self.grammar, values)
+        levels = self.grammar.by_level(values)
         return "; ".join(described(level, self.framework) for level in levels)
 
     def left_open(self, valued: Grammar) -> list[bool]:
         return list(self.open)
-
-
-def by_level(grammar: Grammar, values: Mapping[str, float]) -> list[dict[str, float]]:
-    """Split values by level, since those of different levels are never compared."""
-    return [
-        {name: values[name] for name in values if grammar.level_of(grammar.positions[name]) == own}
-        for own in grammar.levels or [""]
-    ]
 
 
 def typology(grammar: SerialGrammar, asked: Listing, valued: Grammar | None = None) -> Typology:
