@@ -58,7 +58,6 @@ nav:
   - Look up:
       - options.md
       - limits.md
-      - details.md
       - tables.md
       - formats.md
       - notation.md

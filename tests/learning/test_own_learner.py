@@ -11,8 +11,10 @@ import pytest
 import otk
 from otk import distributions, grammars
 
-MANUAL = (Path(__file__).parents[2] / "docs/extending.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "extending.md").read_text("utf-8")
 FILES = dict(re.findall(r'```python title="(\w+\.py)"\n(.*?)```', MANUAL, re.S))
+FILES |= {path.name: path.read_text("utf-8") for path in DOCS.glob("examples/*.py")}
 PERCEPTRON = "perceptron.py:Perceptron"
 
 
