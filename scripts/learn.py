@@ -99,8 +99,8 @@ def _conclude(
     console.show()
     if result.success is False and not (result.varies or result.grammar.lexicon):
         kind = "ot" if result.grammar.framework == otk.Framework.OT else "hg"
-        options = {"framework": kind, "negative": bool(result.negative) or None}
-        solve = command_line("solve", grammar, data, options=options | reading)
+        space = {"framework": kind, "negative": bool(result.negative) or None}
+        solve = command_line("solve", grammar, data, options=space | reading)
         console.show(f"To see what the data require: {solve}")
     if not valued and result.settings.initial is not None:
         options["initial"] = result.settings.initial  # the learner chose it

@@ -43,7 +43,7 @@ _BARE_PAIR = re.compile(  # without quotes; between tabs, a form may hold spaces
 )
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]*+(?:!.*)?")  # such as a fixed ranking
 _NOT_OVERT = "is not the overt form of one input, as the Suite requires; choose another format."
-_SERIAL = "file for Harmonic Serialism, which otk does not support; give tableaux or a theory."
+_SERIAL = "file for Harmonic Serialism; write it as a theory with serial = true under [gen]."
 _RELATIVES = {
     r"^[0-9]+\s+morphs\b[\s\S]*^[ \t]*UR\s": "is a lexicon; give it as --lexicon.",
     r"^[ \t]*function:": f"is the Hidden Structure Suite's GEN {_SERIAL}",

@@ -15,7 +15,7 @@ from otk.formats.tables.columns import ASKED, CONSTRAINT, FREQUENCY, OF_TABLEAU,
 from otk.formats.tables.doubts import Doubts
 from otk.formats.tables.grid import POINTERS, Grid, unescape
 from otk.formats.tables.header import NO_HEADER, OTSOFT, REWARDS, SOFTSTRESS, SPOT, Header
-from otk.model.data import Data, Datum, morphemes_in
+from otk.model.data import MISSING, Data, Datum, morphemes_in
 from otk.model.framework import Framework
 from otk.model.grammar import Constraint, Floats, Grammar
 from otk.model.titles import is_literal, names_shares, role
@@ -176,8 +176,16 @@ def _annotated(data: list[Datum], columns: Columns) -> list[Datum]:
         facts["rating"] = _ratings(columns)
     for kind in filter(columns.having, ("speaker", "group")):
         facts[kind] = list(map(unescape, trials.filled_down(columns.labels(kind))))
-        if not facts[kind][0]:
-            raise columns.grid.source.error(f"this row names no {kind}.", columns.lines[0])
+        for line in (
+            n for n, name in zip(columns.lines, facts[kind], strict=True) if name in MISSING
+        ):
+            unused = columns.name(columns.having(kind)[0])
+            cause = f"this row names no {kind}. Fill it in, or add --ignore {unused}."
+            raise columns.grid.source.error(cause, line)
+    if {"speaker", "group"} <= facts.keys():
+        title = columns.titles[columns.having("group")[0]]
+        trials.check_groups(columns.doubts, columns.lines, facts["speaker"], facts["group"], title)
+        columns.doubts.ask()
     if not facts:
         return data
     rows = {line: n for n, line in enumerate(columns.lines)}

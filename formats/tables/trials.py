@@ -12,12 +12,11 @@ from otk.formats.tables import guard, numbers
 from otk.formats.tables.doubts import Doubts, quoted
 from otk.formats.tables.grid import Grid, unescape
 from otk.formats.tables.header import Header, name_in
-from otk.model.data import Data, Datum, morphemes_in
+from otk.model.data import MISSING, Data, Datum, in_two_groups, morphemes_in
 from otk.model.letters import unbracketed
 from otk.model.titles import OF_TRIALS, claim, is_vague, names_shares, words
 from otk.results import counted, listed
 
-_MISSING = ("", "NA")
 _UNRATED = re.compile(r"|NA|[-–—]")
 # These name the forms only among trials: beside tableaux, an item is more often a number.
 _FORMS = {"output": ["response", "answer"], "input": ["stimulus", "item", "word"]}
@@ -132,28 +131,11 @@ class Trials:
     def check_filled(self, given: list[bool]) -> None:
         for kind in (kind for kind in ("input", "speaker", "group") if kind in self.roles):
             for line, cell, wanted in zip(self.lines, self.column(kind), given, strict=True):
-                if wanted and (not cell or (cell in _MISSING and kind != "input")):
+                if wanted and (not cell or (cell in MISSING and kind != "input")):
                     self.doubts.row(line, f"this row names no {kind}")
         for beyond in self.cells[len(self.titles) : max(map(len, self.grid.rows))]:
             for line in (line for line, cell in zip(self.lines, beyond, strict=True) if cell):
                 self.doubts.row(line, "this row has more cells than there are titles")
-
-    def check_speakers(self) -> None:
-        """A speaker in two groups may be two people, if the numbers start again in each group."""
-        if "speaker" not in self.roles or "group" not in self.roles.keys() - self.named:
-            return
-        groups: dict[str, str] = {}
-        rows = zip(self.lines, self.column("speaker"), self.column("group"), strict=True)
-        for line, speaker, group in rows:
-            if group not in _MISSING and groups.setdefault(speaker, group) != group:
-                title = self.titles[self.roles["group"]]
-                self.doubts.add(
-                    line,
-                    f'the speaker "{speaker}" is in the groups "{groups[speaker]}" and "{group}". '
-                    f'If that is one person, add --columns "group={title}"; if not, give each '
-                    "speaker a name of their own.",
-                )
-                return
 
     def frequencies(self) -> Sequence[float]:
         if "frequency" not in self.roles:
@@ -174,7 +156,7 @@ class Trials:
         skipped = [f"line {line}" in hints.ignore for line in self.lines]
         hints.met.update(f"line {n}" for n, skip in zip(self.lines, skipped, strict=True) if skip)
         outputs = self.column("output")
-        given = [not (skip or o in _MISSING) for skip, o in zip(skipped, outputs, strict=True)]
+        given = [not (skip or o in MISSING) for skip, o in zip(skipped, outputs, strict=True)]
         if "frequency" in self.roles:  # counts are often laid out like tableaux
             for c in (self.roles[k] for k in ("input", "speaker", "group") if k in self.roles):
                 self.cells[c] = filled_down(self.cells[c])
@@ -182,9 +164,11 @@ class Trials:
             numbers.refuse_spoiled(self.grid, column, self.lines)
         self.check_counts()
         self.check_filled(given)
-        self.check_speakers()
+        if {"speaker", "group"} <= self.roles.keys():
+            named = self.column("speaker"), self.column("group")
+            check_groups(self.doubts, self.lines, *named, self.titles[self.roles["group"]])
         self.doubts.ask()
-        if missing := [n for n, form in zip(self.lines, outputs, strict=True) if form in _MISSING]:
+        if missing := [n for n, form in zip(self.lines, outputs, strict=True) if form in MISSING]:
             rows = counted(len(missing), "row")
             self.source.note(f"left out {rows} with no response, the first on line {missing[0]}.")
         inputs, outputs, speakers, groups = (
@@ -240,6 +224,14 @@ def read(grid: Grid) -> Contents | None:
         source.note(f"did not use {listed(unused, 12)}.")
     described = (Role(c + 1, t, said.get(c, "not used")) for c, t in enumerate(table.titles))
     return Contents("table of responses", data, tuple(described))
+
+
+def check_groups(
+    doubts: Doubts, lines: list[int], speakers: list[str], groups: list[str], title: str
+) -> None:
+    """Ask about a speaker in two groups, unless the user has named the column."""
+    if "group" not in doubts.source.hints.roles and (two := in_two_groups(speakers, groups)):
+        doubts.add(lines[two[0]], f'{two[1]} add --columns "group={title}".')
 
 
 def ratings(grid: Grid, cells: list[str], lines: list[int]) -> list[float | None]:

@@ -103,3 +103,14 @@ def test_a_cycle_stops_a_typology_and_solves_nothing(theory):
     with pytest.raises(otk.OtkError, match="cycle"):
         otk.typology(theory(CYCLE))
     assert not otk.solve(theory(CYCLE), otk.Data([("a", "b")])).solvable
+
+
+@pytest.mark.parametrize("typed", ["pá", "[pá]", "pa\u0301", "p-á"])
+def test_a_form_is_found_as_in_a_parallel_theory(theory, typed):
+    text = """
+    symbols = "p a á"
+    inputs = ["pa"]
+    gen = { serial = true, change = ["a>á"] }
+    constraints = { Toneless = "a", Keep = "a>á" }
+    """
+    assert otk.solve(theory(text), otk.Data([("pa", typed)])).strata == [["Toneless"], ["Keep"]]

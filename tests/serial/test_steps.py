@@ -9,6 +9,7 @@ import otk
 from otk.api.loading import load
 from otk.model import values
 from otk.model.framework import Framework
+from otk.model.grammar import overt_form
 from otk.serial.theories import grammar_of
 
 
@@ -37,7 +38,7 @@ def forms(grammar, input):
 
 
 def outputs(grammar, input):
-    return [grammar.derivations.overt(form) for form in grammar.derivations.derive(input).outputs]
+    return [overt_form(form) for form in grammar.derivations.derive(input).outputs]
 
 
 def test_a_step_makes_one_edit():

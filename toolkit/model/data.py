@@ -12,6 +12,8 @@ from otk.errors import OtkError
 from otk.model import titles
 from otk.results import Displayable, listed
 
+MISSING = ("", "NA")
+
 
 @dataclass(frozen=True)
 class Datum:
@@ -36,6 +38,18 @@ class Datum:
 def morphemes_in(gloss: str) -> tuple[str, ...]:
     """Return the morphemes named in text such as `dog-PL`, `dog + PL` or `1,3`."""
     return tuple(re.findall(r"[^-+=,\s]+", gloss))
+
+
+def in_two_groups(speakers: Iterable[str], groups: Iterable[str]) -> tuple[int, str] | None:
+    """Find the first row of a speaker who may be two, if the numbers start again in each group."""
+    first: dict[str, str] = {}
+    for row, (speaker, group) in enumerate(zip(speakers, groups, strict=True)):
+        if group not in MISSING and first.setdefault(speaker, group) != group:
+            return row, (
+                f'the speaker "{speaker}" is in the groups "{first[speaker]}" and "{group}". If '
+                "those are two people, give each a name of their own; if one,"
+            )
+    return None
 
 
 @dataclass(frozen=True, init=False)
@@ -195,11 +209,15 @@ def _frame_rows(frame: Any) -> list[Datum]:
         frame[found.pop("morphemes")].fillna("") if "morphemes" in found else [""] * len(frame)
     )
     ordered = frame[[found[role] for role in order if role in found]]
-    facts = {"morphemes": [morphemes_in(str(gloss)) for gloss in glosses]}
+    facts: dict[str, list[Any]] = {"morphemes": [morphemes_in(str(gloss)) for gloss in glosses]}
     for role in found.keys() & {"speaker", "group"}:
-        if frame[found[role]].isna().any():
-            raise OtkError(f"some rows of the data frame name no {role}; fill them in.")
         facts[role] = frame[found[role]].astype(str).tolist()
+        if frame[found[role]].isna().any() or not {*facts[role]}.isdisjoint(MISSING):
+            raise OtkError(f"some rows of the data frame name no {role}; fill them in.")
+    if {"speaker", "group"} <= {*facts} and (
+        two := in_two_groups(facts["speaker"], facts["group"])
+    ):
+        raise OtkError(f"{two[1]} use otk.read(frame, columns={{'group': {found['group']!r}}}).")
     if "rating" in found:
         ratings = frame[found["rating"]].astype(float)
         facts["rating"] = ratings.astype(object).where(ratings.notna(), None).tolist()

@@ -89,6 +89,10 @@ class Index:
             )
         return found[0]
 
+    def has(self, output: str, substring: bool) -> bool:
+        output = composed(output)
+        return bool(self._search(None, output, substring) or self._loosely(None, output))
+
     def parses_among(
         self, places: Sequence[int | None], datum: Datum, substring: bool
     ) -> list[Parse]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -18,8 +18,9 @@ from otk.analysis.solve.conflicts import Conflict, Obstacle
 from otk.analysis.solve.solution import Solution, evidence
 from otk.errors import OtkError
 from otk.model.data import Data
-from otk.model.grammar import ARROWS, Grammar, Tableau
+from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Word, data_for
+from otk.model.lookup import Index
 from otk.results import Column, Part, Table
 from otk.serial.search import Goal, Leaf, Reached, Search, comparisons
 from otk.serial.steps import SerialGrammar, Stage
@@ -172,18 +173,18 @@ class SerialSolution(Solution):
 def _goals(grammar: SerialGrammar, data: Data) -> dict[Word, Goal]:
     """Return the attested words. One without an input may come from any."""
     derivations, goals = grammar.derivations, dict[Word, Goal]()
+    index = cache(lambda form: Index([Tableau("", [form], [[0]])]))
+
+    def accepts(output: str, form: str) -> bool:
+        return index(form).has(output, data.substring)
+
     for datum in (datum for datum in data if datum.weight):
         if datum.morphemes and grammar.lexicon:
             cause = "the inputs of these words are to be learned; give each word its input."
             raise OtkError(cause, data.source, datum.line)
-
-        def accepts(form: str, output: str = datum.output) -> bool:
-            said = (form, derivations.overt(form), *ARROWS.split(form))
-            return output in said or (data.substring and output in form)
-
         input = datum.input and derivations.steps.theory.name(datum.input)
         inputs = [input] if input else list(derivations.starts)
-        goals[Word(input, datum.output, 1, (), ())] = Goal(inputs, accepts)
+        goals[Word(input, datum.output, 1, (), ())] = Goal(inputs, partial(accepts, datum.output))
     if not goals:
         raise OtkError("no form is attested; give at least one a frequency above 0.", data.source)
     return goals

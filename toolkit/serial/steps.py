@@ -11,7 +11,7 @@ import numpy as np
 from otk.errors import OtkError
 from otk.model.data import Data
 from otk.model.framework import Framework
-from otk.model.grammar import Floats, Grammar, Tableau, overt_form
+from otk.model.grammar import Floats, Grammar, Tableau
 from otk.model.optima import optima, possible_optima
 from otk.theory.theory import NO_TABLEAUX, Theory
 from otk.theory.units import LONGEST_WORD, Row
@@ -149,9 +149,6 @@ class Derivations:
         if (step := self.steps.made.get(state)) is None:
             step = self.steps.made[state] = self.steps.make(state)
         return step
-
-    def overt(self, form: str) -> str:
-        return overt_form(form)
 
     def check_path(self, path: Sequence[Stage], state: Stage) -> None:
         """Refuse to go on from a `path` to a state that shows that it will not end."""

@@ -97,6 +97,19 @@ def test_what_could_change_a_number_is_asked_about(text, said):
         otk.fit("items.csv", table(text))
 
 
+@pytest.mark.parametrize(
+    ("second", "said"), [("2,NA", "names no group"), ("1,new", 'in the groups "old" and "new"')]
+)
+def test_speakers_are_checked_in_tableaux_and_frames_too(second, said):
+    rows = [f"{who},pat,{c}" for who in ("1,old", second) for c in ("pa,3,1,0", "pat,5,0,1")]
+    with pytest.raises(otk.OtkError, match=said):
+        otk.read(table("|".join(["Speaker,Group,Input,Output,Frequency,Max,NoCoda", *rows])))
+    rows = [[*who.split(","), "pa"] for who in ("1,old", second)]
+    frame = pytest.importorskip("pandas").DataFrame(rows, columns=["speaker", "group", "output"])
+    with pytest.raises(otk.OtkError, match=said.replace("names", "name")):
+        otk.Data(frame)
+
+
 def test_a_constraint_may_be_called_subject():
     text = "Input,Output,Frequency,Subject,Stay|x,a,1,0,1|,b,0,1,0"
     assert otk.read(table(text), keep="Subject").names == ("Subject", "Stay")

@@ -12,7 +12,6 @@ from otk.analysis.ercs.comparisons import least_contradiction
 from otk.analysis.limits import Clock
 from otk.analysis.options import Question
 from otk.model.bounding import unbounded
-from otk.model.data import Data
 from otk.model.ercs import fixed_rows
 from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
@@ -131,5 +130,5 @@ def _without(grammar: Grammar, losers: Sequence[Bounded]) -> Grammar:
     data = grammar.data
     if data is not None:
         left = {(t.input, form) for t in tableaux for form in (*t.candidates, *t.overt_forms)}
-        data = Data([d for d in data if d.weight or (d.input, d.output) in left], data.source)
+        data = replace(data, rows=tuple(d for d in data if d.weight or (d.input, d.output) in left))
     return replace(grammar, tableaux=tuple(tableaux), data=data)
