@@ -4,7 +4,6 @@ import logging
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from otk.errors import OtkError
 from otk.files import AnyPath, replacing
@@ -18,15 +17,10 @@ from otk.formats.tables.grid import collector_paused
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
-if TYPE_CHECKING:
-    import pandas
 
-
-def recognise(
-    given: "AnyPath | pandas.DataFrame", hints: Hints | None = None, beside: Grammar | None = None
-) -> Contents:
+def recognise(source: Source, beside: Grammar | None = None) -> Contents:
     """Return what a file or a data frame holds, perhaps as data `beside` a grammar."""
-    source = replace(Source.open(given, hints), beside=beside)
+    source = replace(source, beside=beside)
     with blaming(source.name):
         return next(filter(None, (read(source) for read in READERS)))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeGuard
 
 from otk.errors import OtkError
 from otk.files import AnyPath
@@ -105,6 +105,11 @@ class Source:
             raise self.error(f"has more than the limit of {MAX_ROWS:,} rows.", line)
         if rows * constraints > MAX_MARKS:
             raise self.error(f"has more than the limit of {MAX_MARKS:,} violation counts.", line)
+
+
+def is_readable(given: object) -> "TypeGuard[AnyPath | pandas.DataFrame]":
+    """Whether it is a path or a data frame, without loading pandas to find out."""
+    return isinstance(given, str | PathLike) or hasattr(given, "itertuples")
 
 
 def as_name(text: str) -> str:

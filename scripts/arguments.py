@@ -25,9 +25,7 @@ def saves(
 
 GrammarFile = Annotated[
     Path,
-    typer.Argument(
-        metavar="ANALYSIS", help="A theory, or tableaux in a spreadsheet or any other format."
-    ),
+    typer.Argument(metavar="ANALYSIS", help="A theory, tableaux in any format, or example:NAME."),
 ]
 DataFile = Annotated[
     Path | None,
@@ -50,7 +48,7 @@ Show = Annotated[
     list[str] | None,
     typer.Option(
         metavar="TABLE",
-        help="Print this table in full, or save it with --table. With all, there is more to see.",
+        help="Print this table in full, or save it with --table. --show all has every table.",
         rich_help_panel=OUTPUT,
     ),
 ]

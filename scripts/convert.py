@@ -27,10 +27,6 @@ def convert(
         Path | None,
         typer.Option(metavar="FILE", help="A second input: the data for the grammar in IN."),
     ] = None,
-    column: Annotated[
-        str | None,
-        typer.Option(metavar="LABEL", help="Keep just this column of data, by label or number."),
-    ] = None,
     add: Annotated[
         list[str] | None,
         typer.Option(
@@ -49,7 +45,7 @@ def convert(
     ] = None,
 ) -> None:
     """Save a grammar or data in another format. One file may become two, and two one."""
-    options: dict[str, Any] = reading | values | {"to": to, "data": data, "column": column}
+    options: dict[str, Any] = reading | values | {"to": to, "data": data}
     written = otk.convert(
         input, output, add=add or (), classes=classes, data_output=data_output, **options
     )

@@ -19,8 +19,8 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.console import note, progress
-from otk.scripts.presenting import present
+from otk.scripts.console import progress
+from otk.scripts.presenting import present, saved
 from otk.scripts.signatures import Group
 
 Words = Annotated[
@@ -56,7 +56,7 @@ def evaluate(
     present(result, as_json, table, show)
     if plot:
         otk.plots.frequencies(result, plot)
-        note(f"Saved the plot in {plot}.")
+        saved("the plot", plot)
     if output:
         otk.write(result.overt_forms() if overt else result.distribution(not distributions), output)
-        note(f"Saved the outputs in {output}.")
+        saved("the outputs", output)

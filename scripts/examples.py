@@ -30,6 +30,6 @@ def examples(
         return
     present(found, as_json=False, table=None, wanted=[ALL])
     if found.examples:
-        note("\nSave the examples as files with: otk examples --write .")
+        note("\nUse one as in: otk solve example:devoicing. Save them with: otk examples --write .")
     if found.constraints:
         note('\nA theory takes constraints by name, as in: library = ["Onset", "Ident(voice)"]')

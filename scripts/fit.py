@@ -18,8 +18,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.console import note
-from otk.scripts.presenting import present, save
+from otk.scripts.presenting import present, save, saved
 from otk.scripts.signatures import Group
 from otk.statistics.maxent.options import PANEL, Fitting
 
@@ -62,7 +61,7 @@ def fit(
     present(result, as_json, table, show)  # first, so that a format's refusal loses nothing
     if plot:
         otk.plots.frequencies(result, plot)
-        note(f"Saved the plot in {plot}.")
+        saved("the plot", plot)
     if output:
         check_savable(result.grammar, output)
         save(result.grammar, output)

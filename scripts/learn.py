@@ -27,7 +27,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.presenting import present, save
+from otk.scripts.presenting import present, save, saved
 from otk.scripts.signatures import Group, command_line
 
 MOMENTS = 400
@@ -78,11 +78,11 @@ def learn(
     elif history and result.history:
         otk.write_table(result.history, history, "history")
     if history:
-        console.note(f"Saved the history in {history}.")
+        saved("the history", history)
     if plot:
         kind = result.settings.algorithm.plot
         getattr(plots, kind)(result, plot, **(scale if kind == "history" else {}))
-        console.note(f"Saved the plot in {plot}.")
+        saved("the plot", plot)
 
 
 def _conclude(

@@ -1,4 +1,4 @@
-"""The `otk` program: its list of commands, and the one place where errors become messages."""
+"""The `otk` program, and the one place where errors become messages."""
 
 import atexit
 import gc
@@ -18,37 +18,9 @@ import typer
 
 import otk
 from otk.errors import OtkError
+from otk.scripts.commands import COMMANDS, epilog
 from otk.scripts.console import NoteHandler, note
-from otk.scripts.helping import HELP, epilog
 from otk.scripts.signatures import command
-
-# Each is the function of the same name in the module of that name, loaded only when it is run.
-COMMANDS = {
-    "Analyse": {
-        "tableau": "Draw tableaux in the terminal, or for a paper or slides.",
-        "solve": "Find a ranking or weights for the data, or show why there are none.",
-        "typology": "List every language that the constraints can generate.",
-        "marks": "Show what each mark is for, or check a table against a theory.",
-    },
-    "Learn": {
-        "learn": "Learn a grammar from data, as a child might.",
-        "fit": "Fit MaxEnt weights to all the data at once.",
-        "evaluate": "Show what a grammar predicts, for its own words or for new ones.",
-        "compare": "Compare models by likelihood and by cross-validation.",
-        "validate": "Check otk against the real Praat, on your own files.",
-    },
-    "Experiment": {
-        "experiment": "Run a grid of languages and learners.",
-        "report": "Compare the learners of an experiment.",
-        "replicate": "Run a paper's design, and show our figures beside its own.",
-        "generate": "Make languages from random grammars.",
-    },
-    "Files": {
-        "examples": "List or save the built-in theories, constraints and data.",
-        "info": "Say what a file holds, and how otk reads it.",
-        "convert": "Save a grammar or data in another format.",
-    },
-}
 
 
 def _version(asked: bool) -> None:
@@ -74,7 +46,7 @@ def _listed() -> None:
 
 def loaded(name: str, everything: bool = True) -> Callable[..., None]:
     function = getattr(importlib.import_module(f"otk.scripts.{name}"), name)
-    return command(function, None if everything else HELP[name].options.split())
+    return command(function, None if everything else COMMANDS[name].options.split())
 
 
 def build(only: str | None = None, everything: bool = True) -> typer.Typer:
@@ -85,12 +57,11 @@ def build(only: str | None = None, everything: bool = True) -> typer.Typer:
     app = typer.Typer(
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    for panel, commands in COMMANDS.items():
-        for name, summary in commands.items():
-            if name == only:
-                app.command(name, epilog=epilog(name, everything))(loaded(name, everything))
-            else:
-                app.command(name, help=summary, rich_help_panel=panel)(_listed)
+    for name, each in COMMANDS.items():
+        if name == only:
+            app.command(name, epilog=epilog(name, everything))(loaded(name, everything))
+        else:
+            app.command(name, help=each.summary, rich_help_panel=each.panel)(_listed)
     return app
 
 

@@ -29,7 +29,7 @@ def present(
     finally:  # a pipe that is closed early must not cost the file
         if table:
             otk.write_table(result, table, names)
-            note(f"Saved {table}.")
+            saved("the tables", table)
 
 
 def _screen(parts: list[Part], names: Sequence[str]) -> None:
@@ -44,7 +44,11 @@ def _screen(parts: list[Part], names: Sequence[str]) -> None:
 def save(grammar: "otk.Grammar", path: Path) -> None:
     """Save the grammar that a command has found, without its data."""
     otk.write(replace(grammar.without_strings(), data=None), path)
-    note(f"Saved the grammar in {path}.")
+    saved("the grammar", path)
+
+
+def saved(what: str, path: Path) -> None:
+    note(f"Saved {what} in {path}.")
 
 
 def _print(parts: Sequence[Part], allowances: Mapping[str, int] | None = None) -> None:

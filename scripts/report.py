@@ -10,7 +10,7 @@ from otk.errors import OtkError
 from otk.files import PICTURES
 from otk.formats.render import plots
 from otk.scripts.arguments import AsJson, DataAxis, Show, TableFile, saves
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, saved
 
 
 def report(
@@ -61,3 +61,5 @@ def report(
         (plots.transitions if result.chains else plots.success)(result, plot)
     if volumes:
         plots.volumes(result, volumes)
+    for picture in filter(None, (plot, curves, word_curves, volumes)):
+        saved("a plot", picture)

@@ -22,7 +22,7 @@ from otk.scripts.arguments import (
     saves,
 )
 from otk.scripts.console import note, progress
-from otk.scripts.presenting import present, save
+from otk.scripts.presenting import present, save, saved
 from otk.scripts.signatures import Group
 
 
@@ -71,12 +71,12 @@ def solve(
     if isinstance(result, otk.Solution):
         if output and output.suffix.lower() in DOCUMENTS:
             otk.write_handout(result, output)
-            note(f"Saved the handout in {output}.")
+            saved("the handout", output)
             output = None
         check_savable(result.problem.grammar, output)
         if plot and result.grammar:
             otk.plots.hasse(result, plot, disjunctions=not no_disjunctions)
-            note(f"Saved the diagram in {plot}.")
+            saved("the diagram", plot)
         if output and result.grammar:
             save(result.grammar, output)
         if (output or plot) and not result.grammar:

@@ -13,7 +13,8 @@ from otk.formats.render.drawing import Style
 from otk.model.framework import Framework
 from otk.results import counted
 from otk.scripts.arguments import DataFile, GrammarFile, ReadingOptions, ValueOptions, saves
-from otk.scripts.console import note, show
+from otk.scripts.console import show
+from otk.scripts.presenting import saved
 from otk.scripts.signatures import Group
 
 
@@ -43,7 +44,7 @@ def tableau(
     drawing = otk.draw(grammar, data, framework=framework, arguments=arguments, **options)
     if output:
         drawing.save(output)
-        note(f"Saved {counted(len(drawing.tables), 'tableau', 'tableaux')} in {output}.")
+        saved(counted(len(drawing.tables), "tableau", "tableaux"), output)
     elif sys.stdout.isatty():
         show(drawing.to_text(shutil.get_terminal_size().columns))
     else:

@@ -21,8 +21,7 @@ from otk.scripts.arguments import (
     ValueOptions,
     saves,
 )
-from otk.scripts.console import note
-from otk.scripts.presenting import present
+from otk.scripts.presenting import present, saved
 from otk.scripts.signatures import Group
 
 
@@ -50,13 +49,12 @@ def typology(
     full: Annotated[bool, _switch("--full", "With --write: keep the hidden structure.")] = False,
     output: Annotated[Path | None, *saves("With --bounded: save the grammar without them")] = None,
     plot: Annotated[Path | None, *saves("Draw the t-order", DIAGRAMS)] = None,
-    winners: Annotated[bool, _switch("--winners", "The same as --show winners.")] = False,
     table: TableFile = None,
     show: Show = None,
     as_json: AsJson = False,
 ) -> None:
     """List every language that the constraints can generate, each with a grammar."""
-    others = {"write": write, "winners": winners, "plot": plot, **asked, **values}
+    others = {"write": write, "plot": plot, **asked, **values}
     idle = [name for name, given in others.items() if given and name not in Question.declared()]
     if bounded and idle:
         flag = idle[0].replace("_", "-")
@@ -72,16 +70,16 @@ def typology(
         present(losers, as_json, table, show)
         if output:
             otk.write(losers.removed(), output)
-            note(f"Saved the grammar in {output}.")
+            saved("the grammar", output)
         return
     if plot:
         asked["t_order"] = True
     found = otk.typology(grammar, **asked, **reading, **values)
-    present(found, as_json, table, [*(show or ()), *["winners"] * winners])
+    present(found, as_json, table, show)
     if plot:
         otk.plots.t_order(found, plot)
-        note(f"Saved the t-order in {plot}.")
+        saved("the t-order", plot)
     if write:
         data = {each.name: each.data for each in found.languages} if full else found.overt_languages
         write_new({f"{name}.txt": rows for name, rows in data.items()}, write)
-        note(f"Saved {counted(len(data), 'language')} in {write}.")
+        saved(counted(len(data), "language"), write)

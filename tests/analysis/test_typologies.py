@@ -211,3 +211,10 @@ def test_candidates_that_are_spelled_alike_are_one_pair_of_a_t_order():
     marks = [[0, 1], [1, 0]]
     grammar = otk.Grammar("AB", [otk.Tableau("x", "aa", marks), otk.Tableau("y", "bc", marks)])
     assert otk.typology(grammar).t_order == (("y", "b", "x", "a"), ("y", "c", "x", "a"))
+
+
+def test_removing_bounded_candidates_keeps_frequencies_as_shares():
+    tableau = otk.Tableau("i", ["a", "b", "c"], [[1, 0], [0, 1], [1, 1]])
+    data = otk.Data([("i", "a", 60), ("i", "b", 40)], shares=True)
+    pruned = otk.without_bounded(otk.Grammar("AB", [tableau], data=data))
+    assert pruned.candidates == ("a", "b") and pruned.data.shares

@@ -136,12 +136,12 @@ def test_a_negative_frequency_loads_but_is_not_learned_from(read):
 
 
 def test_one_of_several_columns_must_be_chosen(read):
-    with pytest.raises(otk.OtkError, match=r'2 \("adult"\).*--(object|column)'):
+    with pytest.raises(otk.OtkError, match=r'2 \("adult"\).*--object'):
         match(GRAMMAR, read(COLUMNS))
-    for column in ("adult", 2, "2"):
-        assert [row.weight for row in read(COLUMNS, column=column)] == [1, 7]
-    with pytest.raises(otk.OtkError, match="no single column"):
-        read(COLUMNS, column=3)
+    for column in ("adult", "2"):
+        assert [row.weight for row in read(COLUMNS, object=column)] == [1, 7]
+    with pytest.raises(otk.OtkError, match="no grammar or data have that name"):
+        read(COLUMNS, object="3")
 
 
 def test_swapped_files_are_named_as_such(read):

@@ -58,7 +58,7 @@ def test_a_column_is_chosen(cli):
     assert cli("convert", "d", "all").status == 0
     assert [column.label for column in otk.read("all").columns] == ["child", "adult"]
     assert "child" in cli("convert", "d", "d.csv").err
-    assert cli("convert", "d", "d.csv", "--column", "child").status == 0
+    assert cli("convert", "d", "d.csv", "--object", "child").status == 0
     assert otk.read("d.csv") == otk.Data([otk.Datum(None, "pa", 9)])
 
 

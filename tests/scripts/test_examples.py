@@ -52,3 +52,15 @@ def test_in_python(tmp_path):
     assert list(otk.examples("Polish").to_frame()["example"]) == ["polish"]
     assert sorted(otk.examples("polish", write=tmp_path).files) == sorted(tmp_path.iterdir())
     assert otk.read(tmp_path / "polish.grammar.txt") == grammars.polish()
+
+
+def test_an_example_is_used_by_name_as_its_files_are(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("examples", "polish", "devoicing", "--write", ".")
+    files, run = ("polish.grammar.txt", "polish.data.txt"), {"seed": 1, "iterations": 100}
+    assert otk.learn("example:polish", **run).values == otk.learn(*files, **run).values
+    assert cli("marks", "example:devoicing").out == cli("marks", "devoicing.toml").out
+    assert cli("experiment", "example:polish", "--runs", 2, "--iterations", 100).status == 0
+    assert cli("experiment", "runs.json", "--output", "again.csv").status == 0
+    refused = cli("solve", "example:polsh")
+    assert refused.status == 2 and "polish" in refused.err

@@ -4,16 +4,15 @@ from pathlib import Path
 import pytest
 
 from otk.scripts import manual
-from otk.scripts.helping import HELP
-from otk.scripts.main import COMMANDS
+from otk.scripts.commands import COMMANDS
 
 
-@pytest.mark.parametrize("name", [name for names in COMMANDS.values() for name in names])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_help_fits_a_screen_and_its_examples_use_real_options(cli, monkeypatch, name):
     monkeypatch.setenv("COLUMNS", "80")
     short, whole = cli(name, "--help").out, cli(name, "--help-all").out
     assert len(short.splitlines()) <= 42 and cli("help", name).out == short
-    options, *examples = HELP[name]
+    *_, options, examples = COMMANDS[name]
     for option in options.replace("_", "-").split():
         assert f"--{option} " in short
     listed = whole.partition("Examples:")[0]

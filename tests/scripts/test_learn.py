@@ -36,6 +36,13 @@ def test_the_printed_command_repeats_the_run(cli):
     assert cli(*command[1:]).out == first.out
 
 
+def test_the_printed_command_repeats_a_failed_run_too(cli):
+    options = "--framework maxent --initial 3 --iterations 1 --plasticity 0.001 --without WSP"
+    first = cli("learn", "example:lang3", *options.split())
+    command = shlex.split(first.out.splitlines()[-1].partition(": ")[2])
+    assert "To see what the data require" in first.out and cli(*command[1:]).out == first.out
+
+
 def test_praat_shows_the_learned_winners_at_once(cli):
     cli("examples", "lang3", "--write", ".")
     result = cli("learn", *LANG3, "--learner", "restart", "--output", "out.txt", "--json").json

@@ -5,7 +5,8 @@ import pytest
 import typer
 
 from otk.scripts.arguments import saves
-from otk.scripts.main import COMMANDS, build
+from otk.scripts.commands import COMMANDS
+from otk.scripts.main import build
 from otk.scripts.signatures import command, command_line
 
 OPTIONS = {"initial": "100; Pars*=0", "fixed": ["A >> B"], "noise": 2.0, "leak": None, "x": False}
@@ -38,7 +39,7 @@ def test_paths_are_expanded_but_values_are_not(tmp_path, monkeypatch):
         command(job)(files=[Path("*.csv")], initial=[], output=[Path("a.csv")])
 
 
-@pytest.mark.parametrize("name", [name for panel in COMMANDS.values() for name in panel])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_no_option_of_any_command_keeps_only_its_last_value(name):
     parameters = typer.main.get_command(build(name)).commands[name].params
     options = [each for each in parameters if each.param_type_name == "option"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeGuard, Unpack
 
 from otk import formats
-from otk.api.files import Label, Readable, gather
+from otk.api.files import Readable, contents_of
 from otk.api.keywords import keywords
 from otk.api.loading import LoadingKeywords, Reading, Texts, Values
 from otk.errors import OtkError
@@ -28,7 +28,6 @@ def convert(
     *,
     to: str | None = None,
     data: "Readable | Data | None" = None,
-    column: Label = None,
     add: Texts = (),
     classes: AnyPath | None = None,
     data_output: AnyPath | None = None,
@@ -36,9 +35,9 @@ def convert(
 ) -> list[Path]:
     """Save a grammar or data in the format `to`, or by the suffix, and return the files written.
 
-    `data` joins a second input to the grammar, and `column` is as for `read`. `add` and `classes`
-    are as for `add_constraints`. The data go to `data_output` if it is named; a table that becomes
-    a Praat grammar leaves them in a new file beside it.
+    `data` joins a second input to the grammar. `add` and `classes` are as for `add_constraints`.
+    The data go to `data_output` if it is named; a table that becomes a Praat grammar leaves them in
+    a new file beside it.
     """
     output, format, source = Path(output), choose(output, to), input
     given = input, data, classes, *options.values()
@@ -50,7 +49,7 @@ def convert(
         source = add_constraints(input, add, classes, **hints)  # type: ignore[arg-type]
     elif classes:
         raise OtkError("--classes is for the patterns of --add; give one, or leave it out.")
-    found = gather(source, data, column, options)
+    found = contents_of(source, data, options)
     content = found.content
     if isinstance(content, Grammar):
         content.require_tableaux()

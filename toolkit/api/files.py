@@ -4,7 +4,6 @@ import filecmp
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast, overload
 
@@ -17,6 +16,7 @@ from otk.formats.description import Info
 from otk.formats.hints import TITLES
 from otk.formats.losses import Part, parts_of
 from otk.formats.registry import choose
+from otk.formats.source import is_readable
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 
@@ -24,37 +24,29 @@ if TYPE_CHECKING:
     import pandas
 
 Readable: TypeAlias = "AnyPath | pandas.DataFrame"
-Label: TypeAlias = str | int | None
 
 _FOR_GRAMMARS = ("apriori", "fixed", "without", *Values.declared())
 
 
 @overload
-def read(
-    path: Readable, kind: type[Grammar], *, column: Label = None, **options: Unpack[LoadingKeywords]
-) -> Grammar: ...
+def read(path: Readable, kind: type[Grammar], **options: Unpack[LoadingKeywords]) -> Grammar: ...
 @overload
-def read(
-    path: Readable, kind: type[Data], *, column: Label = None, **options: Unpack[LoadingKeywords]
-) -> Data: ...
+def read(path: Readable, kind: type[Data], **options: Unpack[LoadingKeywords]) -> Data: ...
 @overload
-def read(path: Readable, *, column: Label = None, **options: Unpack[LoadingKeywords]) -> Any: ...
+def read(path: Readable, **options: Unpack[LoadingKeywords]) -> Any: ...
 @keywords(Values, Reading)
 def read(
     path: Readable,
     kind: type[Grammar | Data] | None = None,
-    *,
-    column: Label = None,
     **options: Unpack[LoadingKeywords],
 ) -> Grammar | Data:
     """Read a grammar or data from a file in any format, or from a data frame.
 
     A file with both gives a grammar whose `.data` are the data. `kind`, if given, is what the file
-    must hold. `object` picks among several grammars or sets of data in one file, and `column` among
-    sets of data alone, by label or by number from 1. The `options` are those of every function
-    that reads, such as `ignore`, `frequency`, `encoding`, `apriori` and `initial`.
+    must hold. `object` picks among several grammars or sets of data in one file. The `options` are
+    those of every function that reads, such as `ignore`, `encoding`, `apriori` and `initial`.
     """
-    content = gather(path, None, column, options).content
+    content = contents_of(path, None, options).content
     if kind is Grammar:
         return Reading().grammar(cast(Grammar, content), serial=True)  # which refuses data
     if kind is not Data or isinstance(content, Data):
@@ -66,23 +58,22 @@ def read(
 
 
 @keywords(Values, Reading)
-def info(path: Readable, *, column: Label = None, **options: Unpack[LoadingKeywords]) -> Info:
+def info(path: Readable, **options: Unpack[LoadingKeywords]) -> Info:
     """Say what a file or a data frame holds, and what role each column of a table has."""
-    found = gather(path, None, column, options)
+    found = contents_of(path, None, options)
     content = found.content
     grammar, data = (content, content.data) if isinstance(content, Grammar) else (None, content)
     return Info(content.source, found.format, grammar, data, found.columns, found.chart)
 
 
-def gather(
+def contents_of(
     given: "Readable | Grammar | Data",
     data: "Readable | Data | None",
-    column: Label,
     options: Mapping[str, Any],
 ) -> source.Contents:
     """Read a file with the options applied, and with the `data` of a second file, if any."""
     reading = Reading.among(options)
-    if isinstance(given, str | PathLike) or hasattr(given, "itertuples"):
+    if is_readable(given):
         found = reading.recognise(given)
     else:
         found = source.Contents("", reading.open(given))
@@ -90,8 +81,6 @@ def gather(
     parts = [found.content, *([] if data is None else [reading.open(data, beside)])]
     if found.format:
         reading.check_met()
-    if column is not None:
-        parts[-1] = _column(parts[-1], column)
     if isinstance(parts[0], Data) and data is None:
         for name in (name for name in _FOR_GRAMMARS if options.get(name) not in (None, (), [])):
             raise OtkError(f"holds data, but --{name} needs a grammar.", parts[0].source)
@@ -100,14 +89,6 @@ def gather(
     rest = {name: value for name, value in options.items() if name not in (*TITLES, "object")}
     grammar, attested = load(cast(Grammar, parts[0]), *parts[1:], serial=True, **rest)
     return replace(found, content=replace(grammar, data=attested))
-
-
-def _column(content: Grammar | Data, column: str | int) -> Grammar | Data:
-    if isinstance(content, Data):
-        return content.column(column)
-    if content.data is None:
-        raise OtkError("has no data to choose a column from.", content.source)
-    return replace(content, data=content.data.column(column))
 
 
 def check_savable(grammar: Grammar, path: AnyPath | None) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from otk.analysis.typology.languages import Typology
+from otk.api.catalogue import is_example
 from otk.api.loading import DataLike
 from otk.errors import OtkError
 from otk.files import AnyPath
@@ -43,7 +44,7 @@ def several(given: Any) -> list[Any]:
 def file_of(source: Any) -> str:
     """Return the file behind a path or an object, if there is one."""
     path = source if isinstance(source, str | PathLike) else getattr(source, "source", "")
-    return str(path) if isinstance(path, str | PathLike) else ""
+    return str(path) if isinstance(path, str | PathLike) and not is_example(path) else ""
 
 
 def stem(source: Any) -> str:

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from os import PathLike
 from typing import Any, Unpack
 
 from otk.api.files import check_savable
@@ -20,7 +19,7 @@ from otk.api.reading import require_words
 from otk.errors import OtkError
 from otk.files import AnyPath, check_outputs
 from otk.formats import write
-from otk.formats.source import Source
+from otk.formats.source import Source, is_readable
 from otk.formats.tables import inputs as input_files
 from otk.learning.hearing import InputFrequencies
 from otk.learning.learners import default_for
@@ -189,7 +188,7 @@ def input_frequencies(given: Any, reading: Reading) -> InputFrequencies | None:
     """Open the table that `frequencies` names."""
     if given is None or isinstance(given, InputFrequencies):
         return given
-    if not (isinstance(given, str | PathLike) or hasattr(given, "itertuples")):
+    if not is_readable(given):
         raise OtkError(f"frequencies must be a file or a data frame, not {given!r}.")
     return input_files.read(Source.open(given, reading))
 

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from os import PathLike
 from typing import Any
 
 from otk.errors import OtkError
 from otk.formats import lexicon
 from otk.formats.hints import Hints
-from otk.formats.source import Source, as_name
+from otk.formats.source import Source, as_name, is_readable
 from otk.model.data import Data
 from otk.model.grammar import Grammar
 from otk.model.lexicon import Morpheme
@@ -28,8 +27,7 @@ def with_lexicon(
             for name, f in given.items()
         }
         return replace(grammar, lexicon=tuple(map(Morpheme.among, listed, listed.values())))
-    is_file = isinstance(given, str | PathLike) or hasattr(given, "itertuples")
-    if is_file and (morphemes := lexicon.read(Source.open(given, hints))):
+    if is_readable(given) and (morphemes := lexicon.read(Source.open(given, hints))):
         return replace(grammar, lexicon=morphemes)
     other = read(given)
     if isinstance(other, Grammar) and other.lexicon:

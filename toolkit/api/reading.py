@@ -4,18 +4,18 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from otk import formats
+from otk.api.catalogue import source_of
 from otk.api.lexicons import with_inputs, with_lexicon
 from otk.choices import Choice
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats import choosing
 from otk.formats.hints import PANEL, Hints
-from otk.formats.source import Contents
+from otk.formats.source import Contents, is_readable
 from otk.model import values
 from otk.model.data import Data
 from otk.model.grammar import Grammar
@@ -149,7 +149,7 @@ class Reading(Hints):
         """Return what a path or a data frame holds. An object stands for itself."""
         if isinstance(source, Grammar | Data):
             return choosing.with_data(source, self)
-        if isinstance(source, str | PathLike) or hasattr(source, "itertuples"):
+        if is_readable(source):
             return self.recognise(source, beside).content
         from otk.serial.theories import grammar_of
         from otk.theory.theory import Theory  # late, as it is slow to import
@@ -163,7 +163,7 @@ class Reading(Hints):
 
     def recognise(self, source: Any, beside: Grammar | None = None) -> Contents:
         """Read a file or a data frame. Only a theory can find the rivals that `without` frees."""
-        found = formats.recognise(source, self, beside)
+        found = formats.recognise(source_of(source, self), beside)
         grammar = found.content
         if isinstance(grammar, Grammar) and grammar.pruned and found.format != "theory":
             for name in self.without:

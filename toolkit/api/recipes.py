@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from otk.analysis.typology.languages import Typology
+from otk.api.catalogue import is_example
 from otk.api.loading import Reading
 from otk.errors import OtkError
 from otk.experiments import record
@@ -42,7 +43,8 @@ def recipe(
         return {"file": path.as_posix(), "sha256": record.hash_of(name)}
 
     def entry(source: Any) -> dict[str, str]:
-        return file(source) if isinstance(source, str | PathLike) else _held(reading.open(source))
+        on_disk = isinstance(source, str | PathLike) and not is_example(source)
+        return file(source) if on_disk else _held(reading.open(source))
 
     def each(sources: Mapping[str, Any]) -> dict[str, Any]:
         return {name: entry(source) for name, source in sources.items()}

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, Unpack, overload
 
+from otk.api.catalogue import source_of
 from otk.api.keywords import keywords
 from otk.api.reading import GrammarLike, HintKeywords, Reading, Texts
 from otk.errors import OtkError
 from otk.files import AnyPath
 from otk.formats.hints import Hints
-from otk.formats.source import Source
 from otk.formats.theory import theory_in
 from otk.model import values
 from otk.model.grammar import Grammar
@@ -145,7 +145,7 @@ def _declared(constraints: Texts) -> dict[str, Any]:
 
 def _theory(source: object, hints: Hints) -> Theory | None:
     if isinstance(source, str | PathLike):
-        return theory_in(Source.open(source, hints))
+        return theory_in(source_of(source, hints))
     return source if isinstance(source, Theory) else None
 
 

@@ -236,7 +236,10 @@ class ModelComparison(Presentable):
                 yield f'In "{model.against}", the groups {finding} different weights ({p}).'
         if self.speakers:
             if any(model.against for model in models):
-                yield f"The tests are clustered by speaker ({self.speakers:,} speakers)."
+                yield (
+                    f"The tests are clustered by speaker ({self.speakers:,} speakers). F's degrees "
+                    "of freedom are Rao and Scott's, which grow with the weights tested."
+                )
             yield criteria.DEPENDENT
         elif self.priors_differ:
             yield "AIC and BIC take no account of a prior, so only held-out data can choose one."
