@@ -44,6 +44,8 @@ def write(
     A grammar's data go to `data_path` if that is given, and otherwise into the same file, which
     for Praat is then a Collection. Nothing is written unless all of it can be. `encoding`
     is for the formats whose programs do not expect UTF-8: otsoft and maxent-tool.
+
+    Of a grammar that was fitted to `strings`, save `without_strings()`, and use it with its theory.
     """
     format = choose(path, to, content)
     with blaming(path):

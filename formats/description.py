@@ -29,6 +29,11 @@ class Info(Presentable):
     chart: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints: the `file`, its `format` and its `columns`.
+
+        A grammar adds its counts, `framework`, `leak`, `values`, `fixed_rankings` and `pruned`.
+        Data add `data`, with the counts of each set of frequencies.
+        """
         facts: dict[str, Any] = {"file": self.file, "format": self.format}
         if grammar := self.grammar:
             facts |= {

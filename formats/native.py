@@ -1,4 +1,9 @@
-"""otk's own format: JSON that keeps everything a grammar or data can hold."""
+"""otk's own format: JSON that keeps everything a grammar or data can hold.
+
+A file begins with `"format": "otk"` and a `version`. Its `grammar` lists `constraints` and
+`tableaux`. Each row of `data` has an input, an output, a frequency, the position of its tableau
+from 0, and the morphemes. Any `trials` give the speaker, group and rating of each row.
+"""
 
 import json
 import re

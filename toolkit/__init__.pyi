@@ -68,9 +68,9 @@ from .model.grammar import Tableau as Tableau
 from .model.lexicon import Morpheme as Morpheme
 from .prediction.evaluation import Evaluation as Evaluation
 from .prediction.evaluation import Interpretation as Interpretation
-from .prediction.evaluation import Output as Output
 from .prediction.evaluation import Unattested as Unattested
 from .prediction.frequencies import Frequency as Frequency
+from .prediction.outputs import Output as Output
 from .prediction.prediction import Mistake as Mistake
 from .prediction.prediction import Prediction as Prediction
 from .results import Table as Table

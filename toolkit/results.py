@@ -181,6 +181,11 @@ def tables_in(parts: Sequence[Part], names: Sequence[str]) -> list[Table]:
     return [tables[name] for name in (tables if ALL in names else names)]
 
 
+def finite(number: float) -> float | None:
+    """Return None for a number that JSON has no place for."""
+    return float(number) if math.isfinite(number) else None
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

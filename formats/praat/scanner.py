@@ -2,6 +2,9 @@
 
 Labels and layout mean nothing to Praat, so this serves long and short files alike. Where Praat
 would drop part of a number, the scanner reads all of it or refuses it.
+
+So `1,000` and `12abc`, which Praat reads as 1 and 12, are refused. `.5` and a typographic minus,
+which Praat skips, are read with a note. Both programs read `1/4`, `50%` and `-`.
 """
 
 import logging

@@ -11,7 +11,7 @@ from otk.formats.render.layout import TICK, Violations
 from otk.formats.render.standings import Standings
 from otk.formats.render.table import Block
 from otk.model.data import Data, Datum
-from otk.model.grammar import ARROWS, Grammar, Tableau, overt_form
+from otk.model.grammar import Grammar, Tableau, overt_form, structure
 from otk.model.lookup import Index
 from otk.results import listed
 from otk.serial.steps import Derivation, Derivations, Stage, StepTableau
@@ -58,8 +58,8 @@ def _standings(theory: Derivations, step: StepTableau, winners: Sequence[int]) -
     constraints = [
         replace(outline.constraints[k], name=outline.names[k].removeprefix(prefix)) for k in level
     ]
-    names = [overt_form(c) if overt_form(c) == _structure(c) else c for c in step.candidates]
-    tableau = Tableau(_structure(step.input), names, step.marks[:, level])
+    names = [overt_form(c) if overt_form(c) == structure(c) else c for c in step.candidates]
+    tableau = Tableau(structure(step.input), names, step.marks[:, level])
     positions = {
         level.index(k): [step.cells(row, k) for row in range(len(step.next))]
         for k in step.positions
@@ -96,7 +96,7 @@ def _lines(derivation: Derivation, stratal: bool) -> Iterator[str]:
     ends: dict[str, list[str]] = {}
     for state, (step, winners) in derivation.steps.items():
         for row in winners:
-            then, form = step.next[row], _structure(step.form(row))
+            then, form = step.next[row], structure(step.form(row))
             repeats = row in step.unchanged and len(ways[state]) > 1 and form == ways[state][-1]
             unfinished = stratal and then and then.level == step.level  # a sister is still to come
             way = ways[state] if repeats or unfinished else [*ways[state], form]
@@ -130,7 +130,3 @@ def _verdict(derivation: Derivation, attested: Sequence[Datum], always: bool) ->
         yield f"But what is observed is {listed(forms, _MOST_LINES)}."
     elif attested and always:
         yield f"{TICK} as observed."
-
-
-def _structure(form: str) -> str:
-    return ARROWS.split(form)[-1]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from otk.errors import OtkError
 from otk.files import PICTURES, TABLES, AnyPath, check_suffix, replacing
-from otk.formats.render.table import Block, Cell, CellColumn, Piece, Rule, typeset
+from otk.formats.render.table import Block, Cell, CellColumn, Piece, Rule, with_domination
 from otk.formats.tables import delimited, workbook
 from otk.formats.tables.grid import Rows
 from otk.notation import symbols
@@ -69,7 +69,10 @@ def block(table: Table, most: int | None = None) -> Block:
     columns = [
         CellColumn(
             column.title,
-            [Cell(row[c].replace("-", "−") if column.style else typeset(row[c])) for row in rows],
+            [
+                Cell(row[c].replace("-", "−") if column.style else with_domination(row[c]))
+                for row in rows
+            ],
             "right" if column.style else "left",
             Rule.NONE,
         )

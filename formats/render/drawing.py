@@ -11,7 +11,7 @@ from otk.formats.render import choosing, documents, text
 from otk.formats.render.comparative import Combination, Comparative
 from otk.formats.render.layout import Violations
 from otk.formats.render.standings import Standings
-from otk.formats.render.table import Block, typeset
+from otk.formats.render.table import Block, with_domination
 from otk.model import values
 from otk.model.data import Data
 from otk.model.framework import Framework
@@ -103,7 +103,7 @@ def contrasts(grammar: Grammar, pairs: Iterable[tuple[str, int, int]], style: St
         differing = [int(k) for tier in standings.strata for k in tier if len({*marks[:, k]}) > 1]
         columns = chosen_columns(grammar, style) or differing
         block = style.layout(standings, [0, 1], True, columns).block()
-        blocks.append(replace(block, title=typeset(title)))
+        blocks.append(replace(block, title=with_domination(title)))
     return Drawing(tuple(blocks))
 
 

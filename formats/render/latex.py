@@ -1,4 +1,8 @@
-"""Tableaux as a LaTeX document for any engine. Each tableau can be pasted into a paper alone."""
+"""Tableaux as a LaTeX document for any engine. Each tableau can be pasted into a paper alone.
+
+The paper may load tipa, with any options, or fontspec, whose font then sets the IPA. For a letter
+with no LaTeX command, xelatex and lualatex try the paper's font and then DejaVu Sans.
+"""
 
 import logging
 import math

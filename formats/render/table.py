@@ -135,7 +135,7 @@ class Illustration(NamedTuple):
 Piece = str | Block | Illustration  # a paragraph, or something to draw
 
 
-def typeset(text: str) -> str:
+def with_domination(text: str) -> str:
     """Write domination with its own sign, where a terminal has the two that can be typed."""
     return text.replace(" >> ", " ≫ ")
 

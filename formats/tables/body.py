@@ -88,10 +88,16 @@ def _body(columns: Columns) -> tableaux.Body:
                 f"ratings belong to attested forms, which leaves out {lost}; to use them all, "
                 f"add --ignore {columns.name(columns.having(FREQUENCY)[0])}."
             )
-    if not frequencies.any():  # a handout points at its winners
-        bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
-        if 0 < sum(won := list(map(ne, outputs, bare))) < len(won):
-            frequencies, counts, outputs = np.array(won, float), ["1" * w for w in won], bare
+    bare = [form.lstrip(POINTERS + " ") or form for form in outputs]
+    if 0 < sum(won := list(map(ne, outputs, bare))) < len(won):  # a handout points at its winners
+        outputs = bare
+        if not frequencies.any():
+            frequencies, counts = np.array(won, float), ["1" * w for w in won]
+        for row in np.flatnonzero(won & (frequencies == 0))[:1]:
+            cause = f'"{bare[row]}" is marked as a winner, but has no frequency.'
+            raise columns.grid.source.error(
+                f"{cause} Give it one, or remove the sign.", columns.lines[row]
+            )
     every = columns.numbers
     whole = [c for c in every if not any((columns.values[x] or 0) % 1 for x in columns.distinct[c])]
     marks = np.array([every[c] for c in whole or every] or [frequencies * 0]).T

@@ -4,8 +4,9 @@ from otk.formats.source import Source
 from otk.formats.tables import numbers
 from otk.formats.tables.grid import unescape
 from otk.formats.tables.recognition import open_grid
-from otk.learning.hearing import InputFrequencies, spelling
+from otk.learning.hearing import InputFrequencies
 from otk.model import titles
+from otk.model.letters import bare_input
 
 _LAYOUT = "give two columns, an input and its frequency."
 
@@ -24,7 +25,7 @@ def read(source: Source) -> InputFrequencies:
     frequencies = numbers.parse(grid, {"frequency": [row[1] for row in rows]}, lines)["frequency"]
     found: dict[str, tuple[float, int]] = {}
     for (cell, _), frequency, line in zip(rows, frequencies.tolist(), lines, strict=True):
-        if (input := spelling(unescape(cell))) in found or frequency < 0:
+        if (input := bare_input(unescape(cell))) in found or frequency < 0:
             raise source.error(f'"{cell}" needs exactly one frequency, of 0 or more.', line)
         found[input] = frequency, line
     return InputFrequencies.of(source.name, found)

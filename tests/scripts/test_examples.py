@@ -61,6 +61,6 @@ def test_an_example_is_used_by_name_as_its_files_are(cli, tmp_path, monkeypatch)
     assert otk.learn("example:polish", **run).values == otk.learn(*files, **run).values
     assert cli("marks", "example:devoicing").out == cli("marks", "devoicing.toml").out
     assert cli("experiment", "example:polish", "--runs", 2, "--iterations", 100).status == 0
-    assert cli("experiment", "runs.json", "--output", "again.csv").status == 0
+    assert cli("experiment", "runs.csv.json", "--output", "again.csv").status == 0
     refused = cli("solve", "example:polsh")
     assert refused.status == 2 and "polish" in refused.err

@@ -21,7 +21,7 @@ from otk.analysis.search.deciding import decide, reach, searcher
 from otk.analysis.search.problem import Problem
 from otk.model import optima
 from otk.model.bits import bits, members
-from otk.model.grammar import ARROWS, Floats, Grammar
+from otk.model.grammar import Floats, Grammar, structure
 from otk.model.language import Word
 from otk.results import counted, listed
 
@@ -151,11 +151,6 @@ class Diagnoser:
 
 def settled_on(grammar: Grammar, words: Sequence[Word]) -> Parses:
     return tuple(tuple(optima.best_parses(grammar, word)) for word in words)
-
-
-def structure(candidate: str) -> str:
-    """Return a candidate without the overt form that precedes its hidden structure."""
-    return ARROWS.split(candidate, maxsplit=1)[-1].strip()
 
 
 def briefly(

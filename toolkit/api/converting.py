@@ -36,8 +36,9 @@ def convert(
     """Save a grammar or data in the format `to`, or by the suffix, and return the files written.
 
     `data` joins a second input to the grammar. `add` and `classes` are as for `add_constraints`.
-    The data go to `data_output` if it is named; a table that becomes a Praat grammar leaves them in
-    a new file beside it.
+    The data go to `data_output` if it is named. Otherwise they stay in a table, a .json file or a
+    Collection, and beside a lone Praat grammar get a new file: NAME.PairDistribution for
+    NAME.OTGrammar, and else NAME.data.txt.
     """
     output, format, source = Path(output), choose(output, to), input
     given = input, data, classes, *options.values()

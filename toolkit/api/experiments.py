@@ -101,6 +101,9 @@ def experiment(
 
     An experiment's record, in the place of `grammar`, runs that experiment again. The frame's
     `attrs["agreement"]` then says whether the rows agree, and where they do not.
+
+    A long experiment starts a process for each further core, also in a notebook, and a script needs
+    no guard for that. In saved rows, an apostrophe precedes text that looks like a formula.
     """
     computing, original = Computing.among(options), record.rows_of(grammar)
     asked: dict[str, Any] = {**options, "runs": runs, "seed": seed}

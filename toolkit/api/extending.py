@@ -36,9 +36,10 @@ def update_rule(
     """Mark `function(values, loser, parse, noisy, step)` as a rule, for `update=` or `--update`.
 
     After each error it changes the constraints' `values` in place, given the marks of the `loser`
-    and of the chosen `parse`, the `noisy` values that made the error, and the plasticity `step`.
-    otk then scales each change by the constraint's own plasticity and the leak, and restores any
-    fixed rankings. `frameworks` and `noise` are as for `parser`.
+    and of the chosen `parse`, the `noisy` values that made the error, and the `step`, which is the
+    plasticity with any noise of its own. otk then scales each change by the constraint's own
+    plasticity and the leak, and restores any fixed rankings. `frameworks` and `noise` are as
+    for `parser`.
     """
     return _marked(Update, function, Facts(frameworks, noise))
 
@@ -53,9 +54,12 @@ def learner(
 
     Each run makes one with `cls(values, rng)`: the starting values, and a numpy generator that is
     seeded by the run. If `__init__` names `plasticity`, `noise`, `framework` or `fixed`, it is
-    given those too. For each datum otk calls `hear(marks, parses)`, with the tableau's marks and
-    the numbers of the rows that are parses of the datum. otk judges the attribute `values` in the
-    run's framework and noise. `frameworks` and `noise` are as for `parser`.
+    given those too; `fixed` has the fixed rankings as (higher, lower, gap), counted from 0, and a
+    learner without it is refused a grammar that has any.
+
+    For each datum otk calls `hear(marks, parses)`, with the tableau's marks and the numbers of the
+    rows that are parses of the datum. otk judges the attribute `values` in the run's framework and
+    noise. `frameworks` and `noise` are as for `parser`.
     """
     return _marked(UserClass, cls, Facts(frameworks, noise))
 

@@ -17,8 +17,8 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import match
 from otk.results import Progress
+from otk.statistics.comparison.accounts import Account
 from otk.statistics.comparison.models import ModelComparison
-from otk.statistics.comparison.nesting import Account
 from otk.statistics.comparison.options import Comparing
 from otk.statistics.maxent import criteria
 from otk.statistics.maxent.fit import Fit

@@ -98,6 +98,9 @@ def learn(
     `history` is a number of moments at which to record the values, `trace` a number of errors to
     record in full, and `progress` is called now and then with the data done and their total. None
     of these three changes the result for a seed. The learned grammar is saved in `output`.
+
+    Each accuracy in a history comes from about 5,000 productions. With the same version of otk,
+    `learn(grammar, data, **asdict(result.settings))` repeats a run.
     """
     result = unsaved(grammar, data, history, trace, output, progress, dict(options))
     if output:

@@ -23,6 +23,7 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, overt_form
 from otk.model.language import match
 from otk.model.optima import winners
+from otk.model.settings import seed_or_new
 from otk.results import Progress
 
 _PERCENT = (0, 2, 20, 40, 100)  # of the usual time, before and after each check
@@ -46,7 +47,7 @@ def compare(
     progress: Progress | None,
 ) -> Validation:
     """Run every check. `base` holds the settings of the whole runs."""
-    seed = np.random.default_rng().integers(2**31).item() if base.seed is None else base.seed
+    seed = seed_or_new(base.seed)
     random, notes = np.random.default_rng(seed), []
     if data is None:
         notes.append("There were no data, so the winners of a random ranking stood in.")

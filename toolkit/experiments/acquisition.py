@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas
 
-from otk.experiments.figures import by_learner, finite, halfway, records
-from otk.results import P_VALUE, Column, Table
+from otk.experiments.figures import by_learner, halfway, records
+from otk.results import P_VALUE, Column, Table, finite
 
 _LANGUAGE = {"language": Column("Language")}
 _AGES = _LANGUAGE | {

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otk.analysis.diagnosis import Diagnoser, Diagnosis, Parses, settled_on, structure
+from otk.analysis.diagnosis import Diagnoser, Diagnosis, Parses, settled_on
 from otk.analysis.limits import SECONDS
 from otk.errors import OtkError, nearest
 from otk.experiments import record as records
@@ -19,7 +19,7 @@ from otk.experiments.design import Target
 from otk.experiments.rows import Rows, parse
 from otk.experiments.summary import Summary
 from otk.learning.measuring import held_out
-from otk.model.grammar import Grammar
+from otk.model.grammar import Grammar, structure
 from otk.model.language import Word
 from otk.model.optima import wrong_outputs
 from otk.results import Column, Part, Presentable, Table, counted, listed

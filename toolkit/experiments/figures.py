@@ -7,11 +7,7 @@ from typing import Any
 
 import pandas
 
-from otk.results import Column, Table
-
-
-def finite(number: Any) -> float | None:
-    return float(number) if math.isfinite(number) else None
+from otk.results import Column, Table, finite
 
 
 def halfway(times: "pandas.Series[float]") -> float:

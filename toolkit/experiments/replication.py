@@ -8,13 +8,12 @@ import pandas
 
 from otk.errors import OtkError, nearest
 from otk.experiments.design import Design
-from otk.experiments.figures import finite
 from otk.experiments.papers import Study
 from otk.experiments.report import Report, as_json, filled
 from otk.experiments.rows import read_columns
 from otk.experiments.summary import compare
 from otk.files import AnyPath
-from otk.results import Column, Part, Presentable, Table, counted
+from otk.results import Column, Part, Presentable, Table, counted, finite
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -157,7 +156,7 @@ class Replication(Presentable):
             return None
         pairs = zip(self.report.learners, self.successes.items(), strict=True)
         return [
-            finite(ours.by_language[["successes"]].join(theirs).corr().iloc[0, 1])
+            finite(ours.by_language[["successes"]].join(theirs).corr().to_numpy()[0, 1])
             for ours, (_, theirs) in pairs
         ]
 

@@ -381,8 +381,10 @@ def _interval(rates: Rates) -> str | None:
 def _effort(learner: Summary) -> dict[Column, object]:
     titles = "Errors", "Changes", "First correct", "Last error"
     figures = {title: learner.median(Column(title).key) for title in titles}
-    figures |= {"Half learned": learner.half_learned, "Reached criterion (%)": learner.reached}
-    return {Column("Learner"): learner.label} | {Column(t, ",.7g"): v for t, v in figures.items()}
+    figures["Half learned"] = learner.half_learned
+    cells: dict[Column, object] = {Column(title, ",.7g"): v for title, v in figures.items()}
+    reached = Column("Reached criterion (%)", ".1f")
+    return {Column("Learner"): learner.label, **cells, reached: learner.reached}
 
 
 def _on_success(pair: Contrast) -> dict[Column, object]:

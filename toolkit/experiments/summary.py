@@ -13,11 +13,12 @@ import pandas
 
 from otk.errors import OtkError
 from otk.experiments.acquisition import Acquisition
-from otk.experiments.figures import finite, halfway
+from otk.experiments.figures import halfway
 from otk.experiments.outcomes import COUNTS, SHARES
 from otk.experiments.transmission import Transmission
 from otk.learning.learners import LEARNERS
 from otk.learning.learners.protocol import Learner
+from otk.results import finite
 
 MEASURES = ("success", *SHARES)
 SIGNIFICANT = 0.05

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas
 
-from otk.experiments.figures import by_learner, finite, records
-from otk.results import Column, Table, counted, percent
+from otk.experiments.figures import by_learner, records
+from otk.results import Column, Table, counted, finite, percent
 
 _COUNT, _PERCENT = ",", ".1f"
 _TABLES = {

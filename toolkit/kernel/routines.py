@@ -17,6 +17,7 @@ from otk.model.framework import Framework
 from otk.options import Kind, number
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_MARK = "__otk__"  # the attribute that holds the facts about a user's own
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Routine(str):
         named = [facts.frameworks] if isinstance(facts.frameworks, str) else facts.frameworks
         noise = None if facts.noise is None else number(0, 1e6).check("noise", facts.noise)
         facts = replace(facts, frameworks=tuple(map(Framework.named, named)), noise=noise)
-        vars(function)["otk"] = cls, facts
+        setattr(function, _MARK, (cls, facts))
         return function
 
     @classmethod
@@ -108,12 +109,16 @@ class Routine(str):
     def _own(cls, name: str, function: Any) -> Self:
         function = getattr(function, "py_func", function)  # already given to numba
         cls._check(function)
-        kind, facts = vars(function).get("otk", (cls, Facts()))
+        facts = replace(cls._facts(name, function), may_decline=True)
+        frozen = sources.frozen(function)
+        return cls(name, frozen, facts, sources.digest(frozen))
+
+    @classmethod
+    def _facts(cls, name: str, function: Any) -> Facts:
+        kind, facts = getattr(function, _MARK, (cls, Facts()))
         if kind is not cls:
             raise OtkError(f"{name} is marked @otk.{kind.decorator}, so it is no {cls.noun}.")
-        frozen = sources.frozen(function)
-        facts = replace(facts, may_decline=True)
-        return cls(name, frozen, facts, sources.digest(frozen))
+        return facts
 
     @classmethod
     def _check(cls, function: Any) -> None:

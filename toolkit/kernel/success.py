@@ -1,4 +1,4 @@
-"""Judging the grammar without noise, as `model.evaluation.wrong_outputs` defines it.
+"""Judging the grammar without noise, as `model.optima.wrong_outputs` defines it.
 
 The learner never sees the verdict.
 """

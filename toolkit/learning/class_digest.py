@@ -35,7 +35,7 @@ def class_digest(kind: type) -> str:
             return described([value.__bases__, own])
         cells = tuple(CellType(None) for _ in value.__code__.co_freevars)
         source = sources.digest(FunctionType(value.__code__, {}, closure=cells))
-        used = sorted(sources._used(value).items())
+        used = sorted(sources.names_used(value).items())
         return source, described([used, value.__defaults__, value.__kwdefaults__])
 
     return hashlib.sha256(ascii(described(kind)).encode()).hexdigest()

@@ -11,14 +11,9 @@ import numpy as np
 from otk.errors import OtkError, nearest
 from otk.model.grammar import Grammar, Tableau
 from otk.model.language import Language, Word
-from otk.model.letters import subscripted, unbracketed
+from otk.model.letters import bare_input
 from otk.model.sayable import require_inputs, sayable
 from otk.results import listed
-
-
-def spelling(input: str) -> str:
-    """As in data, the bars, slashes or brackets around an input need not match."""
-    return subscripted(unbracketed(input))
 
 
 class InputFrequencies(str):
@@ -29,7 +24,7 @@ class InputFrequencies(str):
 
     @classmethod
     def of(cls, name: str, rows: Mapping[str, tuple[float, int]]) -> "InputFrequencies":
-        """Each input, by its `spelling`, has a frequency and a line."""
+        """Each input, as `bare_input` spells it, has a frequency and a line."""
         named = cls(name)
         named.of_input = {input: frequency for input, (frequency, _) in rows.items()}
         named.lines = {input: line for input, (_, line) in rows.items()}
@@ -51,8 +46,8 @@ def _with_frequencies(
     tableaux: tuple[Tableau, ...], language: Language, table: InputFrequencies, _digest: str
 ) -> Language:
     require_inputs(language, "--frequencies")
-    inputs = [spelling(word.input or "") for word in language.words]
-    known = {*inputs, *(spelling(tableau.input) for tableau in tableaux)}
+    inputs = [bare_input(word.input or "") for word in language.words]
+    known = {*inputs, *(bare_input(tableau.input) for tableau in tableaux)}
     lexical = any(word.morphemes for word in language.words)  # then no tableau names the words
     for input in () if lexical else (each for each in table.of_input if each not in known):
         cause = f'no tableau has the input "{input}"; the nearest are {nearest(input, known)}.'

@@ -1,6 +1,9 @@
 """The parsers. After an error, each chooses the parse of the word that the learner learns from.
 
 A constraint is a W if the loser violates it more than the parse does, and an L if less.
+
+A function added here, or in `updates`, becomes a choice of every command. It can do more than a
+user's, such as produce the word again with fresh noise.
 """
 
 from otk.kernel.parts import best_parse, first_parse_produced, random_below, resample

@@ -14,9 +14,10 @@ from otk.learning.trace import Trace
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar
 from otk.model.language import Language, Word
-from otk.prediction.evaluation import Evaluation, oftenest, reversals
+from otk.prediction.evaluation import Evaluation
 from otk.prediction.frequencies import Frequency
 from otk.prediction.prediction import Mistake, Prediction, Predicts
+from otk.prediction.reversals import oftenest, reversals
 from otk.prediction.sources import chances_of
 from otk.results import (
     Column,
@@ -90,7 +91,7 @@ class Result(Predicts, Presentable):
 
     @property
     def test_accuracy(self) -> float | None:
-        """The same for the words that were held out, if any were."""
+        """The accuracy on the words that were held out, if any were."""
         return self.test.accuracy if self.test else None
 
     @property
@@ -261,6 +262,11 @@ class Result(Predicts, Presentable):
             yield "\n".join(course)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints, in which unused `settings` are None.
+
+        `digests` has a hash of each of the user's functions. `pooled`, `negative` and `reversals`
+        are the particulars of the `qualifications`.
+        """
         settings = self.settings.to_dict()
         measures = "success", "test_accuracy", "data_to_criterion", "pooled", "solvable"
         return {

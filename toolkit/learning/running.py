@@ -56,9 +56,8 @@ def run(
             values = replace(values, tableaux=tableaux.tableaux, data=None)
         trials = math.ceil(measuring.draws / (terms(values, words, rule).groups.max() + 1))
         trials = max(trials, _VARIABLE_TRIALS * words.varies)
-        trials = (
-            max(trials, min(measuring.draws, DRAWS)) if values.pairs else trials
-        )  # shared by all
+        if values.pairs:  # whose rankings all the inputs share
+            trials = max(trials, min(measuring.draws, DRAWS))
         chances = chances_of(values, learned.noise, trials, learned.seed, quick=learner.gradual)
         return Prediction(chances, words, rule)
 

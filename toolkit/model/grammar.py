@@ -33,6 +33,11 @@ def overt_form(candidate: str) -> str:
     return ARROWS.split(candidate, maxsplit=1)[0]
 
 
+def structure(candidate: str) -> str:
+    """Return a candidate without the overt form that precedes its hidden structure."""
+    return ARROWS.split(candidate, maxsplit=1)[-1].strip()
+
+
 @dataclass(frozen=True, init=False)
 class Constraint:
     """`ranking` is its value in any framework; `disharmony` is Praat's last noisy copy of it.
@@ -71,7 +76,10 @@ class Constraint:
 
 @dataclass(frozen=True, init=False, eq=False)
 class Tableau(Displayable):
-    """An input, its candidates, and their violation `marks` as (candidates, constraints)."""
+    """An input, its candidates, and their violation `marks` as (candidates, constraints).
+
+    A candidate with hidden structure is one string, as in "[L L1 L] → /(L L1) L/".
+    """
 
     input: str
     candidates: tuple[str, ...]

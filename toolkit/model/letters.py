@@ -40,6 +40,11 @@ def unbracketed(form: str) -> str:
     return form[1:-1] if len(form) > 1 and form[0] + form[-1] in ("[]", "//", "||") else form
 
 
+def bare_input(input: str) -> str:
+    """Return an input as it is matched, whatever its brackets and the way it types its indices."""
+    return subscripted(unbracketed(input))
+
+
 def letters(text: str, marks: str = "") -> list[str]:
     """Split text into letters, each with its diacritics and length. A tie makes two letters one.
 

@@ -10,7 +10,14 @@ from otk.errors import OtkError, nearest
 from otk.model import underlying
 from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Tableau
-from otk.model.letters import BOUNDARY, INDEX, composed, subscripted, unbracketed, unmarked
+from otk.model.letters import (
+    BOUNDARY,
+    INDEX,
+    bare_input,
+    composed,
+    subscripted,
+    unmarked,
+)
 from otk.model.lexicon import NOTHING
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
@@ -56,7 +63,7 @@ class Index:
         self.starts = [0]
         for t, tableau in enumerate(tableaux):
             self.inputs[composed(tableau.input)].append(t)
-            self.bare_inputs[subscripted(unbracketed(tableau.input))].append(t)
+            self.bare_inputs[bare_input(tableau.input)].append(t)
             self.starts.append(self.starts[-1] + len(tableau.candidates))
         self.forms: dict[int | None, tuple[Forms, Forms]] = {}
         self.levels: dict[int | None, dict[str, Forms]] = {}
@@ -113,7 +120,7 @@ class Index:
         if datum.input is None:
             return [None]
         places = self.inputs.get(composed(datum.input)) or self.bare_inputs.get(
-            subscripted(unbracketed(datum.input))
+            bare_input(datum.input)
         )
         if not places:
             inputs = nearest(datum.input, self.inputs)

@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
 
 from otk.errors import OtkError
-from otk.model import optima
 from otk.model.data import Data, Datum
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, overt_form
@@ -22,8 +20,10 @@ from otk.prediction import harmonies, standings
 from otk.prediction.chances import Chances, Exact
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
+from otk.prediction.outputs import Listed, Output
 from otk.prediction.prediction import Prediction
-from otk.prediction.scores import Correlation, Score, Scoring, with_frequencies
+from otk.prediction.reversals import oftenest, reversals
+from otk.prediction.scores import Correlation, Score, Scoring, score_table, with_frequencies
 from otk.prediction.sources import Predicting, chances_of, heated, usual_rule
 from otk.prediction.temperature import Best, best
 from otk.results import (
@@ -39,20 +39,6 @@ from otk.results import (
     paragraph,
     percent,
 )
-
-LONG = 10_000  # candidates; of a longer tableau, only the likeliest and the attested are listed
-LIKELIEST = 1_000
-
-
-@dataclass(frozen=True)
-class Output:
-    """A candidate that is `optimal` without noise, or has some `probability` with it."""
-
-    input: str
-    candidate: str
-    optimal: bool
-    probability: float
-    harmony: float | None = None
 
 
 @dataclass(frozen=True)
@@ -190,27 +176,17 @@ class Evaluation(Presentable):
         """The rated forms, or the new words for a tableau of strings."""
         return tuple(self.scoring.scores(self.prediction)) if self.scoring else ()
 
-    @cached_property
+    @property
     def outputs(self) -> tuple[Output, ...]:
         """The candidates that can come out; of a very long tableau, the likeliest and attested."""
-        grammar, optimal, found = self.grammar, set(self._optimal), self.prediction.harmonies
-        return tuple(
-            Output(
-                grammar.tableaux[grammar.tableau_of(c)].input,
-                grammar.candidates[c],
-                c in optimal,
-                float(self.probabilities[c]),
-                None if found is None else float(found[c]),
-            )
-            for c in self._listed[0]
-        )
+        return self._listing.outputs
 
     @cached_property
     def inventory(self) -> dict[str, list[str]]:
         """Each overt form that is optimal without noise, with the inputs that yield it."""
         found: dict[str, dict[str, None]] = defaultdict(dict)
         grammar = self.grammar
-        for c in self._optimal:
+        for c in self._listing.optimal:
             input = grammar.tableaux[grammar.tableau_of(c)].input
             found[overt_form(grammar.candidates[c])][input] = None
         return {form: list(inputs) for form, inputs in found.items()}
@@ -275,17 +251,17 @@ class Evaluation(Presentable):
         lines = reading + lines if self.scoring and self.scoring.rated else lines + reading
         yield paragraph([*lines, *prediction.assumption(), *self._cautions()])
         if scored := bool(self.scores):
-            yield self._score_table()
+            yield score_table(self.scores, bool(self.scoring and self.scoring.rated))
         if language is None:
-            yield self._output_table(detail=scored)
-            yield from self._standings()
+            yield self._listing.table(detail=scored)
+            yield from standings.tables(self.grammar, prediction, self.inventory)
             return
         # The two tables say the same, unless there is hidden structure or an input has no data.
         hidden = any(word.parses[1:] or word.morphemes for word in language.words)
         varies = language.varies or prediction.varies_across_inputs
         *pooled, frequencies = prediction.frequency_tables(detail=scored)
         yield from pooled
-        yield self._output_table(detail=scored or (varies and not (hidden or prediction.unheard)))
+        yield self._listing.table(detail=scored or (varies and not (hidden or prediction.unheard)))
         yield frequencies
         yield Table(
             "parses",
@@ -301,9 +277,15 @@ class Evaluation(Presentable):
                 ["Form", "From", Column("Probability", ".3f")],
                 list(map(astuple, self.unattested)),
             )
-        yield from self._standings()
+        yield from standings.tables(self.grammar, prediction, self.inventory)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints, which has even the outputs too rare for the screen.
+
+        Words that cannot win are `impossible`, and those that a simulation only missed are
+        `unseen`. `correlated` says of what the `correlation` is, and `temperature_fit` whether the
+        search ran to a limit.
+        """
         fit = dict.fromkeys(("accuracy", "log_likelihood", "hidden_inputs"))
         nothing: dict[str, Any] = fit | {"impossible": [], "unseen": [], "frequencies": []}
         settings = "noise", "temperature", "trials", "seed"
@@ -315,7 +297,7 @@ class Evaluation(Presentable):
             "correlation": self.correlation,
             "correlated": self.correlated and asdict(self.correlated),
             "temperature_fit": self.fitted and asdict(self.fitted),
-            "unlisted": self._listed[1],
+            "unlisted": self._listing.unlisted,
             "simulated": self.simulated,
             "inventory": self.inventory,
             "open": list(self.prediction.open_inputs),
@@ -343,25 +325,8 @@ class Evaluation(Presentable):
         return np.asarray(self.trials * np.where(heard > 0, heard / usual, 1))
 
     @cached_property
-    def _optimal(self) -> list[int]:
-        grammar = self.grammar
-        return [c for t in range(len(grammar.tableaux)) for c in optima.winners(grammar, t)]
-
-    @cached_property
-    def _listed(self) -> tuple[list[int], int]:
-        """The candidates for `outputs`, and how many that can come out are not among them."""
-        possible, starts = self.probabilities > 0, self.grammar.starts
-        possible[self._optimal] = True
-        kept = possible.copy()
-        for t in np.flatnonzero(np.diff(starts) > LONG):
-            order = np.argsort(-self.probabilities[starts[t] : starts[t + 1]], kind="stable")
-            kept[starts[t] + order[LIKELIEST:]] = False
-        attested = [parse for word in self.prediction.language.words for parse in word.parses]
-        kept[attested] = possible[attested]
-        rows = np.flatnonzero(kept)
-        if self.grammar.strings:  # whose own order says nothing
-            rows = rows[np.argsort(-self.probabilities[rows], kind="stable")]
-        return rows.tolist(), int(possible.sum() - kept.sum())
+    def _listing(self) -> Listed:
+        return Listed(self.grammar, self.prediction)
 
     def _reading(self) -> Iterator[str]:
         if self.fitted:
@@ -376,24 +341,13 @@ class Evaluation(Presentable):
                 "and count in no figure that rests on frequencies."
             )
 
-    def _score_table(self) -> Table:
-        columns: list[Column | str] = ["Input", "Output", Column("Rating", ".4g")]
-        columns.append(Column("Probability", ".3g"))
-        columns += harmonies.column(score.harmony for score in self.scores)
-        rated = bool(self.scoring and self.scoring.rated)
-        kept = [n for n in range(len(columns)) if rated or n != 2]
-        rows = (tuple(vars(score).values()) for score in self.scores)
-        return Table(
-            "scores", "", [columns[n] for n in kept], [[row[n] for n in kept] for row in rows]
-        )
-
     @property
     def _pooling_decides(self) -> bool:
         """Whether OT has equal values, and a candidate that loses without noise often wins."""
         grammar = self.grammar
         if grammar.framework != Framework.OT or len({*grammar.rankings}) == len(grammar.names):
             return False
-        return bool(np.delete(self.probabilities, self._optimal).max(initial=0) > 0.25)
+        return bool(np.delete(self.probabilities, self._listing.optimal).max(initial=0) > 0.25)
 
     @property
     def _is_swamped(self) -> bool:
@@ -418,76 +372,6 @@ class Evaluation(Presentable):
             )
         if reversed_ := oftenest(reversals(grammar, noise)):
             yield f"With these values, fixed rankings are reversed: {reversed_}."
-
-    def _standings(self) -> Iterator[Table]:
-        grammar, verdicts = self.grammar, ["Grammatical", "Singly grammatical"]
-        if language := self.language:
-            judged = zip(
-                standings.words(grammar, language.words), self.prediction.words, strict=True
-            )
-            yield Table(
-                "words",
-                "The verdicts are without noise. "
-                f"The lowest probability is {self.minimum_correct:.5f}.",
-                ["Input", "Word", *verdicts, Column("Probability", ".3f")],
-                lambda: ((*row, float(chance)) for row, chance in judged),
-                detail=True,
-            )
-        yield Table(
-            "inventory",
-            "Without noise, the grammar makes these forms of its inputs, and no others:",
-            ["Form", Column("Inputs", "d"), "From"],
-            lambda: ((form, len(each), listed(each)) for form, each in self.inventory.items()),
-            detail=True,
-        )
-        if not grammar.marked:
-            return
-        yield Table(
-            "candidates",
-            "Without noise, a candidate with a lower place is more harmonic, whatever its input:",
-            ["Input", "Candidate", Column("Place", "d"), *verdicts],
-            lambda: standings.candidates(grammar),
-            detail=True,
-        )
-        yield Table(
-            "equivalent",
-            "Sets of candidates that have the same input and the same marks, if there are any:",
-            [Column("Set", "d"), "Input", "Candidate"],
-            lambda: standings.equivalent(grammar),
-            detail=True,
-        )
-
-    def _output_table(self, detail: bool) -> Table:
-        best = "Optimal" if self.grammar.framework.is_maxent else "Wins without noise"
-        unsettled = self.prediction.open_inputs
-        columns: list[Column | str] = [
-            "Input",
-            "Output",
-            best,
-            Column("Probability", ".3g" if self.grammar.strings else ".3f"),
-        ]
-        found = self.prediction.harmonies
-        columns += harmonies.column([] if found is None else [float(abs(found).max())])
-        figures = len(columns)
-        columns += ["Note"] * bool(unsettled)
-        cut = advised(
-            f"Of a tableau with over {LONG:,} candidates, these are the {LIKELIEST:,} likeliest "
-            "and the attested.",
-            "--output saves all.",
-        )
-        return Table(
-            "outputs",
-            cut if np.diff(self.grammar.starts).max() > LONG and self._listed[1] else "",
-            columns,
-            lambda: (
-                (*tuple(vars(o).values())[:figures], "open" * (o.input in unsettled))[
-                    : len(columns)
-                ]
-                for o in self.outputs
-            ),
-            detail,
-            minor=lambda row: not row[2] and row[3] < NOTICEABLE and not self.grammar.strings,
-        )
 
 
 def _require_candidates(grammar: Grammar, noise: float) -> None:
@@ -515,19 +399,3 @@ def _fitted(
     if language is None:
         raise OtkError("a temperature is fitted to frequencies or ratings; give data with either.")
     return best(lambda temperature: predicted(temperature).log_likelihood, "likelihood", simulated)
-
-
-def reversals(grammar: Grammar, noise: float) -> dict[str, float]:
-    """Return for each fixed ranking, as in "A >> B", the chance that it is the other way round."""
-    names, values = grammar.names, grammar.rankings.tolist()
-    chance = NormalDist(0, noise * 2**0.5).cdf if noise else lambda deficit: float(deficit > 0)
-    return {
-        f"{names[a]} >> {names[b]}": chance(values[b] - values[a])
-        for a, b in grammar.fixed_rankings
-    }
-
-
-def oftenest(chances: dict[str, float]) -> str:
-    """List those that are worth a mention, with their chances."""
-    often = sorted(chances.items(), key=lambda item: -item[1])
-    return listed(f"{name} ({percent(p)})" for name, p in often if p >= NOTICEABLE)

@@ -86,11 +86,5 @@ def table(
     style = ".3g" if any(0 < row.observed < 0.001 for row in rows) else ".3f"  # as in a lexicon
     figures: list[Column | str] = ["Input", "Output", Column("Count", ",.10g")]
     figures += Column("Observed", style), Column("Predicted", style)
-    figures += harmonies.column(row.harmony for row in rows)
-    columns = [*figures, *["Note"] * bool(unsettled)]
-
-    def cells(row: Frequency) -> tuple[object, ...]:
-        own = tuple(vars(row).values())[: len(figures)]
-        return (*own, "open" * (row.input in unsettled))[: len(columns)]
-
-    return Table(name, title, columns, lambda: map(cells, rows), detail)
+    columns, cells = harmonies.beside(figures, (row.harmony for row in rows), unsettled)
+    return Table(name, title, columns, lambda: (cells(*vars(row).values()) for row in rows), detail)

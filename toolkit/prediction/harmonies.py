@@ -1,6 +1,6 @@
 """The harmonies of candidates and words, and how far each is ahead of its rivals."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -31,7 +31,20 @@ def best_other(scores: Floats, starts: Ints) -> Floats:
     return np.asarray(found)
 
 
-def column(harmonies: Iterable[float | None]) -> list[Column]:
-    """Return the column for these harmonies, if there are any."""
+def beside(
+    columns: Sequence[Column | str],
+    harmonies: Iterable[float | None],
+    unsettled: Collection[str] = (),
+) -> tuple[list[Column | str], Callable[..., tuple[object, ...]]]:
+    """Add a column for any harmonies, and one that marks the `unsettled` inputs as open.
+
+    Also return what makes a row from its input, its other cells and, last, its harmony.
+    """
     sizes = [abs(harmony) for harmony in harmonies if harmony is not None]
-    return [Column("Harmony", "z.3f" if max(sizes) < 1e9 else "z.4g")] if sizes else []
+    harmony = [Column("Harmony", "z.3f" if max(sizes) < 1e9 else "z.4g")] if sizes else []
+
+    def row(*cells: object) -> tuple[object, ...]:
+        note = ("open" * (cells[0] in unsettled),) if unsettled else ()
+        return (cells if sizes else cells[:-1]) + note
+
+    return [*columns, *harmony, *["Note"] * bool(unsettled)], row

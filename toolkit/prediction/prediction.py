@@ -176,10 +176,10 @@ class Prediction:
         return tuple(row for t in self.unheard for row in self.yielded(t))
 
     def wug_table(self) -> Table:
-        columns: list[Column | str] = ["Input", "Output", Column("Predicted", ".3f")]
-        columns += harmonies.column(row.harmony for row in self.wugs)
-        rows = ((r.input, r.output, r.predicted, r.harmony)[: len(columns)] for r in self.wugs)
-        return Table("predictions", "For the inputs without data:", columns, list(rows))
+        titles: list[Column | str] = ["Input", "Output", Column("Predicted", ".3f")]
+        columns, cells = harmonies.beside(titles, (row.harmony for row in self.wugs))
+        rows = [cells(r.input, r.output, r.predicted, r.harmony) for r in self.wugs]
+        return Table("predictions", "For the inputs without data:", columns, rows)
 
     @cached_property
     def forms(self) -> dict[tuple[int, str], float]:

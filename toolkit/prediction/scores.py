@@ -1,7 +1,7 @@
 """Forms that are scored one by one, and the correlation of predictions with what was observed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,7 +15,7 @@ from otk.model.lookup import blaming
 from otk.prediction import harmonies
 from otk.prediction.frequencies import input_of
 from otk.prediction.prediction import Prediction
-from otk.results import counted, listed
+from otk.results import Column, Table, counted, listed
 
 
 @dataclass(frozen=True)
@@ -156,3 +156,12 @@ class Scoring:
                 f"and {grammar.framework} has none here; add --framework maxent."
             )
         return found
+
+
+def score_table(scores: Sequence[Score], rated: bool) -> Table:
+    rating = [Column("Rating", ".4g")] * rated
+    columns, cells = harmonies.beside(
+        ["Input", "Output", *rating, Column("Probability", ".3g")], (s.harmony for s in scores)
+    )
+    rows = [cells(s.input, s.output, *[s.rating] * rated, s.probability, s.harmony) for s in scores]
+    return Table("scores", "", columns, rows)

@@ -1,6 +1,6 @@
 """How candidates and words stand without noise: which is better, and which are grammatical."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Ints
 from otk.model.language import Word
 from otk.prediction.frequencies import input_of
+from otk.prediction.prediction import Prediction
+from otk.results import Column, Table, listed
 
 
 def places(grammar: Grammar) -> Ints:
@@ -51,3 +53,42 @@ def equivalent(grammar: Grammar) -> Iterator[tuple[int, str, str]]:
             sets.setdefault((t, marks.tobytes()), []).append((tableau.input, candidate))
     for number, alike in enumerate((each for each in sets.values() if each[1:]), 1):
         yield from ((number, *member) for member in alike)
+
+
+def tables(
+    grammar: Grammar, prediction: Prediction, inventory: Mapping[str, list[str]]
+) -> Iterator[Table]:
+    verdicts = ["Grammatical", "Singly grammatical"]
+    if attested := prediction.language.words:
+        judged = zip(words(grammar, attested), prediction.words, strict=True)
+        yield Table(
+            "words",
+            "The verdicts are without noise. "
+            f"The lowest probability is {prediction.words.min():.5f}.",
+            ["Input", "Word", *verdicts, Column("Probability", ".3f")],
+            lambda: ((*row, float(chance)) for row, chance in judged),
+            detail=True,
+        )
+    yield Table(
+        "inventory",
+        "Without noise, the grammar makes these forms of its inputs, and no others:",
+        ["Form", Column("Inputs", "d"), "From"],
+        lambda: ((form, len(each), listed(each)) for form, each in inventory.items()),
+        detail=True,
+    )
+    if not grammar.marked:
+        return
+    yield Table(
+        "candidates",
+        "Without noise, a candidate with a lower place is more harmonic, whatever its input:",
+        ["Input", "Candidate", Column("Place", "d"), *verdicts],
+        lambda: candidates(grammar),
+        detail=True,
+    )
+    yield Table(
+        "equivalent",
+        "Sets of candidates that have the same input and the same marks, if there are any:",
+        [Column("Set", "d"), "Input", "Candidate"],
+        lambda: equivalent(grammar),
+        detail=True,
+    )

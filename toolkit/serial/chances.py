@@ -68,7 +68,7 @@ class Draws(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def derivations_of(steps: Steps) -> Derivations:
+def shared_derivations(steps: Steps) -> Derivations:
     """Return the one object that stands for all the grammars with these steps."""
     return Derivations(steps.theory.outline.keeping(steps.kept), {}, None, steps)
 
@@ -112,7 +112,7 @@ def _outputs(steps: Steps, starts: tuple[Stage, ...], draws: Draws) -> list[dict
     found: list[dict[str, float]] = [{} for _ in starts]
     for drawn, shares in draws.batches():
         for start, own in zip(starts, found, strict=True):
-            for form, which, chances in _endings(derivations_of(steps), start, draws, drawn):
+            for form, which, chances in _endings(shared_derivations(steps), start, draws, drawn):
                 own[form] = min(own.get(form, 0.0) + float(shares[which] @ chances), 1.0)
     return found
 

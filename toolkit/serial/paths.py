@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from otk.errors import OtkError
 from otk.kernel.edl.circuit import ALL, ANY, ONE, Circuit, Clause, Contenders
-from otk.serial.chances import derivations_of
+from otk.serial.chances import shared_derivations
 from otk.serial.regions import RankingRegions
 from otk.serial.steps import SerialGrammar, Stage, Steps
 
@@ -35,7 +35,7 @@ class Paths:
     """
 
     def __init__(self, steps: Steps) -> None:
-        self.derivations = derivations_of(steps)
+        self.derivations = shared_derivations(steps)
         self.regions = RankingRegions(self.derivations.columns)
         self.forks: list[tuple[Way, ...]] = []
         self.ends: list[dict[str, None]] = []  # the forms to which each fork can lead

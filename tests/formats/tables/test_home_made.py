@@ -35,6 +35,7 @@ def read(tmp_path):
         ",,,Markedness,Faithfulness|" + TITLES + "Onset,Dep|a,ta,1,,1|,a,0,1,",
         "Entrada;Saída;Ocorrências;Onset;Dep|a;ta;1;0;1|;a;0;1;0",
         TITLES + "Onset,Dep|a,ta,1,,-1|,a,,-1,",
+        TITLES + "Onset,Dep|a,☞ ta,1,,1|,a,,1,",
     ],
 )
 def test_one_tableau_in_many_guises(table, read):
@@ -42,6 +43,11 @@ def test_one_tableau_in_many_guises(table, read):
     assert (grammar.names, grammar.candidates) == (("Onset", "Dep"), ("ta", "a"))
     assert grammar.marks.tolist() == [[0, 1], [1, 0]]
     assert [(row.output, row.weight) for row in grammar.data] == [("ta", 1)]
+
+
+def test_a_winner_without_a_frequency_is_refused(read):
+    with pytest.raises(OtkError, match='"ta" is marked as a winner'):
+        read(TITLES + "Onset,Dep|a,☞ ta,,,1|,a,3,1,")
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,9 @@ class Conflict:
 
     The `comparisons` are the proof: they refute each way to parse the words or, if the proof is
     not `complete`, the first few ways.
+
+    The `reason` is "harmonically bounded", "identical candidates", "variation", "fixed rankings",
+    "contradiction" or "no derivation".
     """
 
     words: tuple[Word, ...]

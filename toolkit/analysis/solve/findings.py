@@ -38,6 +38,7 @@ class Findings:
 
     @property
     def solvable(self) -> bool:
+        """Whether some grammar generates the data."""
         return self.first is not None
 
     @property
@@ -69,10 +70,12 @@ class Findings:
 
     @property
     def strata(self) -> list[list[str]]:
+        """In OT, the names of the constraints in each stratum, from the top down."""
         return stratified(self.values) if self.framework == Framework.OT else []
 
     @property
     def parses(self) -> tuple[Parse, ...]:
+        """The parse that the shown analysis gives each word."""
         return self.analysis.parses if self.analysis else ()
 
     @property

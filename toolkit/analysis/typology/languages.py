@@ -70,6 +70,7 @@ class Member:
 
     @property
     def grammar(self) -> Grammar:
+        """The grammar with those values."""
         typology = self.typology
         bare = replace(typology.grammar, data=None)
         return bare.with_values(typology.values[self.number], typology.framework)
@@ -257,6 +258,7 @@ class Typology(Presentable):
         yield Table("volumes", title, columns, lambda: _volumes(self), detail=True)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints: totals, the languages as `members`, and any `t_order`."""
         is_ot = self.framework == Framework.OT
         answer = {
             "framework": self.framework,
@@ -323,7 +325,8 @@ def _printed(typology: Typology) -> tuple[list[str], list[dict[str, str]]]:
 def _summary(typology: Typology) -> Iterator[str]:
     total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
     heard = len({each.overt for each in typology.languages})
-    yield total + (f"; {heard:,} differ in their overt forms." if typology.hides_structure else ".")
+    differ = "all" if heard == len(typology.table) else f"{heard:,}"
+    yield total + f"; {differ} differ in their overt forms" * typology.hides_structure + "."
     yield _shares(typology)
     if any(label != typology.outcomes.candidates[n] for n, label in typology.labels.items()):
         yield typology.TIED

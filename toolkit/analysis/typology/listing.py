@@ -1,4 +1,8 @@
-"""Factorial typology: finding every language that some ranking or positive weighting generates."""
+"""Factorial typology: finding every language that some ranking or positive weighting generates.
+
+For HG, and for OT when the walk has too many states, the languages come from the search of `solve`,
+with every candidate as a parse.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress

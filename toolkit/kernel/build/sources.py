@@ -69,7 +69,7 @@ def frozen(
             return frozen(getattr(value, "py_func", value), convert, (*callers, function))
         return value.copy() if isinstance(value, np.ndarray) else value
 
-    code, used = function.__code__, {name: copy(value) for name, value in _used(function).items()}
+    code, used = function.__code__, {name: copy(value) for name, value in names_used(function).items()}
     cells = tuple(CellType(used[name]) for name in code.co_freevars)
     # Numba imports the module that is named, and a user's file is none.
     used["__name__"] = (
@@ -89,7 +89,7 @@ def digest(function: Any) -> str:
             )
             for code in _codes(function.__code__)
         ]
-    for name, value in [*sorted(_used(function).items()), ("", function.__defaults__)]:
+    for name, value in [*sorted(names_used(function).items()), ("", function.__defaults__)]:
         if _is_helper(value):
             value = digest(value)
         elif isinstance(value, ModuleType) or callable(value):
@@ -102,7 +102,7 @@ def may_draw(function: Any) -> bool:
     """Whether it could draw random numbers: it could, unless all that it uses is known not to."""
     if any("random" in code.co_names for code in _codes(function.__code__)):
         return True
-    values = [*_used(getattr(function, "py_func", function)).values(), function.__defaults__]
+    values = [*names_used(getattr(function, "py_func", function)).values(), function.__defaults__]
     return not all(map(_is_certain, values))
 
 
@@ -124,7 +124,7 @@ def _is_helper(value: Any) -> bool:
     return not f"{value.__module__}.".startswith(tuple(f"{name}." for name in _LIBRARIES))
 
 
-def _used(function: FunctionType) -> dict[str, Any]:
+def names_used(function: FunctionType) -> dict[str, Any]:
     names = {name for code in _codes(function.__code__) for name in code.co_names}
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     outer = {name: function.__globals__[name] for name in names & function.__globals__.keys()}

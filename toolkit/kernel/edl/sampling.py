@@ -2,6 +2,10 @@
 
 The conditions of a block share a sample's order of visits and its coins, which leaves each its
 exact distribution and lets one pass serve them all.
+
+Up to 63 pairs share a block, but a pair's two orders never do, so each pair's update has the
+Suite's distribution. The words also share the free rankings under which features are tried, where
+the Suite draws new ones; only the chance spread differs.
 """
 
 from typing import Any

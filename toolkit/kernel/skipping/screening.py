@@ -16,6 +16,10 @@ takes. A half-space's *level* is its distance from the values, in eighths of the
 
 A tableau's covers belong to its *usual* word. A *rare* word, such as a slip of the tongue, has its
 parses covered in a spare slot each time that EIP looks for them.
+
+For EIP, a geometric number of productions is skipped at once. `exponential-maxent` skips only a
+word that is sure to be right. In both exponential frameworks, a bounded candidate's marks are added
+up only if a candidate that bounds it is close to winning.
 """
 
 import math

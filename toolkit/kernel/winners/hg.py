@@ -1,4 +1,4 @@
-"""Evaluation by weights. Sums that are equal but for rounding tie, as in `model.evaluation`."""
+"""Evaluation by weights. Sums that are equal but for rounding tie, as in `model.optima`."""
 
 import math
 

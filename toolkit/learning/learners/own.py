@@ -13,7 +13,7 @@ import numpy as np
 
 from otk.errors import OtkError
 from otk.kernel.build import sources
-from otk.kernel.routines import Facts, Routine
+from otk.kernel.routines import Routine
 from otk.learning import learners, presentation
 from otk.learning.class_digest import class_digest
 from otk.learning.history import History
@@ -24,7 +24,6 @@ from otk.model import optima
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
-from otk.model.settings import NOISE
 
 OFFERED = ("plasticity", "noise", "framework", "fixed")  # to an __init__ that names them
 _STEPPING = "parser update stages decrement cooling plasticity_noise chews leak"
@@ -39,18 +38,10 @@ class UserClass(Routine):
     built_in: ClassVar[dict[str, Any]] = {}
 
     @classmethod
-    def mark(cls, function: Any, facts: Facts) -> Any:
-        cls._check(function)
-        named = [facts.frameworks] if isinstance(facts.frameworks, str) else facts.frameworks
-        noise = None if facts.noise is None else NOISE.kind.check("noise", facts.noise)
-        function.__otk__ = Facts(tuple(map(Framework.named, named)), noise)
-        return function
-
-    @classmethod
     def _own(cls, name: str, function: Any) -> Self:
         cls._check(function)
         name = f"user:{name}" if name.lower() in learners.LEARNERS else name
-        return cls(name, function, getattr(function, "__otk__", Facts()), class_digest(function))
+        return cls(name, function, cls._facts(name, function), class_digest(function))
 
     @classmethod
     def _check(cls, function: Any) -> None:

@@ -20,8 +20,9 @@ from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction
 from otk.results import Progress
 from otk.statistics.comparison import folds, groups
+from otk.statistics.comparison.accounts import Account
 from otk.statistics.comparison.models import Model, ModelComparison
-from otk.statistics.comparison.nesting import Account, nested
+from otk.statistics.comparison.nesting import nested
 from otk.statistics.comparison.noisy import NoisyModel
 from otk.statistics.comparison.options import By, Comparing
 from otk.statistics.maxent import freedom, speakers

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from otk.model.framework import Framework
 from otk.prediction.prediction import Prediction, Predicts
-from otk.results import P_VALUE, Column, Part, Presentable, Table, advised, listed, paragraph
+from otk.results import (
+    P_VALUE,
+    Column,
+    Part,
+    Presentable,
+    Table,
+    advised,
+    finite,
+    listed,
+    paragraph,
+)
 from otk.statistics.maxent import criteria, speakers
 
 if TYPE_CHECKING:
@@ -97,9 +107,10 @@ class Model(Predicts):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the model as `--json` has it, with None for what is infinite or undefined."""
-        return {key: criteria.finite(getattr(self, key)) for key in _KEYS} | {
+        own = {key: getattr(self, key) for key in _KEYS}
+        return {key: finite(v) if isinstance(v, float) else v for key, v in own.items()} | {
             "f_df": self.f_df and list(self.f_df),
-            "folds": list(map(criteria.finite, self.folds)),
+            "folds": list(map(finite, self.folds)),
             "impossible": list(self.impossible),
             "unseen": list(self.unseen),
             "held_at_zero": list(self.held_at_zero),
@@ -190,7 +201,7 @@ class ModelComparison(Presentable):
     def to_dict(self) -> dict[str, Any]:
         return {
             "models": [model.to_dict() for model in self.models],
-            "tokens": criteria.finite(self.models[0].tokens),
+            "tokens": finite(self.models[0].tokens),
             "speakers": self.speakers,
             "cautions": [str(caution) for caution in self._cautions()],
             "settings": {"folds": len(self.models[0].folds), "by": self.by, "seed": self.seed},

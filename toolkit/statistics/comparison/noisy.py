@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri, softmax
 
 from otk.errors import OtkError
+from otk.model.ercs import fixed_rows
 from otk.model.framework import Framework
 from otk.model.grammar import Floats, Grammar, Ints
 from otk.model.language import Language, Word
@@ -216,7 +217,7 @@ class NoisyModel:
         region = self.region
         search: dict[str, Any] = {"method": "L-BFGS-B", "options": {"ftol": 1e-13, "gtol": 1e-8}}
         if region.ordered:
-            order = LinearConstraint(region.differences(len(values)), region.gaps)
+            order = LinearConstraint(fixed_rows(region.ordered, len(values)), region.gaps)
             search = {"method": "SLSQP", "constraints": order, "options": {"ftol": 1e-12}}
         search["options"]["maxiter"] = 5_000 if radius == math.inf else 20
         bounds = Bounds(np.maximum(values - radius, region.floor), values + radius)

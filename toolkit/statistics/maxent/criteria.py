@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from typing import Any
 
 from otk.model.data import Data
 from otk.model.language import Language
@@ -48,11 +47,6 @@ def independent(language: Language, tokens: float) -> float:
 
 def cautions(language: Language, tokens: float) -> list[str]:
     return [SHARES] if math.isnan(tokens) else [FRACTIONS] * _fractional(language)
-
-
-def finite(value: Any) -> Any:
-    """Return None for a number that JSON has no place for."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _fractional(language: Language) -> bool:

@@ -16,7 +16,17 @@ from otk.prediction.chances import Exact
 from otk.prediction.frequencies import Frequency
 from otk.prediction.inputs import HiddenInputs
 from otk.prediction.prediction import Prediction, Predicts
-from otk.results import Column, Part, Presentable, Table, advised, counted, listed, paragraph
+from otk.results import (
+    Column,
+    Part,
+    Presentable,
+    Table,
+    advised,
+    counted,
+    finite,
+    listed,
+    paragraph,
+)
 from otk.statistics.maxent import criteria, freedom, speakers
 from otk.statistics.maxent.likelihood import Objective, Prior
 from otk.statistics.maxent.model import MaxEnt
@@ -214,7 +224,7 @@ class Fit(Predicts, Presentable):
             "intervals": {name: ends and list(ends) for name, ends in self.intervals.items()},
             "reasons": {name: list(reasons) for name, reasons in self.reasons.items()},
             "penalty": self.penalty,
-            **{key: criteria.finite(getattr(self, key)) for key in ("aic", "bic", "tokens")},
+            **{key: finite(getattr(self, key)) for key in ("aic", "bic", "tokens")},
             "parameters": self.parameters,
             "speakers": self.speakers,
             "df": self.df,

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from otk.model.ercs import fixed_rows
 from otk.model.grammar import Floats, Grammar
 from otk.model.values import fixed_gaps
 from otk.statistics.maxent.options import Fitting
@@ -38,16 +39,9 @@ class Region:
                     weights[high], settled = weights[low] + gap, False
         return weights
 
-    def differences(self, count: int) -> Floats:
-        """Return the matrix that turns `count` weights into each pair's difference."""
-        rows = np.zeros((len(self.ordered), count))
-        for row, pair in zip(rows, self.ordered, strict=True):
-            row[list(pair)] = 1, -1
-        return rows
-
     def limits(self, weights: Floats) -> tuple[Floats, Floats]:
         """Return `rows` and `room`, such that a step is allowed if rows @ step + room ≥ 0."""
-        rows = self.differences(len(weights))
+        rows = fixed_rows(self.ordered, len(weights))
         room = rows @ weights - self.gaps
         if np.isfinite(self.floor):
             return np.vstack([rows, np.eye(len(weights))]), np.append(room, weights - self.floor)

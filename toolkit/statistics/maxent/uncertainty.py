@@ -7,6 +7,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from otk.model.ercs import fixed_rows
 from otk.model.grammar import Floats
 from otk.model.language import Language
 from otk.statistics.maxent import speakers
@@ -172,7 +173,7 @@ def _endless(held: Floats, region: Region, spans: Floats) -> Flags:
     if not np.isfinite(region.floor):
         return np.ones(count, dtype=bool)
     # A direction is the sum of two parts, and as much as possible of it goes in the first.
-    order = -region.differences(count) / spans
+    order = -fixed_rows(region.ordered, count) / spans
     found = linprog(
         np.repeat([-1, 0], count),
         np.tile(order / abs(order).max(axis=1, keepdims=True), 2),
