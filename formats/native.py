@@ -94,6 +94,7 @@ def _grammar(saved: Any, data: Data | None, source: Source) -> Grammar:
             for m in saved["lexicon"]
         ],
         saved.get("open", ()),
+        provisos=_texts(saved.get("provisos", [])),
     )
 
 
@@ -161,6 +162,7 @@ def _saved_grammar(grammar: Grammar) -> dict[str, Any]:
         "pairs": grammar.pairs and list(grammar.pairs),
         "lexicon": list(map(asdict, grammar.lexicon)),
         "open": list(grammar.open),
+        "provisos": list(grammar.provisos),
         "tableaux": [
             {"input": t.input, "candidates": t.candidates, "marks": plain_rows(t.marks)}
             for t in grammar.tableaux

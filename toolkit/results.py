@@ -144,6 +144,10 @@ class Presentable(Displayable):
         """Yield the answer in a sentence, and then the tables, with the main one first."""
         raise NotImplementedError
 
+    def provisos(self) -> Iterable[str]:
+        """Return what notes said of the grammar when it was read, which a document must repeat."""
+        return ()
+
     def for_paper(self) -> list[Part]:
         """Return the parts as a document has them, without advice on how to use otk."""
         parts = (_finding(p) if isinstance(p, str) else p.for_paper() for p in self.parts())

@@ -45,6 +45,7 @@ def write_table(result: Presentable, path: AnyPath, show: str | Iterable[str] = 
         parts = [part for part in parts if not is_detail(part)]
     elif ALL not in names:
         parts = list(tables_in(parts, names))
+    parts += result.provisos()
     tables = tables_in(parts, [ALL])
     if suffix in RENDERERS:
         save(laid_out(parts), path)

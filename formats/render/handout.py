@@ -14,4 +14,4 @@ def pieces(solution: Solution, tableaux: Sequence[Block]) -> list[Piece]:
         from otk.formats.render.plots.rankings import hasse_illustration  # it loads matplotlib
 
         found.insert(2, hasse_illustration(solution))  # after the verdict and the ranking
-    return [*found, *tableaux]
+    return [*found, *solution.provisos(), *tableaux]

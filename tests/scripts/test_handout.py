@@ -33,3 +33,18 @@ def test_weights_have_no_diagram(cli):
 
 def test_a_table_with_winners_and_no_ranking_is_offered_a_solution(cli):
     assert "otk solve t.csv --output" in cli("tableau", "t.csv").err
+
+
+@pytest.mark.parametrize(
+    "job", ["solve --output", "typology --table", "typology --show grid --table", "fit --table"]
+)
+def test_a_document_says_that_insertion_was_capped(cli, tmp_path, job):
+    (theory := tmp_path / "cap.toml").write_text(
+        'symbols = "p t a"\nlibrary = ["Onset", "NoCoda", "Dep"]\nattested = { at = "ta.ta" }\n'
+        'gen = { insert = "t a", max_insertions = 2, syllables = "a" }'
+    )
+    assert cli("convert", theory, tmp_path / "cap.json").status == 0
+    command, *options = job.split()
+    for source in (theory, tmp_path / "cap.json"):
+        assert cli(command, source, *options, tmp_path / "h.html").status == 0
+        assert "at most 2 insertions" in (tmp_path / "h.html").read_text("utf-8")

@@ -198,7 +198,12 @@ def _with_tableaux(grammar: Grammar, other: Grammar) -> Grammar:
         return grammar
     _log.info(f"Using the tableaux in {other.source or 'the data'}, which are not the grammar's.")
     return replace(
-        grammar, tableaux=other.tableaux, pruned=other.pruned, strings=other.strings, data=None
+        grammar,
+        tableaux=other.tableaux,
+        pruned=other.pruned,
+        strings=other.strings,
+        provisos=other.provisos,
+        data=None,
     )
 
 

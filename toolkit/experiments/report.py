@@ -92,10 +92,12 @@ class Report(Presentable):
         scope = ["What follows is of the first generation alone."] * bool(self.chains)
         yield "\n".join([*scope, self._answer(), *self._qualifications()])
         sizes = {(len(each.by_language), each.runs["run"].nunique()) for each in self.learners}
-        title = "Percentages, as means over runs:"
+        title = "Percentages, as means over runs"
         if alike := len(sizes) == 1:
             languages, runs = map(counted, sizes.pop(), ("language", "run"))
-            title = f"Percentages for {languages}, as means over {runs}:"
+            title = f"Percentages for {languages}, as means over {runs}"
+        timed = any(each.criterion for each in self.learners)
+        title += "; the data needed are a median over all runs" * timed + ":"
         yield filled("learners", title, (_overview(each, not alike) for each in self.learners))
         if remarks := "\n".join(self._remarks()):
             yield remarks
@@ -111,6 +113,10 @@ class Report(Presentable):
         pairs = self.comparisons()
         if rows := [_on_success(pair) for pair in pairs if pair.difference is not None]:
             title = "Welch tests on success, two-sided and not corrected for multiple comparisons:"
+            if all(pair.p is None for pair in pairs):
+                title = "Leads in success; a test needs runs that differ:"
+            if any(any(pair.fewer_changes) for pair in pairs):
+                title = f"{title[:-1]}. Fewer changes counts the languages where each made fewer:"
             yield filled("comparisons", title, rows)
         if rows := [
             _test(pair, pair.measures[name], name.replace("_", " "))
@@ -207,6 +213,8 @@ class Report(Presentable):
             yield "Each accuracy is weighted by its learner's own frequencies, so they are unlike."
         for where, names in self._unsolvable().items():
             yield f"No grammar generates {_some(names)} in {where}."
+        if self._unsolvable():
+            yield "Such languages still count in the means and the tests, of accuracy too."
         if names := [name for each in self.learners for name in each.undecided]:
             yield f"It is not known whether any grammar generates {_some(names)}."
         for name, unit in self.units.items():

@@ -233,6 +233,9 @@ class Result(Predicts, Presentable):
         claim = "makes every word the likeliest" if likeliest else "gets every word right"
         return f"Success{but}: the grammar {claim} ({count:,} of {count:,})."
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         yield paragraph([self.verdict(), *self._particulars()])
         yield Table("values", "", ["Constraint", Column("Value", "z.3f")], self.values.items())

@@ -134,6 +134,7 @@ class Grammar(Displayable):
 
     A phonotactic grammar has `strings`: its one tableau holds every string up to some length.
     A stratal one has `levels`, and its constraints are called `level:Name`.
+    `provisos` are sentences that qualify every result, as when its theory capped insertion.
     """
 
     is_serial: ClassVar[bool] = False
@@ -154,6 +155,7 @@ class Grammar(Displayable):
     open: tuple[tuple[float, ...], ...] = field(compare=False)
     strings: Strings | None = field(compare=False)
     levels: tuple[str, ...] = field(compare=False)
+    provisos: tuple[str, ...] = field(compare=False)
 
     def __init__(
         self,
@@ -172,6 +174,7 @@ class Grammar(Displayable):
         open: Iterable[Iterable[float]] = (),
         strings: Strings | None = None,
         levels: Iterable[str] = (),
+        provisos: Iterable[str] = (),
     ) -> None:
         fixed, firm = tuple((int(high), int(low)) for high, low in fixed_rankings), set(a_priori)
         vars(self).update(
@@ -190,6 +193,7 @@ class Grammar(Displayable):
             open=tuple(tuple(map(float, direction)) for direction in open),
             strings=strings,
             levels=tuple(levels),
+            provisos=tuple(provisos),
         )
         if problem := self._problem() or self._problem_with_probabilities():
             raise OtkError(problem, source)

@@ -233,6 +233,9 @@ class Evaluation(Presentable):
             counts[form] += chance * float(self._tokens[t])
         return Data({form: round(count, 9) for form, count in counts.items() if round(count, 9)})
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         prediction, language = self.prediction, self.language
         heat = f" at temperature {self.temperature:g}" * (self.temperature != 1)

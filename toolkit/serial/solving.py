@@ -203,6 +203,7 @@ def _steps(grammar: SerialGrammar, leaf: Leaf) -> tuple[Grammar, list[Word]]:
         tableaux or grammar.tableaux,
         fixed_rankings=grammar.fixed_rankings,
         a_priori=grammar.a_priori,
+        provisos=grammar.provisos,
     )
     return steps, words
 

@@ -223,6 +223,7 @@ class SerialGrammar(Grammar):
             data=derivations.data,
             source=outline.source,
             levels=outline.levels,
+            provisos=outline.provisos,
             _derivations=derivations,
         )
 

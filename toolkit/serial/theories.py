@@ -1,6 +1,7 @@
 """From any theory to its grammar, which is serial if the theory is."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from otk.model.data import Data
 from otk.model.grammar import Grammar
@@ -32,6 +33,7 @@ def derivations_of(theory: Theory) -> Derivations:
         entry.fail('there are no inputs; add inputs = ["..."].')
     if outline.levels:
         notes.on_gen(theory.gen, [])
+        outline = replace(outline, provisos=notes.provisos(theory.gen))
     data = Data(theory.data, theory.source) if theory.data else None
     derivations = Derivations(outline, starts, data, steps)
     derivations.check(outline.framework)

@@ -30,11 +30,18 @@ def listing(heading: str, names: Sequence[str], most: int = 10) -> None:
 def on_gen(gen: Gen, batches: Sequence[Candidates]) -> None:
     empty = [i for b in batches for i, size in zip(b.inputs, b.sizes, strict=True) if not size]
     listing("GEN gives these inputs no candidate, so they are left out", empty)
-    if gen.insert and gen.max_insertions is not None:
-        _log.info(
-            f"A word may have at most {counted(gen.max_insertions, 'insertion')}, so results are "
-            "approximate: a candidate with more might win."
-        )
+    for proviso in provisos(gen):
+        _log.info(proviso)
+
+
+def provisos(gen: Gen) -> tuple[str, ...]:
+    if not gen.insert or gen.max_insertions is None:
+        return ()
+    most = counted(gen.max_insertions, "insertion")
+    return (
+        f"A word may have at most {most}, so results are approximate: a candidate with more "
+        "might win.",
+    )
 
 
 def on_marks(constraints: Sequence[Definition], marks: Floats, pruned: bool = False) -> None:

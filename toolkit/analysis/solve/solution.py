@@ -51,6 +51,9 @@ class Solution(Findings, Presentable):
     Each further question may take the `seconds` asked for, and then answers as far as it has got.
     """
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.problem.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         space, words = self.problem.space, counted(len(self.words), "word")
         if self.conflict:

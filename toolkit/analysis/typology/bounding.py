@@ -69,6 +69,9 @@ class Bounding(Presentable, Sequence[Bounded]):
                 )
         return _without(self.grammar, losers)
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         total = counted(len(self.grammar.candidates), "candidate")
         endless = " GEN is infinite, and all that it leaves out are bounded too."

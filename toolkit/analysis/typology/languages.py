@@ -227,6 +227,9 @@ class Typology(Presentable):
         names = _names("overt" if self.hides_structure else "lang", len(rows))
         return dict(zip(names, rows, strict=True))
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         yield paragraph(_summary(self))
         if self.proposal and self.given:
@@ -240,13 +243,19 @@ class Typology(Presentable):
             title = f"The t-order has {counted(len(self.t_order), 'implication')}."
             header = ["If this input", "has this output", "then this input", "has that output"]
             yield Table("t-order", title, header, self.t_order)
-        titles = ["Language", "Overt"][: 1 + self.hides_structure]
+        titles = ["Language", "Overt"][: 1 + (len(self._overt) < len(languages))]
         inputs, printed = _printed(self)
         cells = ((each, map(dict.get, printed, each.outputs)) for each in languages)
         grid = ((*(m.name, m.overt)[: len(titles)], m.rankings, *own) for m, own in cells)
         yield Table("grid", "", [*titles, _RANKINGS, *inputs], grid, detail=aside)
         grammars = ((each.name, self.described(each.values)) for each in languages)
-        yield Table("grammars", "", ["Language", "Grammar"], grammars, detail=aside)
+        yield Table(
+            "grammars",
+            "One grammar for each language; others may yield it too:",
+            ["Language", "Grammar"],
+            grammars,
+            detail=aside,
+        )
         winners = (
             (each.name, *pair)
             for each in languages
@@ -325,8 +334,7 @@ def _printed(typology: Typology) -> tuple[list[str], list[dict[str, str]]]:
 def _summary(typology: Typology) -> Iterator[str]:
     total = f"{counted(len(typology.table), 'language')} under {typology.framework.upper()}"
     heard = len({each.overt for each in typology.languages})
-    differ = "all" if heard == len(typology.table) else f"{heard:,}"
-    yield total + f"; {differ} differ in their overt forms" * typology.hides_structure + "."
+    yield total + f"; {heard:,} differ in their overt forms" * (heard < len(typology.table)) + "."
     yield _shares(typology)
     if any(label != typology.outcomes.candidates[n] for n, label in typology.labels.items()):
         yield typology.TIED

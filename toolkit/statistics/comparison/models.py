@@ -143,6 +143,9 @@ class ModelComparison(Presentable):
                 models = [replace(m, **share) for m, share in zip(models, shares, strict=True)]
         return tuple(models)
 
+    def provisos(self) -> tuple[str, ...]:
+        return tuple({proviso: 0 for model in self.models for proviso in model.grammar.provisos})
+
     def parts(self) -> Iterator[Part]:
         yield "\n".join(self._verdicts())
         tested = [model for model in self.models if model.against]

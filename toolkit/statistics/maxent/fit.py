@@ -174,6 +174,9 @@ class Fit(Predicts, Presentable):
     def wrong_words(self) -> tuple[Word, ...]:
         return self.prediction.wrong_words
 
+    def provisos(self) -> tuple[str, ...]:
+        return self.grammar.provisos
+
     def parts(self) -> Iterator[Part]:
         yield paragraph([*self.summary(), *self.prediction.assumption()])
         errors, intervals = self.standard_errors, self.intervals
