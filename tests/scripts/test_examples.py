@@ -64,3 +64,13 @@ def test_an_example_is_used_by_name_as_its_files_are(cli, tmp_path, monkeypatch)
     assert cli("experiment", "runs.csv.json", "--output", "again.csv").status == 0
     refused = cli("solve", "example:polsh")
     assert refused.status == 2 and "polish" in refused.err
+
+
+@pytest.mark.slow
+def test_a_serial_theory_is_repeated_by_name_but_not_from_memory(tmp_path):
+    rows = otk.experiment("example:raising", runs=1, seed=1, output=tmp_path / "a.csv")
+    again = otk.experiment(tmp_path / "a.csv.json", output=tmp_path / "b.csv")
+    assert again.seed.tolist() == rows.seed.tolist() and again.accuracy.equals(rows.accuracy)
+    otk.experiment(otk.read("example:raising"), runs=1, output=tmp_path / "c.csv")
+    with pytest.raises(otk.OtkError, match="serial theory that was in no file"):
+        otk.experiment(tmp_path / "c.csv.json", output=tmp_path / "d.csv")

@@ -43,8 +43,9 @@ def recipe(
         return {"file": path.as_posix(), "sha256": record.hash_of(name)}
 
     def entry(source: Any) -> dict[str, str]:
-        on_disk = isinstance(source, str | PathLike) and not is_example(source)
-        return file(source) if on_disk else _held(reading.open(source))
+        if is_example(source):
+            return {"example": str(source)}
+        return file(source) if isinstance(source, str | PathLike) else _held(reading.open(source))
 
     def each(sources: Mapping[str, Any]) -> dict[str, Any]:
         return {name: entry(source) for name, source in sources.items()}
@@ -74,8 +75,10 @@ def opened(saved: Mapping[str, Any], path: Path) -> Any:
     """Return the file that an entry of the record at `path` names, or what the entry holds."""
     if "text" in saved and (found := native.read(Source("", saved["text"].encode()))):
         return found.content
+    if is_example(example := saved.get("example")):
+        return example
     if "file" not in saved:
-        cause = "needs a lexicon that was in no file; save it, and run the experiment again."
+        cause = "needs a lexicon or a serial theory that was in no file; save it, and run again."
         raise OtkError(cause, path)
     # Whoever gathers a study's files into one folder leaves out the folders above them.
     parts = Path(saved["file"]).parts
@@ -91,7 +94,9 @@ def opened(saved: Mapping[str, Any], path: Path) -> Any:
 
 
 def _held(content: Grammar | Data) -> dict[str, str]:
-    return {"text": native.write(content).decode()}
+    """A serial grammar has no tableaux that could stand for it."""
+    serial = isinstance(content, Grammar) and content.is_serial
+    return {} if serial else {"text": native.write(content).decode()}
 
 
 def _changed(options: Options) -> dict[str, Any]:
