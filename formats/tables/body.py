@@ -182,12 +182,10 @@ def _annotated(data: list[Datum], columns: Columns) -> list[Datum]:
         facts["rating"] = _ratings(columns)
     for kind in filter(columns.having, ("speaker", "group")):
         facts[kind] = list(map(unescape, trials.filled_down(columns.labels(kind))))
-        for line in (
-            n for n, name in zip(columns.lines, facts[kind], strict=True) if name in MISSING
-        ):
+        for row in (row for row, name in enumerate(facts[kind]) if name in MISSING):
             unused = columns.name(columns.having(kind)[0])
             cause = f"this row names no {kind}. Fill it in, or add --ignore {unused}."
-            raise columns.grid.source.error(cause, line)
+            raise columns.grid.source.error(cause, columns.lines[row])
     if {"speaker", "group"} <= facts.keys():
         title = columns.titles[columns.having("group")[0]]
         trials.check_groups(columns.doubts, columns.lines, facts["speaker"], facts["group"], title)

@@ -214,9 +214,8 @@ def _frame_rows(frame: Any) -> list[Datum]:
         facts[role] = frame[found[role]].astype(str).tolist()
         if frame[found[role]].isna().any() or not {*facts[role]}.isdisjoint(MISSING):
             raise OtkError(f"some rows of the data frame name no {role}; fill them in.")
-    if {"speaker", "group"} <= {*facts} and (
-        two := in_two_groups(facts["speaker"], facts["group"])
-    ):
+    grouped = {"speaker", "group"} <= facts.keys()
+    if grouped and (two := in_two_groups(facts["speaker"], facts["group"])):
         raise OtkError(f"{two[1]} use otk.read(frame, columns={{'group': {found['group']!r}}}).")
     if "rating" in found:
         ratings = frame[found["rating"]].astype(float)

@@ -10,14 +10,7 @@ from otk.errors import OtkError, nearest
 from otk.model import underlying
 from otk.model.data import Data, Datum
 from otk.model.grammar import ARROWS, Tableau
-from otk.model.letters import (
-    BOUNDARY,
-    INDEX,
-    bare_input,
-    composed,
-    subscripted,
-    unmarked,
-)
+from otk.model.letters import BOUNDARY, INDEX, bare_input, composed, subscripted, unmarked
 from otk.model.lexicon import NOTHING
 
 Parse = tuple[int, int]  # a tableau, and a candidate numbered through the whole grammar
