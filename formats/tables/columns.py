@@ -203,10 +203,7 @@ class Columns:
 
     def frequencies(self) -> Floats:
         for c in self.having(FREQUENCY):
-            distinct = self.distinct[c]
-            values = {cell: None if "*" in cell else self.values[cell] for cell in distinct}
-            values |= numbers.winners(distinct)  # a star would mean ungrammatical, not 1
-            values |= dict.fromkeys(numbers.maybe_thousands(self.grid, distinct))
+            values = numbers.frequencies(self.grid, self.distinct[c], self.values)
             if (cells := self._decoded(c, values)) is not None:
                 return cells
         return np.zeros(len(self.lines))

@@ -57,6 +57,14 @@ def maybe_thousands(grid: Grid, cells: Collection[str]) -> list[str]:
     return pointed if unsure and all(map(_THOUSANDS.fullmatch, pointed)) else []
 
 
+def frequencies(
+    grid: Grid, cells: Collection[str], values: Mapping[str, float | None]
+) -> dict[str, float | None]:
+    """Return what cells with these `values` mean as frequencies, or None where that is unsure."""
+    found = {cell: None if "*" in cell else values[cell] for cell in cells}  # ungrammatical, not 1
+    return found | winners(cells) | dict.fromkeys(maybe_thousands(grid, cells))
+
+
 def parse(
     grid: Grid, columns: Mapping[str, Sequence[str]], lines: Sequence[int]
 ) -> dict[str, Floats]:

@@ -142,10 +142,7 @@ class Trials:
             return [1.0] * len(self.lines)
         cells = self.column("frequency")
         distinct = set(cells)
-        values = numbers.meanings(self.grid, distinct)
-        values |= dict.fromkeys(cell for cell in distinct if "*" in cell)
-        values |= numbers.winners(distinct)
-        values |= dict.fromkeys(numbers.maybe_thousands(self.grid, distinct))
+        values = numbers.frequencies(self.grid, distinct, numbers.meanings(self.grid, distinct))
         for line, cell in zip(self.lines, cells, strict=True):
             if values[cell] is None:
                 raise self.source.error(f"{numbers.complaint(cell, 'the frequencies')}.", line)

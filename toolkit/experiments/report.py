@@ -211,9 +211,10 @@ class Report(Presentable):
             yield "The learners had different languages, which may be why their figures differ."
         if self._weighted_apart:
             yield "Each accuracy is weighted by its learner's own frequencies, so they are unlike."
-        for where, names in self._unsolvable().items():
+        unsolvable = self._unsolvable()
+        for where, names in unsolvable.items():
             yield f"No grammar generates {_some(names)} in {where}."
-        if self._unsolvable():
+        if unsolvable:
             yield "Such languages still count in the means and the tests, of accuracy too."
         if names := [name for each in self.learners for name in each.undecided]:
             yield f"It is not known whether any grammar generates {_some(names)}."

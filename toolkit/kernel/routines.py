@@ -14,7 +14,8 @@ from otk.choices import Choice
 from otk.errors import OtkError
 from otk.kernel.build import sources
 from otk.model.framework import Framework
-from otk.options import Kind, number
+from otk.model.settings import NOISE
+from otk.options import Kind
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _MARK = "__otk__"  # the attribute that holds the facts about a user's own
@@ -71,7 +72,7 @@ class Routine(str):
         """Note the facts on a user's function, which stays an ordinary function."""
         cls._check(function)
         named = [facts.frameworks] if isinstance(facts.frameworks, str) else facts.frameworks
-        noise = None if facts.noise is None else number(0, 1e6).check("noise", facts.noise)
+        noise = None if facts.noise is None else NOISE.kind.check("noise", facts.noise)
         facts = replace(facts, frameworks=tuple(map(Framework.named, named)), noise=noise)
         setattr(function, _MARK, (cls, facts))
         return function

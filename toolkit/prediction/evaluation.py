@@ -181,15 +181,10 @@ class Evaluation(Presentable):
         """The candidates that can come out; of a very long tableau, the likeliest and attested."""
         return self._listing.outputs
 
-    @cached_property
+    @property
     def inventory(self) -> dict[str, list[str]]:
         """Each overt form that is optimal without noise, with the inputs that yield it."""
-        found: dict[str, dict[str, None]] = defaultdict(dict)
-        grammar = self.grammar
-        for c in self._listing.optimal:
-            input = grammar.tableaux[grammar.tableau_of(c)].input
-            found[overt_form(grammar.candidates[c])][input] = None
-        return {form: list(inputs) for form, inputs in found.items()}
+        return self._listing.inventory
 
     @cached_property
     def interpretations(self) -> tuple[Interpretation, ...]:
@@ -257,7 +252,7 @@ class Evaluation(Presentable):
             yield score_table(self.scores, bool(self.scoring and self.scoring.rated))
         if language is None:
             yield self._listing.table(detail=scored)
-            yield from standings.tables(self.grammar, prediction, self.inventory)
+            yield from standings.tables(self._listing)
             return
         # The two tables say the same, unless there is hidden structure or an input has no data.
         hidden = any(word.parses[1:] or word.morphemes for word in language.words)
@@ -280,7 +275,7 @@ class Evaluation(Presentable):
                 ["Form", "From", Column("Probability", ".3f")],
                 list(map(astuple, self.unattested)),
             )
-        yield from standings.tables(self.grammar, prediction, self.inventory)
+        yield from standings.tables(self._listing)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--json` prints, which has even the outputs too rare for the screen.

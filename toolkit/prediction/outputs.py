@@ -1,12 +1,13 @@
 """The candidates that a grammar can yield, with their probabilities."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from otk.model import optima
-from otk.model.grammar import Grammar
+from otk.model.grammar import Grammar, overt_form
 from otk.prediction import harmonies
 from otk.prediction.prediction import Prediction
 from otk.results import NOTICEABLE, Column, Table, advised
@@ -59,6 +60,15 @@ class Listed:
             )
             for c in self.shown
         )
+
+    @cached_property
+    def inventory(self) -> dict[str, list[str]]:
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        grammar = self.grammar
+        for c in self.optimal:
+            input = grammar.tableaux[grammar.tableau_of(c)].input
+            found[overt_form(grammar.candidates[c])][input] = None
+        return {form: list(inputs) for form, inputs in found.items()}
 
     def table(self, detail: bool) -> Table:
         grammar, found = self.grammar, self.prediction.harmonies

@@ -1,6 +1,6 @@
 """How candidates and words stand without noise: which is better, and which are grammatical."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from otk.model.framework import Framework
 from otk.model.grammar import Grammar, Ints
 from otk.model.language import Word
 from otk.prediction.frequencies import input_of
-from otk.prediction.prediction import Prediction
+from otk.prediction.outputs import Listed
 from otk.results import Column, Table, listed
 
 
@@ -55,9 +55,8 @@ def equivalent(grammar: Grammar) -> Iterator[tuple[int, str, str]]:
         yield from ((number, *member) for member in alike)
 
 
-def tables(
-    grammar: Grammar, prediction: Prediction, inventory: Mapping[str, list[str]]
-) -> Iterator[Table]:
+def tables(listing: Listed) -> Iterator[Table]:
+    grammar, prediction = listing.grammar, listing.prediction
     verdicts = ["Grammatical", "Singly grammatical"]
     if attested := prediction.language.words:
         judged = zip(words(grammar, attested), prediction.words, strict=True)
@@ -73,7 +72,7 @@ def tables(
         "inventory",
         "Without noise, the grammar makes these forms of its inputs, and no others:",
         ["Form", Column("Inputs", "d"), "From"],
-        lambda: ((form, len(each), listed(each)) for form, each in inventory.items()),
+        lambda: ((form, len(each), listed(each)) for form, each in listing.inventory.items()),
         detail=True,
     )
     if not grammar.marked:

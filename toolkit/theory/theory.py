@@ -134,8 +134,13 @@ class Theory:
                 + f" Each syllable needs one of the symbols {nuclei}." * bool(nuclei)
             )
         data = Data(self.data, self.source) if self._attested else None
-        grammar = replace(grammar, tableaux=tuple(tableaux), data=data, pruned=self.gen.is_infinite)
-        grammar = replace(grammar, provisos=notes.provisos(self.gen))
+        grammar = replace(
+            grammar,
+            tableaux=tuple(tableaux),
+            data=data,
+            pruned=self.gen.is_infinite,
+            provisos=notes.provisos(self.gen),
+        )
         if self._space:
             grammar = replace(grammar, strings=_Strings(self, self._space))
         if grammar.framework.is_maxent:

@@ -199,7 +199,7 @@ class Typology(Presentable):
     @cached_property
     def hides_structure(self) -> bool:
         """Whether some winner is more than its overt form, or some languages sound alike."""
-        return max(self._sounds) + 1 < len(self.table) or any(
+        return self._sound_alike or any(
             overt_form(label) != label for label in self.labels.values()
         )
 
@@ -211,6 +211,10 @@ class Typology(Presentable):
             forms = sorted({overt_form(grammar.candidates[c]) for c in tied})
             heard[first] = tuple(Datum(grammar.tableaux[t].input, f, tableau=t) for f in forms)
         return heard
+
+    @property
+    def _sound_alike(self) -> bool:
+        return max(self._sounds) + 1 < len(self.table)
 
     @cached_property
     def _sounds(self) -> list[int]:
@@ -243,7 +247,7 @@ class Typology(Presentable):
             title = f"The t-order has {counted(len(self.t_order), 'implication')}."
             header = ["If this input", "has this output", "then this input", "has that output"]
             yield Table("t-order", title, header, self.t_order)
-        titles = ["Language", "Overt"][: 1 + (len(self._overt) < len(languages))]
+        titles = ["Language", "Overt"][: 1 + self._sound_alike]
         inputs, printed = _printed(self)
         cells = ((each, map(dict.get, printed, each.outputs)) for each in languages)
         grid = ((*(m.name, m.overt)[: len(titles)], m.rankings, *own) for m, own in cells)
